@@ -1,0 +1,2 @@
+//! Umpire.
+fn main() {}

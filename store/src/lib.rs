@@ -1,7 +1,50 @@
-//! Hash-chained streams of JSON entries.
+//! Durable, hash-chained streams of JSON entries. The store knows no game.
+//!
+//! ```
+//! use futures_executor::block_on;
+//! use serde_json::json;
+//! use umpire_store::{Commit, Entry, Head, Salt, Store, canonical};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let store = Store::open(folder.path())?;
+//!
+//! let body = canonical(&json!({"turn": 1, "event": {"type": "created"}}))?;
+//! let entry = Entry::link(Head::EMPTY, body, Salt::random());
+//! let commit = Commit { entries: vec![entry], attachment: Vec::new() };
+//! block_on(store.append("first-game", commit, b"open".to_vec()))?;
+//! drop(store);
+//!
+//! let store = Store::open(folder.path())?;
+//! let commits = store.commits("first-game")?;
+//! assert_eq!(commits[0].entries[0].body.get(), r#"{"event":{"type":"created"},"turn":1}"#);
+//! assert_eq!(store.list(None).next().transpose()?.map(|game| game.label), Some(b"open".to_vec()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Store`] promises that
+//!
+//! - a commit is stored whole or not at all, and is never changed afterwards;
+//! - it is on disk before it is acknowledged, and before anybody can read it;
+//! - what is read has been checked, and a damaged stream does not stop the others.
+//!
+//! The chain itself ([`Entry`], [`Head`], [`digest`], [`canonical`]) needs no store, so an exported log can
+//! be checked with it offline.
 
 mod chain;
+mod commit;
+mod database;
+mod error;
+mod folder;
 mod hash;
+mod keys;
+mod store;
+mod streams;
+mod summary;
+mod writer;
 
 pub use chain::{Entry, Head, canonical, digest};
+pub use commit::Commit;
+pub use error::{OpenError, ReadError, WriteError};
 pub use hash::{Hash, ParseHexError, Salt};
+pub use store::Store;
+pub use streams::Listing;

@@ -1,0 +1,82 @@
+//! What can go wrong in opening, writing and reading.
+
+use std::io;
+use std::path::PathBuf;
+
+/// The data folder could not be opened. Displays as one line that names the folder and the cause.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open the data folder {}: {cause}", folder.display())]
+pub struct OpenError {
+    pub(crate) folder: PathBuf,
+    pub(crate) cause: OpenCause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OpenCause {
+    #[error("another process has it open")]
+    InUse,
+    #[error("it is not empty, and is not an Umpire data folder")]
+    Foreign,
+    #[error("it has format version {found}, and this program reads only version {supported}")]
+    Version { found: u32, supported: u32 },
+    #[error("its database is missing or has been emptied")]
+    Emptied,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Sled(#[from] sled::Error),
+}
+
+/// A commit was not acknowledged.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WriteError {
+    /// The entries are not a chain that continues the stream's head. Nothing was stored.
+    #[error("the entries do not continue the stream")]
+    Conflict,
+    /// The store cannot take the commit, for the reason given. If a write failed, the store takes no more
+    /// until it is opened again, and this commit will then be there either whole or not at all.
+    #[error("the store cannot write: {0}")]
+    Unavailable(String),
+}
+
+/// A stream could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReadError {
+    /// What is stored fails its checks. Other streams are not affected.
+    #[error("stream {stream} is damaged at seq {seq}: {cause}")]
+    Damaged {
+        /// The stream's name.
+        stream: String,
+        /// The first entry that cannot be trusted.
+        seq: u64,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// The database could not be read.
+    #[error("the store cannot read: {0}")]
+    Io(String),
+}
+
+/// Why a read failed, told by code that does not know which stream it is reading.
+#[derive(Debug)]
+pub(crate) enum Fault {
+    Damaged { seq: u64, cause: &'static str },
+    Sled(sled::Error),
+}
+
+impl Fault {
+    pub(crate) fn in_stream(self, stream: &str) -> ReadError {
+        match self {
+            Self::Damaged { seq, cause } => {
+                ReadError::Damaged { stream: stream.to_owned(), seq, cause: cause.to_owned() }
+            }
+            Self::Sled(error) => ReadError::Io(error.to_string()),
+        }
+    }
+}
+
+impl From<sled::Error> for Fault {
+    fn from(error: sled::Error) -> Self {
+        Self::Sled(error)
+    }
+}

@@ -1,0 +1,130 @@
+//! The one thread that writes.
+//!
+//! A sync costs far more than an insert, so the writer takes every waiting commit as a group and syncs once
+//! for all of them. Being alone, it can also compare a commit with its stream's head without a race.
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, OnceLock, mpsc};
+use std::thread::{self, JoinHandle};
+
+use futures_channel::oneshot;
+
+use crate::commit::Record;
+use crate::streams::Streams;
+use crate::{Head, WriteError};
+
+/// Bounds how long the first commit of a group waits for the rest.
+const MAX_GROUP: usize = 1024;
+
+pub(crate) type Outcome = Result<(), WriteError>;
+
+pub(crate) struct Append {
+    pub(crate) stream: String,
+    pub(crate) record: Record,
+    pub(crate) label: Vec<u8>,
+}
+
+type Request = (Append, oneshot::Sender<Outcome>);
+
+/// A handle to the thread. Dropping it waits for the queued commits.
+pub(crate) struct Writer {
+    running: Option<(mpsc::Sender<Request>, JoinHandle<()>)>,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Writer {
+    /// Starts the thread. `sync` must put every insert so far on disk.
+    pub(crate) fn start(
+        streams: Arc<Streams>,
+        sync: impl FnMut() -> sled::Result<()> + Send + 'static,
+    ) -> io::Result<Self> {
+        let (queue, requests) = mpsc::channel();
+        let failure = Arc::default();
+        let worker = Worker { streams, sync, failure: Arc::clone(&failure) };
+        let thread =
+            thread::Builder::new().name("store-writer".to_owned()).spawn(move || worker.run(&requests))?;
+        Ok(Self { running: Some((queue, thread)), failure })
+    }
+
+    pub(crate) fn enqueue(&self, append: Append) -> oneshot::Receiver<Outcome> {
+        let (reply, outcome) = oneshot::channel();
+        if let Some((queue, _)) = &self.running {
+            // If the thread is gone the reply is dropped here, which the receiver reports.
+            let _ = queue.send((append, reply));
+        }
+        outcome
+    }
+
+    pub(crate) fn failure(&self) -> Option<String> {
+        self.failure.get().cloned()
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        if let Some((queue, thread)) = self.running.take() {
+            drop(queue);
+            let _ = thread.join();
+        }
+    }
+}
+
+struct Worker<S> {
+    streams: Arc<Streams>,
+    sync: S,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl<S: FnMut() -> sled::Result<()>> Worker<S> {
+    fn run(mut self, requests: &mpsc::Receiver<Request>) {
+        while let Ok(first) = requests.recv() {
+            let (group, replies): (Vec<_>, Vec<_>) =
+                std::iter::once(first).chain(requests.try_iter()).take(MAX_GROUP).unzip();
+            // A conflict waits for the sync too, so that whoever lost can read the commit that won.
+            let outcomes = self
+                .write_unless_failed(group)
+                .unwrap_or_else(|cause| vec![Err(WriteError::Unavailable(cause)); replies.len()]);
+            for (reply, outcome) in replies.into_iter().zip(outcomes) {
+                // The caller may have stopped waiting. The commit stands all the same.
+                let _ = reply.send(outcome);
+            }
+        }
+    }
+
+    /// The first failure is final. After it, what sled shows and what the disk holds may differ, and a sync
+    /// that is tried again can report success for data that the kernel has already thrown away.
+    fn write_unless_failed(&mut self, group: Vec<Append>) -> Result<Vec<Outcome>, String> {
+        if let Some(cause) = self.failure.get() {
+            return Err(cause.clone());
+        }
+        let cause = match panic::catch_unwind(AssertUnwindSafe(|| self.write(group))) {
+            Ok(Ok(outcomes)) => return Ok(outcomes),
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "the database panicked".to_owned(),
+        };
+        Err(self.failure.get_or_init(|| cause).clone())
+    }
+
+    fn write(&mut self, group: Vec<Append>) -> sled::Result<Vec<Outcome>> {
+        let outcomes =
+            group.into_iter().map(|append| self.insert(append)).collect::<sled::Result<Vec<_>>>()?;
+        if outcomes.iter().any(Result::is_ok) {
+            (self.sync)()?;
+            self.streams.publish();
+        }
+        Ok(outcomes)
+    }
+
+    /// The outer error stops the store; the inner one refuses only this commit.
+    fn insert(&self, Append { stream, record, label }: Append) -> sled::Result<Outcome> {
+        let previous = match self.streams.latest(&stream) {
+            Ok(previous) => previous,
+            Err(fault) => return Ok(Err(WriteError::Unavailable(fault.in_stream(&stream).to_string()))),
+        };
+        if !record.continues(previous.as_ref().map_or(Head::EMPTY, |summary| summary.head)) {
+            return Ok(Err(WriteError::Conflict));
+        }
+        self.streams.insert(&stream, previous, &record, label).map(Ok)
+    }
+}

@@ -1,1 +1,24 @@
-//! Umpire.
+//! The rules of Umpire's games. Nothing here does I/O, reads a clock or draws on ambient randomness.
+
+// `rule!("ground.cover")` gives that rule's id, and does not compile if the catalog lacks it.
+include!(concat!(env!("OUT_DIR"), "/rule.rs"));
+
+#[macro_use]
+mod wire;
+#[macro_use]
+mod game;
+
+mod data;
+mod fleet;
+mod ground;
+mod hex;
+mod rulesets;
+
+pub use game::{
+    Audience, BadId, Body, Choice, Creation, DiceKeys, DiceMode, Dispute, Flaw, Forecast, Game, Input,
+    LONGEST_NAME, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection, Rule, RuleId,
+    Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, UnitId, Unreadable, Viewer, designs,
+    odds, rules, scenarios,
+};
+pub use rulesets::{Command, ids as rulesets};
+pub use wire::{Design, Malformed, OddsQuery, Options, Setup, SetupDraft, View, Vocabulary, read, unknown};

@@ -1,0 +1,181 @@
+//! A ruleset's state with its types hidden, so that the kernel is written, and compiled, once.
+
+use std::sync::Arc;
+
+use super::resolution::Journal;
+use super::stage::{Question, Work};
+use super::{
+    Flow, Forecast, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage, Step, Viewer,
+};
+use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
+use crate::wire::{Options, View, tagged};
+
+/// A stage's place in the prelude and the sequence, taken as one list.
+pub(super) type StageIndex = usize;
+
+/// Who a stage asks, and under which rule.
+pub(super) struct Asked {
+    pub(super) rule: RuleId,
+    pub(super) seats: Vec<SeatId>,
+}
+
+/// The legal orders on a seat's menu, with their groups. The default is first.
+pub(super) struct Offer {
+    pub(super) choices: Vec<(&'static str, AnyCommand)>,
+    pub(super) options: Option<Options>,
+}
+
+pub(super) trait Board: Send + Sync {
+    fn duplicate(&self) -> Arc<dyn Board>;
+    fn ruleset(&self) -> &'static str;
+    fn revision(&self) -> u32;
+
+    fn begin_turn(&mut self, turn: u32);
+    fn apply(&mut self, event: &AnyEvent);
+    fn apply_secret(&mut self, secret: &AnySecret);
+    fn view(&self, viewer: Viewer) -> View;
+    fn scores(&self) -> Vec<Score>;
+
+    /// The first stage of a turn.
+    fn top_of_turn(&self) -> StageIndex;
+    /// `None` past the last stage.
+    fn stage_name(&self, stage: StageIndex) -> Option<&'static str>;
+    fn find_stage(&self, name: &str) -> Option<StageIndex>;
+    /// The rule of a stage that asks, and whether its orders are sealed.
+    fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)>;
+    fn asks(&self, stage: StageIndex) -> Option<Asked>;
+    fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer>;
+    /// `None` if the order is not of the kind that the stage asks for.
+    fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>>;
+    fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast>;
+    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow>;
+
+    /// `None` if it is not a standing order; otherwise the rule that allows or refuses it.
+    fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>>;
+    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal);
+    fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
+}
+
+fn stages<R: Ruleset>() -> impl Iterator<Item = &'static Stage<R>> {
+    R::PRELUDE.iter().chain(R::SEQUENCE)
+}
+
+fn question<R: Ruleset>(stage: StageIndex) -> Option<&'static Question<R>> {
+    match &stages::<R>().nth(stage)?.work {
+        Work::Asking(question) => Some(question),
+        Work::Automatic(_) => None,
+    }
+}
+
+fn own<R: Ruleset>(order: &AnyCommand) -> Option<R::Order> {
+    R::Order::find(order).cloned()
+}
+
+impl<R: Ruleset> Board for R {
+    fn duplicate(&self) -> Arc<dyn Board> {
+        Arc::new(self.clone())
+    }
+
+    fn ruleset(&self) -> &'static str {
+        R::ID
+    }
+
+    fn revision(&self) -> u32 {
+        R::REVISION
+    }
+
+    fn begin_turn(&mut self, turn: u32) {
+        Ruleset::begin_turn(self, turn);
+    }
+
+    fn apply(&mut self, event: &AnyEvent) {
+        if let Some(event) = R::Event::find(event) {
+            Ruleset::apply(self, event);
+        }
+    }
+
+    fn apply_secret(&mut self, secret: &AnySecret) {
+        if let Some(secret) = R::Secret::find(secret) {
+            Ruleset::apply_secret(self, secret);
+        }
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        View(tagged(R::ID, &Ruleset::view(self, viewer)))
+    }
+
+    fn scores(&self) -> Vec<Score> {
+        Ruleset::scores(self)
+    }
+
+    fn top_of_turn(&self) -> StageIndex {
+        R::PRELUDE.len()
+    }
+
+    fn stage_name(&self, stage: StageIndex) -> Option<&'static str> {
+        stages::<R>().nth(stage).map(|stage| stage.name)
+    }
+
+    fn find_stage(&self, name: &str) -> Option<StageIndex> {
+        stages::<R>().position(|stage| stage.name == name)
+    }
+
+    fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)> {
+        question::<R>(stage).map(|question| (question.rule.clone(), question.sealed))
+    }
+
+    fn asks(&self, stage: StageIndex) -> Option<Asked> {
+        question::<R>(stage)
+            .map(|question| Asked { rule: question.rule.clone(), seats: (question.asks)(self) })
+    }
+
+    fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer> {
+        let question = question::<R>(stage)?;
+        let menu = (question.menu)(self, seat);
+        let is_legal = |order: &R::Order| (question.check)(self, seat, order.clone()) == Some(Ok(()));
+        let others = menu.choices.into_iter().filter(|(_, order)| is_legal(order));
+        let choices = std::iter::once(("default", (question.default)(self, seat))).chain(others);
+        Some(Offer {
+            choices: choices.map(|(group, order)| (group, order.wrap())).collect(),
+            options: menu.options.map(|options| Options(crate::wire::json(&options))),
+        })
+    }
+
+    fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>> {
+        (question::<R>(stage)?.check)(self, seat, own::<R>(order)?)
+    }
+
+    fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast> {
+        (question::<R>(stage)?.forecast)(self, seat, own::<R>(order)?)
+    }
+
+    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow> {
+        let mut resolution = Resolution::new(self, journal);
+        match stages::<R>().nth(stage).map(|stage| &stage.work) {
+            Some(Work::Automatic(run)) => run(&mut resolution),
+            Some(Work::Asking(question)) => {
+                let orders = orders.iter().filter_map(|(seat, order)| Some((*seat, own::<R>(order)?)));
+                (question.resolve)(&mut resolution, orders.collect())
+            }
+            None => Ok(Flow::Next),
+        }
+    }
+
+    fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>> {
+        R::STANDING_ORDERS.iter().find_map(|standing| {
+            Some((standing.check)(self, seat, own::<R>(order)?)?.map(|()| standing.rule.clone()))
+        })
+    }
+
+    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal) {
+        let Some(order) = own::<R>(order) else { return };
+        let mut resolution = Resolution::new(self, journal);
+        for standing in R::STANDING_ORDERS {
+            (standing.resolve)(&mut resolution, seat, order.clone());
+        }
+    }
+
+    fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal) {
+        R::withdraw(&mut Resolution::new(self, journal), side);
+    }
+}

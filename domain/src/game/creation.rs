@@ -1,0 +1,166 @@
+//! The opening entries of a game: from a scenario, from a setup, or as a fork of a finished game.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::dice::DiceTerms;
+use super::record::Note;
+use super::rulebook::{Prepared, rulebook_of};
+use super::{
+    Body, DiceKeys, DiceMode, Game, GameEvent, Refusal, Rejection, Status, UnitId, check_name, scenarios,
+};
+use crate::wire::{self, Malformed, Setup, SetupDraft};
+
+/// What is settled about a new game besides its setup.
+#[derive(Debug, Clone, Default)]
+pub struct Creation {
+    /// The id that the service gives it.
+    pub id: String,
+    /// By default, that of its scenario or its parent.
+    pub name: Option<String>,
+    /// Where its dice come from.
+    pub dice: DiceMode,
+    /// Whether it has an `umpire` seat, which sees everything and settles disputes.
+    pub umpire: bool,
+}
+
+/// Where a new game's setup comes from.
+#[derive(Debug, Clone, Copy)]
+pub enum Source<'a> {
+    /// The id of a scenario.
+    Scenario(&'a str),
+    /// A player's own.
+    Setup(&'a SetupDraft),
+}
+
+/// The game that a fork branches from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Parent {
+    pub(crate) game: String,
+    /// The parent's entry that opened the decision at which the fork starts.
+    pub(crate) seq: u64,
+    /// That entry's hash.
+    pub(crate) hash: String,
+    /// How many entries after the fork's first are copied from the parent.
+    pub(crate) inherited: u64,
+    /// The stage at which play resumes; absent if it had not begun.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) stage: Option<String>,
+}
+
+/// What a game starts from, once that is checked.
+struct Origin<'a> {
+    name: &'a str,
+    scenario: Option<String>,
+    setup: Setup,
+    parent: Option<Box<Parent>>,
+}
+
+impl Creation {
+    /// The first entries of a new game: the public setup, and then each side's sealed part. `designs`
+    /// gives units other designs than the setup does.
+    ///
+    /// # Errors
+    /// When the setup is unknown, malformed or against the rules.
+    pub fn begin(
+        &self,
+        source: Source<'_>,
+        designs: &BTreeMap<UnitId, String>,
+        keys: &DiceKeys,
+        at: DateTime<Utc>,
+    ) -> Result<Vec<Body>, Rejection> {
+        let (name, scenario, draft) = match source {
+            Source::Setup(draft) => ("Untitled", None, draft),
+            Source::Scenario(id) => {
+                let found = scenarios().iter().find(|scenario| scenario.id == id).ok_or_else(|| {
+                    let message =
+                        wire::unknown("scenario", id, scenarios().iter().map(|scenario| &scenario.id));
+                    Malformed { field: "scenario".to_owned(), message }
+                })?;
+                (found.name.as_str(), Some(id.to_owned()), &found.setup)
+            }
+        };
+        let rulebook = rulebook_of(&draft.0).map_err(|fault| fault.within("setup"))?;
+        let Prepared { setup, sealed } = rulebook.prepare(draft, designs)?;
+        let first = self.first_entry(Origin { name, scenario, setup, parent: None }, keys)?;
+        Ok(std::iter::once(first).chain(sealed).map(|note| note.dated(at, 0)).collect())
+    }
+
+    /// The first entries of a game that resumes `parent` at the last decision opened by entry `seq`.
+    /// It copies the events that led there, and none of the orders, dice or seats. `hash_of` gives the
+    /// hash of one of the parent's entries.
+    ///
+    /// # Errors
+    /// When the parent is not finished or has no such entry.
+    pub fn fork(
+        &self,
+        parent: &Game,
+        seq: u64,
+        hash_of: impl FnOnce(u64) -> String,
+        keys: &DiceKeys,
+        at: DateTime<Utc>,
+    ) -> Result<Vec<Body>, Refusal> {
+        let finished = parent.now().status() == Status::Finished;
+        require!(
+            finished,
+            "game.fork",
+            "Only a finished game can be forked: a fork would show this one's secrets"
+        );
+        let charter = &parent.now().charter;
+        let Some(position) = parent.at(seq) else {
+            return Err(refusal!("game.fork", "The game's entries run from 1 to {}", parent.now().seq()));
+        };
+        let (seq, stage) = match position.line.last_decision {
+            Some(decision) => {
+                (decision.id, position.line.board.stage_name(decision.stage).map(str::to_owned))
+            }
+            None => {
+                (charter.opening_entries(), charter.parent.as_ref().and_then(|parent| parent.stage.clone()))
+            }
+        };
+        let copy = |body: &Body| Body { at, rolls: Vec::new(), ..body.clone() };
+        let inherited: Vec<Body> =
+            parent.line_to(seq).filter(|body| shapes_the_board(body)).map(copy).collect();
+
+        let link = Parent {
+            game: charter.id.clone(),
+            seq,
+            hash: hash_of(seq),
+            inherited: inherited.len() as u64,
+            stage,
+        };
+        let (scenario, setup) = (charter.scenario.clone(), charter.setup.clone());
+        let first = self
+            .first_entry(Origin { name: &charter.name, scenario, setup, parent: Some(link.into()) }, keys)?;
+        Ok(std::iter::once(first.dated(at, 0)).chain(inherited).collect())
+    }
+
+    fn first_entry(&self, origin: Origin<'_>, keys: &DiceKeys) -> Result<Note, Refusal> {
+        let name = self.name.as_deref().unwrap_or(origin.name);
+        check_name(name)?;
+        let rule = if origin.parent.is_some() { rule!("game.fork") } else { rule!("game.seats") };
+        let created = GameEvent::GameCreated {
+            game: self.id.clone(),
+            name: name.to_owned(),
+            scenario: origin.scenario,
+            umpire: self.umpire,
+            dice: DiceTerms::new(self.dice, keys),
+            setup: origin.setup,
+            parent: origin.parent,
+        };
+        Ok(Note::public(rule, created))
+    }
+}
+
+/// Whether a fork needs this entry to reach its parent's state.
+pub(super) fn shapes_the_board(body: &Body) -> bool {
+    use GameEvent::{Sealed, SideConceded, TurnBegan, TurnEnded};
+    matches!(
+        body.game_event(),
+        None | Some(Sealed { .. } | TurnBegan { .. } | TurnEnded { .. } | SideConceded { .. })
+    )
+}

@@ -1,0 +1,113 @@
+//! The short names by which seats, sides and units are known.
+
+use std::fmt;
+use std::str::FromStr;
+
+use arrayvec::ArrayString;
+
+/// The longest id that a setup may give. The rest of an id's room is for suffixes that the rules add.
+pub(crate) const LONGEST_GIVEN_ID: usize = 24;
+
+/// Stored inline, so that rules can copy an id as freely as a number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slug(ArrayString<44>);
+
+/// Text that is not an id.
+#[derive(Debug, thiserror::Error)]
+#[error("expected an id of 1 to 44 lower-case letters, digits and hyphens, such as `red-2`")]
+pub struct BadId;
+
+impl FromStr for Slug {
+    type Err = BadId;
+
+    fn from_str(text: &str) -> Result<Self, BadId> {
+        let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
+        if text.is_empty() || !text.bytes().all(allowed) {
+            return Err(BadId);
+        }
+        ArrayString::from(text).map(Self).map_err(|_| BadId)
+    }
+}
+
+impl Slug {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Slug {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Declares a kind of id: a `Copy` value that is a kebab-case string on the wire.
+macro_rules! id {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident;) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, utoipa::ToSchema)]
+        #[schema(value_type = String, pattern = "^[a-z0-9-]{1,44}$")]
+        $visibility struct $name($crate::game::Slug);
+
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                self.0.as_str()
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.as_ref())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::game::BadId;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                text.parse().map(Self)
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.as_ref())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let text = String::deserialize(deserializer)?;
+                text.parse().map_err(|bad| serde::de::Error::custom(format!("{bad}, but found `{text:.64}`")))
+            }
+        }
+    };
+}
+
+id! {
+    /// A seat: one person's place at the game.
+    pub struct SeatId;
+}
+
+id! {
+    /// A side: a team of seats that shares its secrets and its victory.
+    pub struct SideId;
+}
+
+id! {
+    /// Anything that the rules track by name: a squad, a ship, a drone.
+    pub struct UnitId;
+}
+
+impl SeatId {
+    /// The seat of the umpire, in a game that has one.
+    pub fn umpire() -> Self {
+        "umpire".parse().expect("a valid id")
+    }
+}
+
+impl From<SideId> for SeatId {
+    fn from(side: SideId) -> Self {
+        Self(side.0)
+    }
+}

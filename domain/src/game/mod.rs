@@ -1,0 +1,54 @@
+//! The kernel: what every ruleset shares.
+//!
+//! A ruleset implements [`Ruleset`], lists its [`Stage`]s, and works through a [`Resolution`]. The kernel
+//! turns an [`Input`] into entries (`referee`), and entries into a [`Position`] (`position`).
+
+#[macro_use]
+mod ids;
+#[macro_use]
+mod refusal;
+
+mod board;
+mod catalog;
+mod command;
+mod creation;
+mod dice;
+mod dispute;
+mod event;
+mod history;
+mod odds;
+mod position;
+mod prompt;
+mod record;
+mod referee;
+mod resolution;
+mod rulebook;
+mod ruleset;
+mod sides;
+mod stage;
+
+pub use catalog::{Rule, RuleId, Standing, rules};
+pub(crate) use command::GameCommand;
+pub use command::Input;
+pub use creation::{Creation, Parent, Source};
+pub use dice::{DiceKeys, DiceMode};
+pub use dispute::Dispute;
+pub(crate) use event::{GameEvent, listed};
+pub use history::{Game, Unreadable};
+pub(crate) use ids::Slug;
+pub use ids::{BadId, SeatId, SideId, UnitId};
+pub(crate) use odds::{Cost, Modifier, Prospect};
+pub use odds::{Forecast, Odds};
+pub use position::{Position, SeatSummary, Status};
+pub use prompt::{Choice, OpenDecision, Prompt};
+pub use record::Body;
+pub use refusal::{Flaw, LONGEST_NAME, Refusal};
+pub(crate) use refusal::{Flaws, check_id, check_name};
+pub(crate) use resolution::{Resolution, Secrets, Step};
+pub use rulebook::{Rejection, Scenario, designs, odds, scenarios};
+pub(crate) use rulebook::{Rulebook, Rules};
+pub use ruleset::Outcome;
+pub(crate) use ruleset::{MOST_TURNS, Narrate, Ruleset, Score};
+pub use sides::{Audience, Viewer};
+pub(crate) use sides::{Cast, Seat, Side, check_sides, controlling_seat};
+pub(crate) use stage::{Anytime, Decision, Flow, Menu, Stage, StandingOrder};

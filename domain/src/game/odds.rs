@@ -1,0 +1,114 @@
+//! What an order would cost, and how its dice might fall.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::RuleId;
+
+/// One named term of a roll or a damage total.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Modifier {
+    pub(crate) rule: RuleId,
+    /// Why it applies, such as `target in partial cover`.
+    pub(crate) reason: String,
+    pub(crate) value: i32,
+}
+
+impl Modifier {
+    pub(crate) fn new(rule: RuleId, reason: impl Into<String>, value: i32) -> Self {
+        Self { rule, reason: reason.into(), value }
+    }
+
+    pub(crate) fn total(modifiers: &[Self]) -> i32 {
+        modifiers.iter().map(|modifier| modifier.value).sum()
+    }
+}
+
+/// One amount of damage, and how many falls of the dice give it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+pub(crate) struct Chance {
+    damage: u32,
+    ways: u32,
+}
+
+/// The exact spread of an attack's damage.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Odds {
+    /// From the least damage to the most.
+    outcomes: Vec<Chance>,
+    /// How many equally likely ways the dice can fall.
+    total_ways: u32,
+}
+
+impl Odds {
+    /// Counts the damage of each equally likely fall of the dice.
+    pub(crate) fn count(damages: impl IntoIterator<Item = u32>) -> Self {
+        let mut ways = BTreeMap::new();
+        for damage in damages {
+            *ways.entry(damage).or_insert(0) += 1;
+        }
+        let total_ways = ways.values().sum();
+        Self {
+            outcomes: ways.into_iter().map(|(damage, ways)| Chance { damage, ways }).collect(),
+            total_ways,
+        }
+    }
+
+    /// The total of every fall of a few dice, to give to the code that resolves a real roll.
+    pub(crate) fn falls(dice: u8, sides: u8) -> Vec<u8> {
+        let add_die = |totals: Vec<u8>| {
+            totals.iter().flat_map(|total| (1..=sides).map(move |die| total + die)).collect()
+        };
+        (0..dice).fold(vec![0], |totals, _| add_die(totals))
+    }
+
+    /// The mean damage in hundredths of a point, for ranking one attack against another.
+    pub(crate) fn expected_hundredths(&self) -> u32 {
+        let total: u64 =
+            self.outcomes.iter().map(|chance| u64::from(chance.damage) * u64::from(chance.ways)).sum();
+        u32::try_from(total * 100 / u64::from(self.total_ways.max(1))).unwrap_or(u32::MAX)
+    }
+}
+
+/// Something that an order would spend.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub(crate) struct Cost {
+    pub(crate) rule: RuleId,
+    /// Who spends it, and on what.
+    pub(crate) label: String,
+    /// An exact number, such as `2` or `1 1/2`.
+    pub(crate) amount: String,
+    /// What is spent, such as `energy` or `movement points`.
+    pub(crate) of: &'static str,
+}
+
+/// One attack that an order would make.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub(crate) struct Prospect {
+    pub(crate) rule: RuleId,
+    /// Who attacks what, and with what.
+    pub(crate) label: String,
+    pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) odds: Odds,
+}
+
+/// What a legal order would cost and might do, as far as the seat that asks can know.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Forecast {
+    pub(crate) costs: Vec<Cost>,
+    pub(crate) attacks: Vec<Prospect>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_dice_reach_five_in_thirty_ways() {
+        let odds = Odds::count(Odds::falls(2, 6).into_iter().map(|roll| if roll >= 5 { 12 } else { 0 }));
+        assert_eq!(odds.outcomes, [Chance { damage: 0, ways: 6 }, Chance { damage: 12, ways: 30 }]);
+        assert_eq!((odds.total_ways, odds.expected_hundredths()), (36, 1000));
+    }
+}

@@ -1,0 +1,136 @@
+//! What a game is waiting for, and what one seat may do about it.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+
+use super::board::Offer;
+use super::dice::RollRequest;
+use super::dispute::Takeback;
+use super::position::Pending;
+use super::{GameCommand, Narrate, Position, RuleId, SeatId, Status};
+use crate::Command;
+use crate::rulesets::AnyCommand;
+use crate::wire::Options;
+
+/// What a game is waiting for.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// The last entry that it takes into account.
+    pub seq: u64,
+    /// How far the game has got.
+    pub status: Status,
+    /// The seats that have yet to answer, or in an open game to be claimed.
+    pub waiting_for: Vec<SeatId>,
+    /// What the caller is asked. It stays after the caller has answered, until the last order is in.
+    #[schema(required)]
+    pub decision: Option<OpenDecision>,
+    /// The ids of the disputes that are not yet settled.
+    open_disputes: Vec<u64>,
+    #[schema(required)]
+    takeback: Option<Takeback>,
+}
+
+/// A question put to one seat.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[schema(as = Decision)]
+#[non_exhaustive]
+pub struct OpenDecision {
+    /// The `seq` that opened it.
+    pub id: u64,
+    /// The stage of the sequence of play, or `roll`.
+    pub kind: &'static str,
+    rule: RuleId,
+    /// Each is legal exactly as given. The first is the default order.
+    pub choices: Vec<Choice>,
+    #[schema(required)]
+    options: Option<Options>,
+    /// The order that the caller has already given, and may still replace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    given: Option<Command>,
+    /// What to roll, if `kind` is `roll`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    roll: Option<RollRequest>,
+}
+
+/// A ready-made order.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Choice {
+    /// It follows from the command, so it can never come to mean another.
+    pub id: String,
+    /// For laying choices out; `default` for the default order.
+    pub group: &'static str,
+    /// The command in plain words.
+    pub label: String,
+    /// What to send.
+    pub command: Command,
+}
+
+impl Position {
+    /// The prompt for a seat, or for anyone without one.
+    pub fn prompt(&self, seat: Option<SeatId>) -> Prompt {
+        Prompt {
+            seq: self.seq,
+            status: self.status(),
+            waiting_for: self.waiting_for(),
+            decision: seat.and_then(|seat| self.decision(seat)),
+            open_disputes: self.docket.open().map(|dispute| dispute.id).collect(),
+            takeback: self.docket.takeback.clone(),
+        }
+    }
+
+    /// The seats that have yet to answer, or in an open game to be claimed.
+    pub fn waiting_for(&self) -> Vec<SeatId> {
+        match &self.line.pending {
+            Some(pending) if pending.roll.is_some() => pending.seats.clone(),
+            Some(pending) => {
+                pending.seats.iter().copied().filter(|seat| !pending.orders.contains_key(seat)).collect()
+            }
+            None => self.seats.iter().filter(|seat| !seat.claimed).map(|seat| seat.seat).collect(),
+        }
+    }
+
+    /// The id of the decision that is open.
+    pub fn decision_id(&self) -> Option<u64> {
+        self.line.pending.as_ref().map(|pending| pending.id)
+    }
+
+    fn decision(&self, seat: SeatId) -> Option<OpenDecision> {
+        let Pending { id, stage, orders, roll, .. } =
+            self.line.pending.as_ref().filter(|open| open.seats.contains(&seat))?;
+        let board = &self.line.board;
+        let (kind, rule, offer, given) = if roll.is_some() {
+            let choices = vec![("default", GameCommand::RollDice {}.into())];
+            ("roll", rule!("game.entered-dice"), Offer { choices, options: None }, None)
+        } else {
+            let offer = board.offer(*stage, self.charter.cast.seat(seat)?)?;
+            (
+                board.stage_name(*stage)?,
+                board.terms(*stage)?.0,
+                offer,
+                orders.get(&seat).cloned().map(Command),
+            )
+        };
+        let (choices, options) = (self.choices(offer.choices), offer.options);
+        Some(OpenDecision { id: *id, kind, rule, choices, options, given, roll: roll.clone() })
+    }
+
+    fn choices(&self, offered: Vec<(&'static str, AnyCommand)>) -> Vec<Choice> {
+        let mut choices: Vec<Choice> = Vec::new();
+        for (group, command) in offered {
+            let json = serde_json::to_vec(&command).expect("the domain's types are plain JSON");
+            let id = hex::encode(&Sha256::digest(json)[..6]);
+            if choices.iter().all(|choice| choice.id != id) {
+                choices.push(Choice {
+                    id,
+                    group,
+                    label: command.narrate(&self.charter.cast),
+                    command: Command(command),
+                });
+            }
+        }
+        choices
+    }
+}

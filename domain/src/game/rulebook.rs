@@ -1,0 +1,164 @@
+//! What a ruleset offers outside any game: scenarios, designs, odds, and the checking of a setup.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use std::sync::{Arc, LazyLock};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use super::board::Board;
+use super::record::Note;
+use super::{Cast, Flaw, Flaws, Odds, Refusal, Ruleset, UnitId};
+use crate::wire::{self, Design, Malformed, OddsQuery, Setup, SetupDraft, Vocabulary};
+use crate::{data, rulesets};
+
+/// Why a setup, or a question about odds, got no answer.
+#[derive(Debug, thiserror::Error)]
+pub enum Rejection {
+    /// It does not have the ruleset's shape.
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+    /// It asks for something that the rules forbid.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// Everything that is wrong with a setup.
+    #[error("the setup has {} problem(s)", .0.len())]
+    Flawed(Vec<Flaw>),
+}
+
+/// A [`Ruleset`]'s own functions, with its types hidden.
+pub(crate) trait Rulebook: Sync {
+    fn id(&self) -> &'static str;
+    fn vocabulary(&self) -> Vocabulary;
+    fn designs(&self) -> Vec<Design>;
+    fn odds(&self, query: &OddsQuery) -> Result<Odds, Rejection>;
+    fn prepare(&self, draft: &SetupDraft, swaps: &BTreeMap<UnitId, String>) -> Result<Prepared, Rejection>;
+    fn open(&self, setup: &Setup) -> Result<Opened, Malformed>;
+}
+
+/// A checked setup, and each side's sealed part of it.
+pub(crate) struct Prepared {
+    pub(super) setup: Setup,
+    pub(super) sealed: Vec<Note>,
+}
+
+/// A game before its first event.
+pub(crate) struct Opened {
+    pub(super) cast: Cast,
+    pub(super) board: Arc<dyn Board>,
+}
+
+pub(crate) struct Rules<R>(PhantomData<R>);
+
+impl<R> Rules<R> {
+    pub(crate) const NEW: Self = Self(PhantomData);
+}
+
+impl<R: Ruleset> Rulebook for Rules<R> {
+    fn id(&self) -> &'static str {
+        R::ID
+    }
+
+    fn vocabulary(&self) -> Vocabulary {
+        Vocabulary::of::<R>()
+    }
+
+    fn designs(&self) -> Vec<Design> {
+        R::designs().iter().map(|design| Design(wire::tagged(R::ID, design))).collect()
+    }
+
+    fn odds(&self, query: &OddsQuery) -> Result<Odds, Rejection> {
+        Ok(R::odds(&wire::read(&wire::untagged(&query.0))?)?)
+    }
+
+    fn prepare(&self, draft: &SetupDraft, swaps: &BTreeMap<UnitId, String>) -> Result<Prepared, Rejection> {
+        let mut draft: R::Draft =
+            wire::read(&wire::untagged(&draft.0)).map_err(|fault| fault.within("setup"))?;
+        let mut flaws = Flaws::default();
+        for (&unit, design) in swaps {
+            flaws.check(format!("designs.{unit}"), R::swap_design(&mut draft, unit, design));
+        }
+        let checked = if flaws.is_empty() { R::prepare(draft) } else { Err(flaws) };
+        let (setup, secrets) = checked.map_err(|flaws| Rejection::Flawed(flaws.into_vec()))?;
+        let sealed = R::cast(&setup).sides.iter().map(|side| secrets.note_for(side.id.into())).collect();
+        Ok(Prepared { setup: Setup(wire::tagged(R::ID, &setup)), sealed })
+    }
+
+    fn open(&self, setup: &Setup) -> Result<Opened, Malformed> {
+        let setup: R::Setup = wire::read(&wire::untagged(&setup.0))?;
+        Ok(Opened { cast: R::cast(&setup), board: Arc::new(R::open(setup)) })
+    }
+}
+
+/// The ruleset that a document names.
+pub(super) fn rulebook_of(document: &Value) -> Result<&'static dyn Rulebook, Malformed> {
+    let named = document.get("ruleset").and_then(Value::as_str);
+    rulesets::ALL.iter().copied().find(|rulebook| Some(rulebook.id()) == named).ok_or_else(|| {
+        let message = match named {
+            Some(id) => wire::unknown("ruleset", id, rulesets::ids()),
+            None => format!("expected the id of a ruleset; there are {}", super::listed(rulesets::ids())),
+        };
+        Malformed { field: "ruleset".to_owned(), message }
+    })
+}
+
+/// A ready-made game.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// What a request names it by.
+    pub id: String,
+    /// The ruleset that it is played under.
+    #[serde(skip_deserializing)]
+    #[schema(required)]
+    pub ruleset: &'static str,
+    /// Its title.
+    pub name: String,
+    /// What happens in it.
+    pub summary: String,
+    /// A setup that can be copied, changed and sent back.
+    pub setup: SetupDraft,
+}
+
+/// Every scenario that comes with Umpire.
+pub fn scenarios() -> &'static [Scenario] {
+    static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(|| {
+        let of = |ruleset: &'static str| {
+            data::folder::<Scenario>(&format!("{ruleset}/scenarios")).into_iter().map(move |scenario| {
+                Scenario { ruleset, setup: SetupDraft(wire::tagged(ruleset, &scenario.setup)), ..scenario }
+            })
+        };
+        rulesets::ids().flat_map(of).collect()
+    });
+    &SCENARIOS
+}
+
+/// Every design that comes with Umpire.
+pub fn designs() -> &'static [Design] {
+    static DESIGNS: LazyLock<Vec<Design>> =
+        LazyLock::new(|| rulesets::ALL.iter().flat_map(|rulebook| rulebook.designs()).collect());
+    &DESIGNS
+}
+
+impl Design {
+    /// What a setup names it by.
+    pub fn id(&self) -> &str {
+        self.0["id"].as_str().unwrap_or_default()
+    }
+
+    /// The ruleset that it belongs to.
+    pub fn ruleset(&self) -> &str {
+        self.0["ruleset"].as_str().unwrap_or_default()
+    }
+}
+
+/// The exact odds of an attack, from the code that resolves real ones.
+///
+/// # Errors
+/// When the query is malformed, or the attack cannot be made.
+pub fn odds(query: &OddsQuery) -> Result<Odds, Rejection> {
+    rulebook_of(&query.0)?.odds(query)
+}

@@ -1,0 +1,111 @@
+//! What a ruleset is. The kernel does everything else, once for all of them.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Cast, Flaws, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder, UnitId, Viewer};
+use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
+
+/// The longest game that a setup may ask for.
+pub(crate) const MOST_TURNS: u32 = 200;
+
+/// A game's rules, implemented by the type that holds its state.
+///
+/// Only `apply`, `apply_secret` and `begin_turn` change the state. They cannot fail, and never roll, read a
+/// table or judge legality: events carry their results, so a later rule fix leaves a played game as it was.
+pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
+    /// The ruleset's id, and its folder under `data/`.
+    const ID: &'static str;
+    /// Raised whenever the same state, orders and dice would give other events. An audit leaves orders
+    /// that another revision judged unchecked.
+    const REVISION: u32;
+    /// Played once, as turn 0: purchases, deployment.
+    const PRELUDE: &'static [Stage<Self>] = &[];
+    /// Played in order every turn, until a stage finishes the game.
+    const SEQUENCE: &'static [Stage<Self>];
+    /// Orders that a seat may give at any time.
+    const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[];
+
+    /// A setup as a player writes it.
+    type Draft: DeserializeOwned + ToSchema;
+    /// A checked setup's public part, with all that it named (designs, charts) copied in.
+    type Setup: Serialize + DeserializeOwned + ToSchema;
+    /// Tagged by `type`, with one variant for each decision and standing order.
+    type Order: Within<AnyCommand> + ToSchema;
+    /// Something that happened in everyone's sight.
+    type Event: Within<AnyEvent> + ToSchema;
+    /// Something that only one side, or only the referee, may know yet.
+    type Secret: Within<AnySecret> + ToSchema;
+    /// Tagged by `type`: a decision's whole space of orders.
+    type Options: Serialize + ToSchema;
+    type View: Serialize + ToSchema;
+    /// Has an `id`.
+    type Design: Serialize + ToSchema + 'static;
+    type OddsQuery: DeserializeOwned + ToSchema;
+
+    /// The designs that any setup can name.
+    fn designs() -> &'static [Self::Design];
+
+    /// Gives a unit of a scenario another of those designs.
+    fn swap_design(draft: &mut Self::Draft, unit: UnitId, design: &str) -> Result<(), Refusal>;
+
+    /// Checks a setup, and parts what is public from what each side alone knows at the start.
+    fn prepare(draft: Self::Draft) -> Result<(Self::Setup, Secrets<Self>), Flaws>;
+
+    fn cast(setup: &Self::Setup) -> Cast;
+
+    /// The state before any event.
+    fn open(setup: Self::Setup) -> Self;
+
+    fn begin_turn(&mut self, turn: u32);
+
+    fn apply(&mut self, event: &Self::Event);
+
+    fn apply_secret(&mut self, secret: &Self::Secret);
+
+    fn view(&self, viewer: Viewer) -> Self::View;
+
+    /// Takes a side that has conceded out of a game that goes on. The open decision is then asked again.
+    fn withdraw(resolution: &mut Resolution<'_, Self>, side: SideId);
+
+    /// Each side's score as things stand.
+    fn scores(&self) -> Vec<Score>;
+
+    fn odds(query: &Self::OddsQuery) -> Result<Odds, Refusal>;
+}
+
+/// Says an order, an event or a secret in plain words, with no full stop.
+///
+/// An event or a secret is a sentence: "Kestrel turns right". An order is what its seat wants done, and is
+/// also the label of a choice: "Fire both photons at Harrier".
+pub(crate) trait Narrate {
+    fn narrate(&self, cast: &Cast) -> String;
+}
+
+/// A side's victory points.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Score {
+    pub(crate) side: SideId,
+    pub(crate) points: i32,
+    /// The level of victory or defeat, in rulesets that grade it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) grade: Option<String>,
+}
+
+/// How a game ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Outcome {
+    /// Absent in a draw.
+    pub(crate) winner: Option<SideId>,
+    /// Why it ended, such as `the last turn was played`.
+    pub(crate) reason: String,
+    pub(crate) scores: Vec<Score>,
+}
+
+impl Outcome {
+    /// The side that won, unless the game was drawn.
+    pub fn winner(&self) -> Option<SideId> {
+        self.winner
+    }
+}

@@ -1,0 +1,49 @@
+//! JSON whose shape belongs to one ruleset. The ruleset reads and writes it through its own types, and
+//! the contract describes it through [`Vocabulary`](super::Vocabulary).
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+macro_rules! documents {
+    ($($(#[$meta:meta])* $name:ident,)+) => {$(
+        $(#[$meta])*
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+        pub struct $name(pub(crate) Value);
+    )+};
+}
+
+documents! {
+    /// A setup as a player writes it, not yet checked.
+    SetupDraft,
+    /// The public part of a checked setup, with every design and chart that the game needs.
+    Setup,
+    /// A game's state as one viewer may see it.
+    View,
+    /// The whole space of legal orders, where it is too large to list.
+    Options,
+    /// A unit design that a setup can name.
+    Design,
+    /// An attack whose odds are wanted.
+    OddsQuery,
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Value {
+    serde_json::to_value(value).expect("the domain's types are plain JSON")
+}
+
+/// A ruleset's value as JSON, with the `ruleset` field that tells it from the others'.
+pub(crate) fn tagged(ruleset: &str, value: &impl Serialize) -> Value {
+    let mut json = json(value);
+    json["ruleset"] = ruleset.into();
+    json
+}
+
+/// The reverse of [`tagged`]: what the ruleset's own type is read from.
+pub(crate) fn untagged(json: &Value) -> Value {
+    let mut json = json.clone();
+    if let Some(fields) = json.as_object_mut() {
+        fields.remove("ruleset");
+    }
+    json
+}

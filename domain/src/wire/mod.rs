@@ -1,0 +1,13 @@
+//! How the domain's types look as JSON.
+
+mod documents;
+mod reading;
+#[macro_use]
+mod union;
+mod vocabulary;
+
+pub use documents::{Design, OddsQuery, Options, Setup, SetupDraft, View};
+pub(crate) use documents::{json, tagged, untagged};
+pub use reading::{Malformed, read, unknown};
+pub(crate) use union::{Tags, read_tagged, unknown_tag};
+pub use vocabulary::Vocabulary;

@@ -1,0 +1,58 @@
+//! The schemas of what the kernel and each ruleset put on the wire, for building the contract.
+
+use utoipa::ToSchema;
+use utoipa::openapi::{RefOr, Schema};
+
+use crate::game::{self, Ruleset};
+use crate::{hex, rulesets};
+
+/// The shapes that the kernel, or one ruleset, adds to the contract.
+pub struct Vocabulary {
+    /// Whose they are; `None` for the kernel.
+    pub ruleset: Option<&'static str>,
+    /// Each is one alternative of the union that it names, such as `Command` or `View`.
+    pub alternatives: Vec<(&'static str, RefOr<Schema>)>,
+    /// The schemas that those refer to. Two rulesets may use one name for different things.
+    pub components: Vec<(String, RefOr<Schema>)>,
+}
+
+impl Vocabulary {
+    /// The kernel's vocabulary, and then each ruleset's.
+    pub fn all() -> Vec<Self> {
+        let kernel = Self { ruleset: None, alternatives: Vec::new(), components: Vec::new() }
+            .with::<game::GameCommand>("Command")
+            .with::<game::GameEvent>("Event")
+            .sharing::<game::Side>()
+            .sharing::<game::UnitId>()
+            .sharing::<game::Modifier>()
+            .sharing::<game::Odds>()
+            .sharing::<hex::Hex>()
+            .sharing::<hex::Direction>();
+        std::iter::once(kernel).chain(rulesets::ALL.iter().map(|rulebook| rulebook.vocabulary())).collect()
+    }
+
+    pub(crate) fn of<R: Ruleset>() -> Self {
+        Self { ruleset: Some(R::ID), alternatives: Vec::new(), components: Vec::new() }
+            .with::<R::Order>("Command")
+            .with::<R::Event>("Event")
+            .with::<R::Secret>("Secret")
+            .with::<R::Options>("Options")
+            .with::<R::Draft>("SetupDraft")
+            .with::<R::Setup>("Setup")
+            .with::<R::View>("View")
+            .with::<R::Design>("Design")
+            .with::<R::OddsQuery>("OddsQuery")
+    }
+
+    fn with<T: ToSchema>(mut self, union: &'static str) -> Self {
+        self.alternatives.push((union, T::schema()));
+        T::schemas(&mut self.components);
+        self
+    }
+
+    fn sharing<T: ToSchema>(mut self) -> Self {
+        self.components.push((T::name().into(), T::schema()));
+        T::schemas(&mut self.components);
+        self
+    }
+}

@@ -15,10 +15,11 @@ mod hex;
 mod rulesets;
 
 pub use game::{
-    Audience, BadId, Body, Choice, Creation, DiceKeys, DiceMode, Dispute, Flaw, Forecast, Game, Input,
-    LONGEST_NAME, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection, Rule, RuleId,
-    Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, UnitId, Unreadable, Viewer, designs,
-    odds, rules, scenarios,
+    Audience, BadId, Body, Choice, Creation, Decided, DiceKeys, DiceMode, Dispute, Finding, Flaw, Forecast,
+    Game, Input, LONGEST_NAME, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection,
+    ReportLine, Rule, RuleId, Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, Trail,
+    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules,
+    scenarios,
 };
 pub use rulesets::{Command, ids as rulesets};
 pub use wire::{Design, Malformed, OddsQuery, Options, Setup, SetupDraft, View, Vocabulary, read, unknown};

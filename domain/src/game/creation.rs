@@ -12,7 +12,7 @@ use super::rulebook::{Prepared, rulebook_of};
 use super::{
     Body, DiceKeys, DiceMode, Game, GameEvent, Refusal, Rejection, Status, UnitId, check_name, scenarios,
 };
-use crate::wire::{self, Malformed, Setup, SetupDraft};
+use crate::wire::{self, Setup, SetupDraft};
 
 /// What is settled about a new game besides its setup.
 #[derive(Debug, Clone, Default)]
@@ -79,7 +79,7 @@ impl Creation {
                 let found = scenarios().iter().find(|scenario| scenario.id == id).ok_or_else(|| {
                     let message =
                         wire::unknown("scenario", id, scenarios().iter().map(|scenario| &scenario.id));
-                    Malformed { field: "scenario".to_owned(), message }
+                    refusal!("game.name", "A game needs a scenario that exists, and {message}")
                 })?;
                 (found.name.as_str(), Some(id.to_owned()), &found.setup)
             }

@@ -8,6 +8,7 @@ mod ids;
 #[macro_use]
 mod refusal;
 
+mod audit;
 mod board;
 mod catalog;
 mod command;
@@ -21,12 +22,14 @@ mod position;
 mod prompt;
 mod record;
 mod referee;
+mod report;
 mod resolution;
 mod rulebook;
 mod ruleset;
 mod sides;
 mod stage;
 
+pub use audit::{Finding, Trail, Verdict, audit_dice, audit_rules};
 pub use catalog::{Rule, RuleId, Standing, rules};
 pub(crate) use command::GameCommand;
 pub use command::Input;
@@ -42,8 +45,10 @@ pub use odds::{Forecast, Odds};
 pub use position::{Position, SeatSummary, Status};
 pub use prompt::{Choice, OpenDecision, Prompt};
 pub use record::Body;
+pub use referee::Decided;
 pub use refusal::{Flaw, LONGEST_NAME, Refusal};
 pub(crate) use refusal::{Flaws, check_id, check_name};
+pub use report::{ReportLine, TurnReport};
 pub(crate) use resolution::{Resolution, Secrets, Step};
 pub use rulebook::{Rejection, Scenario, designs, odds, scenarios};
 pub(crate) use rulebook::{Rulebook, Rules};

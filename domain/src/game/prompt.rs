@@ -8,7 +8,7 @@ use super::board::Offer;
 use super::dice::RollRequest;
 use super::dispute::Takeback;
 use super::position::Pending;
-use super::{GameCommand, Narrate, Position, RuleId, SeatId, Status};
+use super::{GameCommand, Narrate, Position, Refusal, RuleId, SeatId, Status};
 use crate::Command;
 use crate::rulesets::AnyCommand;
 use crate::wire::Options;
@@ -95,6 +95,19 @@ impl Position {
     /// The id of the decision that is open.
     pub fn decision_id(&self) -> Option<u64> {
         self.line.pending.as_ref().map(|pending| pending.id)
+    }
+
+    /// The command of the choice with this id.
+    ///
+    /// # Errors
+    /// When the seat is not offered such a choice.
+    pub fn chosen(&self, seat: SeatId, id: &str) -> Result<Command, Refusal> {
+        let decision =
+            self.decision(seat).ok_or_else(|| refusal!("game.decision", "Seat {seat} is not being asked"))?;
+        let choice = decision.choices.into_iter().find(|choice| choice.id == id);
+        choice
+            .map(|choice| choice.command)
+            .ok_or_else(|| refusal!("game.decision", "The decision has no choice `{id:.64}`"))
     }
 
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {

@@ -74,6 +74,11 @@ impl Body {
         self.turn
     }
 
+    /// Whether it is the entry that ends a game.
+    pub fn finishes_game(&self) -> bool {
+        matches!(self.game_event(), Some(GameEvent::GameFinished { .. }))
+    }
+
     /// Whether `viewer` may read it.
     pub fn is_open_to(&self, viewer: Viewer) -> bool {
         self.audience.is_none_or(|audience| viewer.sees(audience))

@@ -3,7 +3,7 @@
 
 mod keys;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 pub use keys::DiceKeys;
 pub(super) use keys::{ALGORITHM, EPOCHS, Key};
@@ -75,6 +75,20 @@ impl Roll {
     pub(super) fn dice(&self) -> &[u8] {
         let (Self::Fair { dice, .. } | Self::Secret { dice, .. } | Self::Entered { dice, .. }) = self;
         dice
+    }
+}
+
+impl Display for Roll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Fair { sides, dice, .. }
+        | Self::Secret { sides, dice, .. }
+        | Self::Entered { sides, dice }) = self;
+        write!(f, "{}d{sides}: {}", dice.len(), super::listed(dice))?;
+        match self {
+            Self::Fair { epoch, index, .. } => write!(f, " (epoch {epoch}, index {index})"),
+            Self::Secret { epoch, index, .. } => write!(f, " (in secret; epoch {epoch}, index {index})"),
+            Self::Entered { .. } => write!(f, " (entered)"),
+        }
     }
 }
 

@@ -22,7 +22,7 @@ impl Game {
     ///
     /// # Errors
     /// When the rules forbid it.
-    pub fn decide(&self, input: Input, keys: &DiceKeys, at: DateTime<Utc>) -> Result<Vec<Body>, Refusal> {
+    pub fn decide(&self, input: Input, keys: &DiceKeys, at: DateTime<Utc>) -> Result<Decided, Refusal> {
         let mut referee = Referee { game: self, position: self.now().clone(), keys, at, written: Vec::new() };
         match input {
             Input::Claim { seat, name, entropy } => {
@@ -38,7 +38,7 @@ impl Game {
                 referee.obey(seat, command, accepted);
             }
         }
-        Ok(referee.written)
+        Ok(Decided { bodies: referee.written, after: referee.position })
     }
 
     /// What a command would cost and might do.
@@ -52,6 +52,28 @@ impl Game {
             }
             _ => Forecast::default(),
         })
+    }
+}
+
+/// What follows from an input. Iterating over it gives the bodies of its entries.
+pub struct Decided {
+    bodies: Vec<Body>,
+    after: Position,
+}
+
+impl Decided {
+    /// The bodies, and the position that they lead to.
+    pub fn into_parts(self) -> (Vec<Body>, Position) {
+        (self.bodies, self.after)
+    }
+}
+
+impl IntoIterator for Decided {
+    type Item = Body;
+    type IntoIter = std::vec::IntoIter<Body>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.bodies.into_iter()
     }
 }
 

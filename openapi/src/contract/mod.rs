@@ -1,0 +1,48 @@
+//! Builds the OpenAPI document.
+
+mod examples;
+mod paths;
+mod schemas;
+mod unions;
+
+use serde_json::{Map, Value, json};
+
+use self::examples::Examples;
+use self::schemas::Schemas;
+use crate::Operation;
+
+const DESCRIPTION: &str = "A rules referee for tabletop space wargames. Create a game, claim its seats, and then \
+    repeat: read the prompt, and send one of its choices or a command of your own. Without a token you are a \
+    spectator. A body has at most 1 MiB. Replies may gain fields, and unions may gain members.";
+
+/// The OpenAPI 3.1 document.
+///
+/// # Panics
+/// When two types have one schema name, which any test of the contract finds.
+pub fn contract() -> Value {
+    let (mut schemas, examples) = (Schemas::of_the_domain(), Examples::played());
+    let mut paths = Map::new();
+    for &operation in Operation::ALL {
+        let path = paths.entry(operation.path()).or_insert(json!({}));
+        path[operation.method().to_lowercase()] = paths::describe(operation, &mut schemas, &examples);
+    }
+    let paths = Value::Object(paths);
+    json!({
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Umpire",
+            "version": env!("CARGO_PKG_VERSION"),
+            "description": DESCRIPTION,
+            "license": { "name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE") },
+        },
+        "components": {
+            "schemas": schemas.used_by(&paths),
+            "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
+        },
+        "paths": paths,
+    })
+}
+
+fn to_json(value: &impl serde::Serialize) -> Value {
+    serde_json::to_value(value).expect("the contract's types are plain JSON")
+}

@@ -1,0 +1,161 @@
+//! What each operation takes and gives.
+
+use serde_json::{Value, json};
+use umpire_domain::{Design, Odds, OddsQuery, Prompt, Rule, Scenario, TurnReport};
+use utoipa::openapi::path::ParameterIn;
+use utoipa::{IntoParams, ToSchema};
+
+use super::examples::Examples;
+use super::schemas::Schemas;
+use super::to_json;
+use crate::{Operation, Problem, query, reply, request};
+
+pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &Examples) -> Value {
+    use Operation as Op;
+    let it = Description::new(operation, schemas, examples);
+    let it = match operation {
+        Op::CreateGame => it.takes::<request::CreateGame>().repeatable().gives::<reply::GameCreated>(201),
+        Op::ListGames => it.asks::<query::Games>().gives::<reply::GamePage>(200),
+        Op::ImportGame => {
+            it.asks::<query::Import>().takes_an_export().repeatable().gives::<reply::GameCreated>(201)
+        }
+        Op::GetGame => it.gives::<reply::GameSummary>(200),
+        Op::ClaimSeat => it.takes::<request::ClaimSeat>().repeatable().gives::<reply::SeatClaimed>(200),
+        Op::ReinviteSeat => it.needs_a_token().repeatable().gives::<reply::Invitation>(200),
+        Op::GetPrompt => it.gives::<Prompt>(200),
+        Op::SendCommand => it
+            .needs_a_token()
+            .takes::<request::SendCommand>()
+            .repeatable()
+            .gives::<reply::CommandAccepted>(200),
+        Op::PreviewCommand => it.needs_a_token().takes::<request::SendCommand>().gives::<reply::Preview>(200),
+        Op::GetState => it.asks::<query::State>().gives::<reply::GameState>(200),
+        Op::GetLog => it.asks::<query::Log>().gives::<reply::LogPage>(200),
+        Op::StreamLog => it.asks::<query::Stream>().resumable().gives_text("text/event-stream"),
+        Op::GetTurn => it
+            .asks::<query::Report>()
+            .knows::<query::Format>()
+            .gives::<TurnReport>(200)
+            .gives_text("text/plain"),
+        Op::ExportGame => it.gives_text("application/x-ndjson"),
+        Op::GetCheckpoint => it.gives::<reply::Checkpoint>(200),
+        Op::AuditGame => it.gives::<reply::Audit>(200),
+        Op::ListDisputes => it.gives::<reply::DisputeList>(200),
+        Op::GetDispute => it.gives::<reply::AuditedDispute>(200),
+        Op::ForkGame => it.takes::<request::ForkGame>().repeatable().gives::<reply::GameCreated>(201),
+        Op::ListRules => it.asks::<query::Shelf>().gives::<reply::RuleList>(200),
+        Op::GetRule => it.gives::<Rule>(200),
+        Op::ListScenarios => it.asks::<query::Shelf>().gives::<reply::ScenarioList>(200),
+        Op::GetScenario => it.gives::<Scenario>(200),
+        Op::ListDesigns => it.asks::<query::Shelf>().gives::<reply::DesignList>(200),
+        Op::GetDesign => it.gives::<Design>(200),
+        Op::GetOdds => it.takes::<OddsQuery>().gives::<Odds>(200),
+        Op::GetHealth => it.gives::<reply::Health>(200),
+    };
+    it.json
+}
+
+struct Description<'a> {
+    operation: Operation,
+    schemas: &'a mut Schemas,
+    examples: &'a Examples,
+    json: Value,
+}
+
+impl<'a> Description<'a> {
+    fn new(operation: Operation, schemas: &'a mut Schemas, examples: &'a Examples) -> Self {
+        let lines: Vec<&str> = operation.documentation().iter().map(|line| line.trim()).collect();
+        let problem = json!({ "application/problem+json": { "schema": schemas.add::<Problem>() } });
+        let tag = if operation.path().starts_with("/v1/games") { "games" } else { "reference" };
+        let mut json = json!({
+            "operationId": operation.to_string(),
+            "summary": lines[0].trim_end_matches('.'),
+            "description": lines.join(" "),
+            "tags": [tag],
+            "parameters": operation.path().split('/').filter_map(path_parameter).collect::<Vec<_>>(),
+            "responses": { "default": { "description": "Why the request failed.", "content": problem } },
+        });
+        if operation.path().starts_with("/v1/games/{id}") && operation != Operation::ClaimSeat {
+            json["security"] = json!([{}, { "token": [] }]);
+        }
+        Self { operation, schemas, examples, json }
+    }
+
+    fn with_parameter(mut self, parameter: Value) -> Self {
+        self.json["parameters"].as_array_mut().into_iter().for_each(|all| all.push(parameter.clone()));
+        self
+    }
+
+    fn asks<Q: IntoParams>(self) -> Self {
+        Q::into_params(|| Some(ParameterIn::Query)).iter().map(to_json).fold(self, Self::with_parameter)
+    }
+
+    /// For a type that only a query parameter refers to.
+    fn knows<T: ToSchema>(self) -> Self {
+        self.schemas.add::<T>();
+        self
+    }
+
+    fn needs_a_token(mut self) -> Self {
+        self.json["security"] = json!([{ "token": [] }]);
+        self
+    }
+
+    fn repeatable(self) -> Self {
+        let description = "A repeat with the same key gives the first reply and adds nothing. Without a token the \
+            key is itself a secret, and needs 20 characters or more.";
+        let schema = json!({ "type": "string", "minLength": 1, "maxLength": 255 });
+        self.with_parameter(json!({ "name": "Idempotency-Key", "in": "header", "description": description, "schema": schema }))
+    }
+
+    fn resumable(mut self) -> Self {
+        self.json["responses"]["204"] =
+            json!({ "description": "The game is over, and there are no more entries." });
+        let (description, schema) = ("The `seq` of the last entry received.", json!({ "type": "string" }));
+        self.with_parameter(
+            json!({ "name": "Last-Event-ID", "in": "header", "description": description, "schema": schema }),
+        )
+    }
+
+    fn takes<T: ToSchema>(mut self) -> Self {
+        let content =
+            json!({ "schema": self.schemas.add::<T>(), "example": self.examples.request(self.operation) });
+        self.json["requestBody"] = json!({ "required": true, "content": { "application/json": content } });
+        self
+    }
+
+    /// Declared as bytes, which every client generator can send. The service ignores the content type.
+    fn takes_an_export(mut self) -> Self {
+        let content = json!({ "schema": { "type": "string", "format": "binary" } });
+        self.json["requestBody"] =
+            json!({ "required": true, "content": { "application/octet-stream": content } });
+        self
+    }
+
+    fn gives<T: ToSchema>(self, status: u16) -> Self {
+        let content =
+            json!({ "schema": self.schemas.add::<T>(), "example": self.examples.reply(self.operation) });
+        self.with_reply(status, "application/json", content)
+    }
+
+    fn gives_text(self, media_type: &str) -> Self {
+        let content =
+            json!({ "schema": { "type": "string" }, "example": self.examples.text(self.operation) });
+        self.with_reply(200, media_type, content)
+    }
+
+    fn with_reply(mut self, status: u16, media_type: &str, content: Value) -> Self {
+        let reply = &mut self.json["responses"][status.to_string()];
+        (reply["description"], reply["content"][media_type]) = ("Done.".into(), content);
+        self
+    }
+}
+
+fn path_parameter(segment: &str) -> Option<Value> {
+    let name = segment.strip_prefix('{')?.strip_suffix('}')?;
+    let schema = match name {
+        "turn" | "dispute" => json!({ "type": "integer", "minimum": 0 }),
+        _ => json!({ "type": "string" }),
+    };
+    Some(json!({ "name": name, "in": "path", "required": true, "schema": schema }))
+}

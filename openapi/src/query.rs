@@ -1,0 +1,113 @@
+//! The query strings of requests. Every one refuses a parameter that it does not know.
+
+use serde::Deserialize;
+use umpire_domain::{SideId, Status, UnitId};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::request::Visibility;
+
+/// The most items on one page.
+pub const LARGEST_PAGE: usize = 1000;
+
+/// For an operation that takes no parameters.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Nothing {}
+
+/// Which games to list.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Games {
+    /// The `next` of the page before.
+    pub after: Option<u64>,
+    /// 50 by default.
+    #[param(minimum = 1, maximum = 1000)]
+    pub limit: Option<usize>,
+    /// Only games that have got this far.
+    pub status: Option<Status>,
+    /// Only games of this ruleset.
+    pub ruleset: Option<String>,
+    /// Only games of this scenario.
+    pub scenario: Option<String>,
+}
+
+/// Which moment to show, and as whom.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct State {
+    /// The state after this entry, even if it has since been rewound.
+    pub at: Option<u64>,
+    /// The state at the end of this turn, on the line that has not been rewound.
+    pub turn: Option<u32>,
+    /// Only what this side knew. For the side's own seats, the umpire, and anyone once the game is over.
+    pub side: Option<SideId>,
+}
+
+/// Which entries to give.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Log {
+    /// Only entries after this `seq`.
+    pub after: Option<u64>,
+    /// 200 by default.
+    #[param(minimum = 1, maximum = 1000)]
+    pub limit: Option<usize>,
+    /// Only entries of this turn.
+    pub turn: Option<u32>,
+    /// Only open entries that name this unit.
+    pub unit: Option<UnitId>,
+    /// Only open entries with an event or a secret of this type.
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+}
+
+/// Where a stream starts.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Stream {
+    /// Only entries after this `seq`. A `Last-Event-ID` header outranks it.
+    pub after: Option<u64>,
+}
+
+/// The form of a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ReportFormat)]
+pub enum Format {
+    /// For programs.
+    Json,
+    /// For pasting into a forum.
+    Text,
+}
+
+/// How to give a report.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Report {
+    /// By default JSON, unless the `Accept` header prefers `text/plain`.
+    pub format: Option<Format>,
+}
+
+/// How to keep an imported game.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Import {
+    /// Public by default.
+    pub visibility: Option<Visibility>,
+}
+
+/// Which rules, scenarios or designs to list.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Shelf {
+    /// Only those of this ruleset.
+    pub ruleset: Option<String>,
+}

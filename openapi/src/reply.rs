@@ -1,0 +1,258 @@
+//! The bodies of replies.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use umpire_domain::{
+    Body, Design, DiceMode, Dispute, Finding, Forecast, Outcome, Parent, Position, Prompt, Refusal, Rule,
+    RuleId, Scenario, SeatId, SeatSummary, Status, View,
+};
+use utoipa::ToSchema;
+
+use crate::request::Visibility;
+
+/// A new game and its credentials, which are shown only here.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GameCreated {
+    /// The game's id.
+    pub id: String,
+    /// Lets its holder issue fresh invites and watch a private game. It shows no secret.
+    pub host_token: String,
+    /// An invite for each seat. An imported game has none.
+    pub seats: Vec<Invitation>,
+}
+
+/// What a player needs to take a seat.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Invitation {
+    /// The seat.
+    pub seat: SeatId,
+    /// It works once.
+    pub invite: String,
+}
+
+/// A seat's credential, which is shown only here.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SeatClaimed {
+    /// To be sent as `Authorization: Bearer …`.
+    pub token: String,
+}
+
+/// What anyone who can see a game may know of it.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct GameSummary {
+    /// Its id on this service.
+    pub id: String,
+    /// Its name.
+    pub name: String,
+    /// The id of its ruleset.
+    pub ruleset: String,
+    /// Null if it brought its own setup.
+    pub scenario: Option<String>,
+    /// When it was created.
+    pub created_at: DateTime<Utc>,
+    /// Who may know that it exists.
+    pub visibility: Visibility,
+    /// Entered dice are play on trust.
+    pub dice: DiceMode,
+    /// How far it has got.
+    pub status: Status,
+    /// Its last entry.
+    pub seq: u64,
+    /// 0 before the first turn.
+    pub turn: u32,
+    /// Who plays.
+    pub seats: Vec<SeatSummary>,
+    /// The seats that have yet to answer, or to be claimed.
+    pub waiting_for: Vec<SeatId>,
+    /// Null until it is finished.
+    pub result: Option<Outcome>,
+    /// The game that it was forked from.
+    pub parent: Option<Parent>,
+    /// For an imported game, the id that it was played under.
+    pub imported_from: Option<String>,
+}
+
+impl GameSummary {
+    /// Sums up a game that this service keeps under `id`.
+    pub fn new(id: &str, visibility: Visibility, position: &Position) -> Self {
+        Self {
+            id: id.to_owned(),
+            name: position.name().to_owned(),
+            ruleset: position.ruleset().to_owned(),
+            scenario: position.scenario().map(str::to_owned),
+            created_at: position.created_at(),
+            visibility,
+            dice: position.dice(),
+            status: position.status(),
+            seq: position.seq(),
+            turn: position.turn(),
+            seats: position.seats().to_vec(),
+            waiting_for: position.waiting_for(),
+            result: position.result().cloned(),
+            parent: position.parent().cloned(),
+            imported_from: (position.id() != id).then(|| position.id().to_owned()),
+        }
+    }
+}
+
+/// Public games, the newest first.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GamePage {
+    /// The games. With filters a page may be short, or empty, and still have a `next`.
+    pub items: Vec<GameSummary>,
+    /// The `after` of the next page; null on the last.
+    pub next: Option<u64>,
+}
+
+/// One entry of a log. A caller who may not read it gets only `seq`, `digest` and `hash`.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Entry {
+    /// Its place, counting from 1.
+    pub seq: u64,
+    /// What happened.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Body>, nullable = false)]
+    pub body: Option<Box<RawValue>>,
+    /// Keeps a sealed body from being guessed from its digest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub salt: Option<String>,
+    /// SHA-256 of the salt and the canonical body.
+    pub digest: String,
+    /// SHA-256 of the last entry's hash and this one's digest.
+    pub hash: String,
+    /// The event in one plain sentence. It is not part of the record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub text: Option<String>,
+}
+
+/// Entries of a log, in order.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct LogPage {
+    /// The entries.
+    pub items: Vec<Entry>,
+    /// The `after` of the next page; null on the last.
+    pub next: Option<u64>,
+}
+
+/// What a command did. It is on disk.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct CommandAccepted {
+    /// The last entry that it wrote.
+    pub seq: u64,
+    /// Every entry that it wrote.
+    pub entries: Vec<Entry>,
+    /// What comes next.
+    pub prompt: Prompt,
+}
+
+/// What a command would do. Nothing is stored.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Preview {
+    /// Whether it would be accepted.
+    pub legal: bool,
+    /// The rule that forbids it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<RuleId>,
+    /// Why it would be refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Its costs and odds, if it is legal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Forecast>,
+}
+
+impl From<Result<Forecast, Refusal>> for Preview {
+    fn from(verdict: Result<Forecast, Refusal>) -> Self {
+        match verdict {
+            Ok(forecast) => Self { legal: true, rule: None, detail: None, forecast: Some(forecast) },
+            Err(refusal) => {
+                Self { legal: false, rule: Some(refusal.rule), detail: Some(refusal.detail), forecast: None }
+            }
+        }
+    }
+}
+
+/// A game at one moment, as the caller may see it.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GameState {
+    /// The last entry folded in.
+    pub seq: u64,
+    /// 0 before the first turn.
+    pub turn: u32,
+    /// Entered dice are play on trust.
+    pub dice: DiceMode,
+    /// The ruleset's own state.
+    pub state: View,
+}
+
+/// The head of a log, signed by the service. Whoever keeps one can prove a later rewrite.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Checkpoint {
+    /// The id in the log's first entry.
+    pub game: String,
+    /// The last entry.
+    pub seq: u64,
+    /// That entry's hash.
+    pub hash: String,
+    /// The service's Ed25519 public key.
+    pub key: String,
+    /// Of the lines `umpire-checkpoint-1`, `game`, `seq` and `hash`, each ended by a line feed.
+    pub signature: String,
+}
+
+/// Three separate checks of a record.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Audit {
+    /// Nothing was altered.
+    pub chain: Finding,
+    /// Each roll follows from the commitment and the seats' entropy.
+    pub dice: Finding,
+    /// Deciding each command again gives the recorded events.
+    pub rules: Finding,
+}
+
+/// A dispute, with the audit of the span that it challenges.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AuditedDispute {
+    /// What was said and ruled.
+    pub dispute: Dispute,
+    /// Made now, so it takes in the keys published since the dispute was opened.
+    pub audit: Audit,
+}
+
+macro_rules! lists {
+    ($($(#[$meta:meta])* $name:ident($item:ty),)+) => {$(
+        $(#[$meta])*
+        #[derive(Debug, Serialize, ToSchema)]
+        pub struct $name {
+            /// All of them.
+            pub items: Vec<$item>,
+        }
+    )+};
+}
+
+lists! {
+    /// A game's disputes, the oldest first.
+    DisputeList(AuditedDispute),
+    /// The rule catalog.
+    RuleList(&'static Rule),
+    /// The scenarios that come with Umpire.
+    ScenarioList(&'static Scenario),
+    /// The designs that come with Umpire.
+    DesignList(&'static Design),
+}
+
+/// The service is able to store commands.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Health {
+    /// Always `ok`; a service that cannot write answers 503.
+    pub status: &'static str,
+    /// Umpire's version.
+    pub version: &'static str,
+    /// The Ed25519 public key that signs this service's checkpoints.
+    pub key: String,
+}

@@ -1,0 +1,92 @@
+//! The bodies of requests. Every one refuses a field that it does not know.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use umpire_domain::{Command, DiceMode, SetupDraft, UnitId};
+use utoipa::ToSchema;
+
+/// Who may know that a game exists.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    /// It is listed, and anyone may watch.
+    #[default]
+    Public,
+    /// It is not listed, and is not found without one of its tokens.
+    Private,
+}
+
+/// A new game, from either a `scenario` or a `setup`.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CreateGame {
+    /// The id of a scenario.
+    pub scenario: Option<String>,
+    /// A setup of your own.
+    pub setup: Option<SetupDraft>,
+    /// Other designs for some of the units, by unit id.
+    #[serde(default)]
+    pub designs: BTreeMap<UnitId, String>,
+    /// By default, that of the scenario.
+    #[schema(max_length = 80)]
+    pub name: Option<String>,
+    /// Fair by default.
+    #[serde(default)]
+    pub dice: DiceMode,
+    /// Public by default.
+    #[serde(default)]
+    pub visibility: Visibility,
+    /// Adds the seat `umpire`, which sees everything and settles disputes.
+    #[serde(default)]
+    pub umpire: bool,
+}
+
+/// A new game that branches from a finished one.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ForkGame {
+    /// The fork resumes at the last decision opened at or before this entry.
+    pub seq: u64,
+    /// By default, that of the parent.
+    #[schema(max_length = 80)]
+    pub name: Option<String>,
+    /// Fair by default.
+    #[serde(default)]
+    pub dice: DiceMode,
+    /// By default, that of the parent.
+    pub visibility: Option<Visibility>,
+    /// Adds the seat `umpire`.
+    #[serde(default)]
+    pub umpire: bool,
+}
+
+/// Takes a seat.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ClaimSeat {
+    /// The seat's invite, which works once.
+    pub invite: String,
+    /// What to call the player.
+    #[schema(max_length = 80)]
+    pub name: Option<String>,
+    /// Any unguessable text. It is stirred into the dice, so that the operator cannot choose them.
+    #[schema(max_length = 1000)]
+    pub entropy: Option<String>,
+}
+
+/// Either a `command`, or a `decision` and one of its choices.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SendCommand {
+    /// The command in full.
+    pub command: Option<Command>,
+    /// The decision that this answers. If it has closed, the reply is 409.
+    pub decision: Option<u64>,
+    /// The id of a listed choice.
+    pub choice: Option<String>,
+}

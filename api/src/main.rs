@@ -1,2 +1,15 @@
-//! Umpire.
-fn main() {}
+//! The `umpire` binary: the service, and the tools that need no service.
+//!
+//! A request travels one way: `http` parses it, `service` has the domain decide it and the store keep it,
+//! and `http` writes the reply.
+
+mod cli;
+mod export;
+mod http;
+mod service;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    cli::run()
+}

@@ -1,0 +1,64 @@
+//! The command line.
+
+mod offline;
+mod serve;
+mod simulate;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Whatever stops a command. It is shown as one line.
+type Failure = Box<dyn std::error::Error>;
+
+/// A rules referee for tabletop space wargames. With no command, it serves.
+#[derive(Parser)]
+#[command(name = "umpire", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the service
+    Serve(serve::Settings),
+    /// Have bots play scenarios, choosing at random among the listed choices
+    Simulate(simulate::Settings),
+    /// Check an export's chain, dice and rules. Exits with 1 if any fails
+    Verify(offline::Verify),
+    /// Print an export turn by turn
+    Replay(offline::Replay),
+    /// Print the OpenAPI contract
+    Openapi,
+}
+
+pub(crate) fn run() -> ExitCode {
+    let Arguments { command, serve } = Arguments::parse();
+    let out = &mut io::stdout();
+    let result = match command.unwrap_or(Command::Serve(serve)) {
+        Command::Serve(settings) => serve::run(settings, out),
+        Command::Simulate(settings) => simulate::run(&settings, out),
+        Command::Verify(settings) => offline::verify(&settings, out),
+        Command::Replay(settings) => offline::replay(&settings, out),
+        Command::Openapi => writeln!(out, "{:#}", umpire_openapi::contract()).map_err(Failure::from),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // A reader such as `head` that has seen enough needs no message.
+        Err(failure)
+            if failure
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::FAILURE
+        }
+        Err(failure) => {
+            eprintln!("umpire: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}

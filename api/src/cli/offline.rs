@@ -1,0 +1,114 @@
+//! `umpire verify` and `umpire replay`, which read an export and need no service.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use umpire_domain::{Finding, Game, Verdict, Viewer};
+
+use super::Failure;
+use crate::export::{self, Export};
+
+#[derive(clap::Args)]
+pub(super) struct Verify {
+    /// The export; `-` for standard input
+    file: PathBuf,
+    /// A checkpoint that a player kept, which the export must extend. May be repeated
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Vec<PathBuf>,
+    /// Print the audit as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Replay {
+    /// The export; `-` for standard input
+    file: PathBuf,
+    /// Only this turn
+    #[arg(long, value_name = "N")]
+    turn: Option<u32>,
+}
+
+fn load<T>(path: &Path, read: fn(&[u8]) -> Result<T, export::Damage>) -> Result<T, Failure> {
+    let mut bytes = Vec::new();
+    let loaded =
+        if path == "-" { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) };
+    let read = || -> Result<T, Failure> { Ok(read(&loaded?)?) };
+    read().map_err(|failure| format!("{}: {failure}", path.display()).into())
+}
+
+pub(super) fn verify(settings: &Verify, out: &mut impl Write) -> Result<(), Failure> {
+    let export = load(&settings.file, Export::read)?;
+    let kept: Vec<_> = settings
+        .checkpoint
+        .iter()
+        .map(|path| load(path, export::read_checkpoint))
+        .collect::<Result<_, _>>()?;
+    let audit = export.examine(&kept).audit(&export::WHOLE_LOG);
+
+    if settings.json {
+        writeln!(out, "{}", serde_json::to_string(&audit)?)?;
+    } else {
+        let checkpoint = export.checkpoint();
+        writeln!(
+            out,
+            "game {:?}: {} entries, signed with key {:?}",
+            checkpoint.game, checkpoint.seq, checkpoint.key
+        )?;
+        export::checks(&audit).into_iter().try_for_each(|(check, finding)| print(check, finding, out))?;
+    }
+    export.first_failure(&audit).map_or(Ok(()), |failure| Err(failure.into()))
+}
+
+fn print(check: &str, finding: &Finding, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{check}: {}", finding.verdict)?;
+    if let (Some(seq), Some(expected), Some(found)) = (finding.seq, &finding.expected, &finding.found) {
+        writeln!(
+            out,
+            "  at seq {seq}\n  expected: {}\n  found:    {}",
+            printable(expected),
+            printable(found)
+        )?;
+    }
+    finding.caveats.iter().try_for_each(|caveat| writeln!(out, "  {}", printable(caveat)))
+}
+
+/// An export comes from anyone, so its text must not be able to steer a terminal.
+fn printable(text: &str) -> String {
+    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}
+
+pub(super) fn replay(settings: &Replay, out: &mut impl Write) -> Result<(), Failure> {
+    let export = load(&settings.file, Export::read)?;
+    let audit = export.examine(&[]).audit(&export::WHOLE_LOG);
+    if let Some(failure) = export.first_failure(&audit) {
+        return Err(failure.into());
+    }
+    let last_turn = export.bodies().flatten().map(|body| body.turn()).max().unwrap_or(0);
+    if let Some(turn) = settings.turn.filter(|turn| *turn > last_turn) {
+        return Err(format!("there is no turn {turn}: the last is {last_turn}").into());
+    }
+    let turns = settings.turn.map_or(0..=last_turn, |turn| turn..=turn);
+
+    // The state, and so what each turn changed, is known only if every entry is open and has been checked.
+    let whole = export.whole_log().filter(|_| audit.rules.verdict == Verdict::Ok);
+    let game =
+        Game::replay(whole.clone().unwrap_or_else(|| export.bodies().take(1).flatten().cloned().collect()))?;
+    for turn in turns {
+        let text = match game.report(turn, Viewer::Omniscient).filter(|_| whole.is_some()) {
+            Some(report) => report.to_string(),
+            None => {
+                let entries = (1..).zip(export.bodies()).filter_map(|(seq, body)| Some((seq, body?)));
+                let lines = entries
+                    .filter(|(_, body)| body.turn() == turn)
+                    .filter_map(|(seq, body)| game.report_line(seq, body));
+                lines.fold(format!("{}: turn {turn}\n\n", game.now().name()), |text, line| {
+                    format!("{text}{line}")
+                })
+            }
+        };
+        writeln!(out, "{}", printable(&text))?;
+    }
+    Ok(())
+}

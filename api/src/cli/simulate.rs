@@ -1,0 +1,146 @@
+//! `umpire simulate`: bots play whole games in memory, through the same prompts that players get.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::time::Instant;
+
+use chrono::DateTime;
+use indicatif::{ProgressBar, ProgressStyle};
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde::Serialize;
+use umpire_domain::{Creation, DiceKeys, Game, Input, Scenario, SideId, Source, Status, scenarios, unknown};
+
+use super::Failure;
+
+/// A game that needs more commands than this counts as unfinished.
+const MOST_COMMANDS: u64 = 200_000;
+
+#[derive(clap::Args)]
+pub(super) struct Settings {
+    /// The id of a scenario, or `all`
+    #[arg(long, default_value = "all", value_name = "ID")]
+    scenario: String,
+    /// How many games of each scenario
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    games: u32,
+    /// The same seed plays the same games
+    #[arg(long, default_value_t = 1, value_name = "S")]
+    seed: u64,
+    /// Print JSON, which also counts the citations of each rule
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Totals {
+    games: u64,
+    finished: u64,
+    commands: u64,
+    events: u64,
+    seconds: f64,
+    rules: BTreeMap<String, u64>,
+    scenarios: BTreeMap<&'static str, Results>,
+}
+
+#[derive(Default, Serialize)]
+struct Results {
+    wins: BTreeMap<SideId, u64>,
+    draws: u64,
+    commands: u64,
+    most_commands: u64,
+    turns: u64,
+}
+
+pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failure> {
+    let wanted = &settings.scenario;
+    let chosen: Vec<&Scenario> =
+        scenarios().iter().filter(|scenario| wanted == "all" || scenario.id == *wanted).collect();
+    if chosen.is_empty() {
+        return Err(unknown("scenario", wanted, scenarios().iter().map(|scenario| &scenario.id)).into());
+    }
+    let style = ProgressStyle::with_template("{msg:24} {wide_bar} {pos}/{len} games, {eta} left")?;
+    let progress = ProgressBar::new(chosen.len() as u64 * u64::from(settings.games)).with_style(style);
+
+    let (mut totals, start) = (Totals::default(), Instant::now());
+    for scenario in chosen {
+        progress.set_message(&scenario.id);
+        for seed in (0..settings.games).map(|nth| settings.seed.wrapping_add(nth.into())) {
+            let failed = |failure| format!("{} with seed {seed}: {failure}", scenario.id);
+            let (game, commands) = play(scenario, seed).map_err(failed)?;
+            totals.add(scenario, &game, commands, settings.json);
+            progress.inc(1);
+        }
+    }
+    progress.finish_and_clear();
+    totals.seconds = start.elapsed().as_secs_f64();
+
+    if settings.json {
+        writeln!(out, "{}", serde_json::to_string(&totals)?)?
+    } else {
+        totals.print(settings.games, out)?
+    }
+    match totals.games - totals.finished {
+        0 => Ok(()),
+        unfinished => Err(format!("{unfinished} games did not finish in {MOST_COMMANDS} commands").into()),
+    }
+}
+
+fn play(scenario: &Scenario, seed: u64) -> Result<(Game, u64), Failure> {
+    let mut random = StdRng::seed_from_u64(seed);
+    let (keys, at) = (DiceKeys::from_seed(random.random()), DateTime::UNIX_EPOCH);
+    let mut game = Game::replay(Creation::default().begin(
+        Source::Scenario(&scenario.id),
+        &BTreeMap::new(),
+        &keys,
+        at,
+    )?)?;
+    for seat in game.now().waiting_for() {
+        game.extend(game.decide(Input::Claim { seat, name: None, entropy: None }, &keys, at)?);
+    }
+    let mut commands = 0;
+    while game.now().status() == Status::Running && commands < MOST_COMMANDS {
+        let seat = *game.now().waiting_for().first().ok_or("the game is waiting for nobody")?;
+        let decision = game.now().prompt(Some(seat)).decision.ok_or("the seat waited for has no decision")?;
+        let command =
+            decision.choices.choose(&mut random).ok_or("the decision has no choices")?.command.clone();
+        game.extend(game.decide(Input::Command { seat, command }, &keys, at)?);
+        commands += 1;
+    }
+    Ok((game, commands))
+}
+
+impl Totals {
+    fn add(&mut self, scenario: &'static Scenario, game: &Game, commands: u64, count_rules: bool) {
+        self.games += 1;
+        self.commands += commands;
+        self.events += game.now().seq();
+        if count_rules {
+            game.bodies().iter().for_each(|body| body.count_citations(&mut self.rules));
+        }
+        let results = self.scenarios.entry(&scenario.id).or_default();
+        results.commands += commands;
+        results.most_commands = results.most_commands.max(commands);
+        results.turns += u64::from(game.now().turn());
+        if let Some(outcome) = game.now().result() {
+            self.finished += 1;
+            *outcome.winner().map_or(&mut results.draws, |side| results.wins.entry(side).or_default()) += 1;
+        }
+    }
+
+    fn print(&self, games_each: u32, out: &mut impl Write) -> Result<(), Failure> {
+        writeln!(out, "{:28} {:>10} {:>14}  wins", "scenario", "mean turns", "mean commands")?;
+        for (scenario, results) in &self.scenarios {
+            let mean = |total: u64| total as f64 / f64::from(games_each);
+            let wins: String = results.wins.iter().map(|(side, wins)| format!("{side} {wins}, ")).collect();
+            let (turns, commands, draws) = (mean(results.turns), mean(results.commands), results.draws);
+            writeln!(out, "{scenario:28} {turns:>10.1} {commands:>14.0}  {wins}drawn {draws}")?;
+        }
+        let Self { games, finished, commands, events, seconds, .. } = self;
+        Ok(writeln!(
+            out,
+            "\n{finished} of {games} games finished: {commands} commands and {events} events in {seconds:.1} s"
+        )?)
+    }
+}

@@ -1,0 +1,159 @@
+//! Checks an export with nothing but what it holds.
+
+use std::ops::RangeInclusive;
+use std::panic::{self, AssertUnwindSafe};
+
+use umpire_domain::{Body, Finding, Game, Trail, audit_dice, audit_rules};
+use umpire_openapi::reply::{Audit, Checkpoint};
+use umpire_store::{Head, digest};
+
+use super::Export;
+use super::checkpoint::is_signed;
+
+pub(crate) const WHOLE_LOG: RangeInclusive<u64> = 1..=u64::MAX;
+
+/// What the three checks met along a log.
+pub(crate) struct Examination {
+    pub(crate) chain: Trail,
+    pub(crate) dice: Trail,
+    pub(crate) rules: Trail,
+}
+
+impl Examination {
+    pub(crate) fn audit(&self, span: &RangeInclusive<u64>) -> Audit {
+        Audit {
+            chain: self.chain.finding(span),
+            dice: self.dice.finding(span),
+            rules: self.rules.finding(span),
+        }
+    }
+}
+
+/// An audit's findings, by name.
+pub(crate) fn checks(audit: &Audit) -> [(&'static str, &Finding); 3] {
+    [("chain", &audit.chain), ("dice", &audit.dice), ("rules", &audit.rules)]
+}
+
+impl Export {
+    /// Checks the export, and that it extends each checkpoint that a player `kept`.
+    pub(crate) fn examine(&self, kept: &[Checkpoint]) -> Examination {
+        let chain = self.check_links().and_then(|()| self.check_signatures(kept)).err().unwrap_or_default();
+        let chain = kept.iter().filter(|kept| kept.key != self.checkpoint.key).fold(chain, |chain, kept| {
+            chain.with_caveat(format!(
+                "The checkpoint kept at seq {} was signed with another key than the export",
+                kept.seq
+            ))
+        });
+        Examination {
+            chain,
+            dice: audit_dice(&self.bodies().collect::<Vec<_>>(), None),
+            rules: self.check_rules(),
+        }
+    }
+
+    /// The earliest fault in an audit of this export, as one line.
+    pub(crate) fn first_failure(&self, audit: &Audit) -> Option<String> {
+        let faults =
+            checks(audit).into_iter().filter_map(|(check, finding)| Some((finding.seq?, check, finding)));
+        let (seq, check, finding) = faults.min_by_key(|(seq, ..)| *seq)?;
+        let line =
+            self.lines.get(seq.saturating_sub(1) as usize).map_or(self.checkpoint_line, |line| line.number);
+        let (expected, found) = (finding.expected.as_deref()?, finding.found.as_deref()?);
+        Some(format!(
+            "line {line}: the {check} check fails at seq {seq}: expected {expected:?}, found {found:?}"
+        ))
+    }
+
+    fn check_links(&self) -> Result<(), Trail> {
+        let is_finished = self.bodies().flatten().any(Body::finishes_game);
+        let mut head = Head::EMPTY;
+        for (seq, line) in (1..).zip(&self.lines) {
+            if line.seq != seq {
+                return Err(Trail::failed(seq, format!("entry {seq}"), format!("entry {}", line.seq)));
+            }
+            match line.open.as_ref().map(|open| digest(&open.salt, &open.canonical)) {
+                Some(actual) if actual != line.digest => {
+                    let with = |digest| format!("a body and salt with the digest {digest}");
+                    return Err(Trail::failed(seq, with(line.digest), with(actual)));
+                }
+                None if is_finished => {
+                    return Err(Trail::failed(seq, "an open entry, as the game is over", "a sealed one"));
+                }
+                _ => head = head.next(line.digest),
+            }
+            if head.hash != line.hash {
+                return Err(Trail::failed(
+                    seq,
+                    format!("the hash {}", head.hash),
+                    format!("the hash {}", line.hash),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_signatures(&self, kept: &[Checkpoint]) -> Result<(), Trail> {
+        let signed_to = self.checkpoint.seq;
+        if signed_to < self.lines.len() as u64 {
+            return Err(Trail::failed(signed_to + 1, "the checkpoint", "an entry that it does not cover"));
+        }
+        let first = self.bodies().next().flatten().cloned();
+        let game = panic::catch_unwind(|| Game::replay(first).ok().map(|game| game.now().id().to_owned()))
+            .ok()
+            .flatten();
+        self.check_against(&self.checkpoint, "the export's checkpoint", game.as_deref())?;
+        kept.iter()
+            .try_for_each(|kept| self.check_against(kept, "the checkpoint that was kept", game.as_deref()))
+    }
+
+    fn check_against(&self, checkpoint: &Checkpoint, which: &str, game: Option<&str>) -> Result<(), Trail> {
+        let (seq, last) = (checkpoint.seq, self.lines.len() as u64);
+        if !is_signed(checkpoint) {
+            return Err(Trail::failed(
+                seq.clamp(1, last + 1),
+                format!("a valid signature on {which}"),
+                "one that is not",
+            ));
+        }
+        if let Some(game) = game.filter(|game| *game != checkpoint.game) {
+            return Err(Trail::failed(
+                1,
+                format!("game {}, as {which} says", checkpoint.game),
+                format!("game {game}"),
+            ));
+        }
+        match seq
+            .checked_sub(1)
+            .and_then(|index| self.lines.get(index as usize))
+            .map(|line| line.hash.to_string())
+        {
+            None => Err(Trail::failed(
+                last + 1,
+                format!("entries up to {seq}, as {which} says"),
+                "the end of the log",
+            )),
+            Some(hash) if hash != checkpoint.hash => {
+                let found = format!("the hash {hash}, so this entry or an earlier one has been rewritten");
+                Err(Trail::failed(seq, format!("the hash {}, as {which} says", checkpoint.hash), found))
+            }
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn check_rules(&self) -> Trail {
+        let nonsense = (1..)
+            .zip(&self.lines)
+            .find_map(|(seq, line)| Some((seq, line.open.as_ref()?.body.as_ref().err()?)));
+        if let Some((seq, fault)) = nonsense {
+            return Trail::failed(seq, "a body that this version of Umpire can read", fault.to_string());
+        }
+        let Some(bodies) = self.whole_log() else {
+            return Trail::unchecked(
+                "Some entries are sealed, so the rules can be checked only once the game is finished",
+            );
+        };
+        // The rules trust a checked setup, and a forged record can hold any.
+        panic::catch_unwind(AssertUnwindSafe(|| audit_rules(&bodies, None)))
+            .unwrap_or_else(|_| Trail::failed(1, "a setup that the rules can play", "one that they cannot"))
+    }
+}

@@ -1,0 +1,180 @@
+//! Reads an export, also after Windows or a JSON tool has been at it: any spacing, line ends, order of keys
+//! and byte-order mark will do, since digests are of the canonical form.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use umpire_domain::{Body, Malformed};
+use umpire_openapi::reply::Checkpoint;
+use umpire_store::{Entry, Hash, Salt, canonical};
+
+use super::{FORMAT, VERSION};
+
+/// Why a file cannot be read as an export.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub(crate) struct Damage {
+    line: usize,
+    cause: String,
+}
+
+fn damage(line: usize, cause: impl Into<String>) -> Damage {
+    Damage { line, cause: cause.into() }
+}
+
+/// An export that has the right shape. Nothing in it has been checked.
+pub(crate) struct Export {
+    pub(super) lines: Vec<Line>,
+    pub(super) checkpoint: Checkpoint,
+    pub(super) checkpoint_line: usize,
+}
+
+/// One entry, as the file gives it.
+pub(super) struct Line {
+    pub(super) number: usize,
+    pub(super) seq: u64,
+    pub(super) digest: Hash,
+    pub(super) hash: Hash,
+    /// `None` if it is sealed.
+    pub(super) open: Option<OpenLine>,
+}
+
+pub(super) struct OpenLine {
+    pub(super) salt: Salt,
+    pub(super) canonical: Box<RawValue>,
+    /// A body that makes no sense is a finding of the audit, which can still check its place in the chain.
+    pub(super) body: Result<Body, Malformed>,
+}
+
+impl Export {
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Damage> {
+        let text = decode(bytes)?;
+        let mut values = values(&text);
+        let (mut number, header) = values.next().unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
+        check_header(&header).map_err(|cause| damage(number, cause))?;
+
+        let mut lines: Vec<Line> = Vec::new();
+        while let Some(next) = values.next() {
+            let last_seq = lines.last().map_or(0, |line| line.seq);
+            let value;
+            (number, value) = next.map_err(|Damage { line, cause }| {
+                damage(line, format!("{cause}, at seq {}", last_seq.saturating_add(1)))
+            })?;
+            if value.get("signature").is_none() {
+                lines.push(entry(number, &value)?);
+            } else if let Some(extra) = values.next() {
+                return Err(damage(extra?.0, "there is more after the checkpoint, which ends an export"));
+            } else {
+                return Ok(Self { lines, checkpoint: shaped(number, &value)?, checkpoint_line: number });
+            }
+        }
+        let missing = lines.last().map_or(1, |line| line.seq.saturating_add(1));
+        Err(damage(
+            number + 1,
+            format!("the export is cut off: seq {missing} or the checkpoint should follow"),
+        ))
+    }
+
+    pub(crate) fn checkpoint(&self) -> &Checkpoint {
+        &self.checkpoint
+    }
+
+    /// Each entry's body, unless it is sealed or makes no sense.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = Option<&Body>> {
+        self.lines.iter().map(|line| line.open.as_ref()?.body.as_ref().ok())
+    }
+
+    /// Every body, if all are there.
+    pub(crate) fn whole_log(&self) -> Option<Vec<Body>> {
+        self.bodies().map(Option::<&Body>::cloned).collect()
+    }
+
+    /// The open entries, as the store keeps them.
+    pub(crate) fn into_entries(self) -> Vec<Entry> {
+        let entry = |Line { seq, digest, hash, open, .. }| {
+            open.map(|OpenLine { salt, canonical, .. }| Entry { seq, body: canonical, salt, digest, hash })
+        };
+        self.lines.into_iter().filter_map(entry).collect()
+    }
+}
+
+/// Reads a checkpoint from a file that holds one, or from the end of an earlier export.
+pub(crate) fn read_checkpoint(bytes: &[u8]) -> Result<Checkpoint, Damage> {
+    let (number, value) =
+        values(&decode(bytes)?).last().unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
+    shaped(number, &value)
+}
+
+/// UTF-8, or UTF-16 with a byte-order mark, which is what Windows PowerShell's `>` writes.
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Damage> {
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    if has_errors {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(damage(line, format!("this is not {} text; save the file as UTF-8", encoding.name())));
+    }
+    Ok(text)
+}
+
+/// Each JSON value, with the line on which it starts.
+fn values(text: &str) -> impl Iterator<Item = Result<(usize, Value), Damage>> {
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let (mut counted_to, mut number) = (0, 1);
+    std::iter::from_fn(move || {
+        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
+        number += text[counted_to..start].matches('\n').count();
+        counted_to = start;
+        Some(match stream.next()? {
+            Ok(value) => Ok((number, value)),
+            Err(error) if error.is_eof() => {
+                Err(damage(number, "the file is cut off in the middle of a line"))
+            }
+            Err(error) => Err(damage(number, format!("this is not JSON ({error})"))),
+        })
+    })
+}
+
+fn check_header(header: &Value) -> Result<(), String> {
+    match (header["format"] == FORMAT, header["version"].as_u64()) {
+        (true, Some(VERSION)) => Ok(()),
+        (true, _) => Err(format!(
+            "the export has version {}, and this Umpire reads version {VERSION}",
+            header["version"]
+        )),
+        _ if header.is_array() => {
+            Err("an export has one JSON value a line, not a list of them; `jq -c '.[]'` unpacks one".into())
+        }
+        _ => Err(format!("an export starts with a header whose `format` is `{FORMAT}`")),
+    }
+}
+
+fn entry(number: usize, value: &Value) -> Result<Line, Damage> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Written {
+        seq: u64,
+        body: Option<Value>,
+        salt: Option<Salt>,
+        digest: Hash,
+        hash: Hash,
+    }
+
+    let Written { seq, body, salt, digest, hash } = shaped(number, value)?;
+    let open = match (body, salt) {
+        (Some(body), Some(salt)) => {
+            let canonical = canonical(&body).map_err(|error| damage(number, error.to_string()))?;
+            // Read from the very bytes that the digest covers.
+            let body = serde_json::from_str(canonical.get()).or_else(|_| umpire_domain::read(&body));
+            Some(OpenLine { salt, canonical, body })
+        }
+        (None, None) => None,
+        _ => return Err(damage(number, format!("seq {seq} has only one of `body` and `salt`"))),
+    };
+    Ok(Line { number, seq, digest, hash, open })
+}
+
+fn shaped<T: DeserializeOwned>(number: usize, value: &Value) -> Result<T, Damage> {
+    umpire_domain::read(value).map_err(|fault| damage(number, fault.to_string()))
+}

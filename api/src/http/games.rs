@@ -1,0 +1,142 @@
+//! The handlers under `/v1/games`.
+
+use actix_web::http::header::{self, Accept};
+use actix_web::{HttpRequest, HttpResponse, mime, web};
+use serde::Serialize;
+use umpire_openapi::query::{self, Format, Nothing};
+use umpire_openapi::request::{ClaimSeat, CreateGame, ForkGame, SendCommand};
+use umpire_openapi::{Code, reply};
+
+use super::extract::{self, Json, Query, parameter};
+use super::{Reply, Umpire};
+use crate::service::{Outcome, Repeatable, Visit};
+
+const LARGEST_EXPORT: usize = 64 << 20;
+
+/// Refuses any query string.
+pub(super) type Bare = Query<Nothing>;
+
+pub(super) fn ok(outcome: Outcome<impl Serialize>) -> Reply {
+    Ok(HttpResponse::Ok().json(outcome?))
+}
+
+fn created(game: reply::GameCreated) -> Reply {
+    Ok(HttpResponse::Created().insert_header((header::LOCATION, format!("/v1/games/{}", game.id))).json(game))
+}
+
+pub(super) async fn create(umpire: Umpire, _: Bare, repeat: Repeatable, body: Json<CreateGame>) -> Reply {
+    created(umpire.create(body.0, repeat).await?)
+}
+
+pub(super) async fn fork(
+    umpire: Umpire,
+    visit: Visit,
+    _: Bare,
+    repeat: Repeatable,
+    body: Json<ForkGame>,
+) -> Reply {
+    created(umpire.fork(visit, body.0, repeat).await?)
+}
+
+pub(super) async fn import(
+    umpire: Umpire,
+    query: Query<query::Import>,
+    repeat: Repeatable,
+    body: web::Payload,
+) -> Reply {
+    let file = extract::bytes(body, LARGEST_EXPORT).await?;
+    created(umpire.import(file, query.0.visibility.unwrap_or_default(), repeat).await?)
+}
+
+pub(super) async fn list(umpire: Umpire, query: Query<query::Games>) -> Reply {
+    ok(umpire.list(query.0).await)
+}
+
+pub(super) async fn summary(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
+    ok(umpire.summary(visit).await)
+}
+
+pub(super) async fn claim(
+    umpire: Umpire,
+    request: HttpRequest,
+    _: Bare,
+    repeat: Repeatable,
+    body: Json<ClaimSeat>,
+) -> Reply {
+    let (game, seat): (String, _) = (parameter(&request, "id")?, parameter(&request, "seat")?);
+    ok(umpire.claim(&game, seat, body.0, repeat).await)
+}
+
+pub(super) async fn reinvite(
+    umpire: Umpire,
+    request: HttpRequest,
+    visit: Visit,
+    _: Bare,
+    repeat: Repeatable,
+) -> Reply {
+    ok(umpire.reinvite(visit, parameter(&request, "seat")?, repeat).await)
+}
+
+pub(super) async fn prompt(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
+    ok(umpire.prompt(visit).await)
+}
+
+pub(super) async fn command(
+    umpire: Umpire,
+    visit: Visit,
+    _: Bare,
+    repeat: Repeatable,
+    body: Json<SendCommand>,
+) -> Reply {
+    ok(umpire.command(visit, body.0, repeat).await)
+}
+
+pub(super) async fn preview(umpire: Umpire, visit: Visit, _: Bare, body: Json<SendCommand>) -> Reply {
+    ok(umpire.preview(visit, body.0).await)
+}
+
+pub(super) async fn state(umpire: Umpire, visit: Visit, query: Query<query::State>) -> Reply {
+    ok(umpire.state(visit, query.0).await)
+}
+
+pub(super) async fn log(umpire: Umpire, visit: Visit, query: Query<query::Log>) -> Reply {
+    ok(umpire.log(visit, query.0).await)
+}
+
+pub(super) async fn report(
+    umpire: Umpire,
+    request: HttpRequest,
+    visit: Visit,
+    query: Query<query::Report>,
+    accept: Option<web::Header<Accept>>,
+) -> Reply {
+    let report = umpire.report(visit, parameter(&request, "turn")?).await?;
+    let prefers_text =
+        accept.is_some_and(|accept| accept.preference().essence_str() == mime::TEXT_PLAIN.essence_str());
+    if query.0.format.map_or(prefers_text, |format| format == Format::Text) {
+        return Ok(HttpResponse::Ok().content_type(mime::TEXT_PLAIN_UTF_8).body(report.to_string()));
+    }
+    ok(Ok(report))
+}
+
+pub(super) async fn export(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
+    Ok(HttpResponse::Ok().content_type("application/x-ndjson").body(umpire.export(visit).await?))
+}
+
+pub(super) async fn checkpoint(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
+    ok(umpire.checkpoint(visit).await)
+}
+
+pub(super) async fn audit(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
+    ok(umpire.audit(visit).await)
+}
+
+pub(super) async fn disputes(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
+    ok(umpire.disputes(visit, None).await.map(|items| reply::DisputeList { items }))
+}
+
+pub(super) async fn dispute(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
+    let id = parameter(&request, "dispute")?;
+    let found = umpire.disputes(visit, Some(id)).await?.pop();
+    ok(found.ok_or_else(|| Code::NotFound.because(format!("The game has no dispute {id}"))))
+}

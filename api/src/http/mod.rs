@@ -1,0 +1,116 @@
+//! The HTTP layer. A handler parses, calls the service and maps the error; it holds no rule.
+
+mod docs;
+mod extract;
+mod failure;
+mod games;
+mod reference;
+mod stream;
+mod tracing;
+
+use std::sync::Arc;
+
+use actix_cors::Cors;
+use actix_web::body::MessageBody;
+use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::http::header;
+use actix_web::middleware::{DefaultHeaders, from_fn};
+use actix_web::{App, Error, HttpRequest, HttpResponse, ResponseError, Route, web};
+use umpire_openapi::{Code, Operation};
+
+use self::failure::{Failure, Reply};
+use crate::service::Service;
+
+type Umpire = web::Data<Service>;
+
+pub(crate) fn app(
+    service: Arc<Service>,
+) -> App<
+    impl ServiceFactory<
+        ServiceRequest,
+        Config = (),
+        Response = ServiceResponse<impl MessageBody>,
+        Error = Error,
+        InitError = (),
+    >,
+> {
+    // Open to every origin: a token is never sent unless a page has been given it.
+    let cors = Cors::default()
+        .allow_any_origin()
+        .send_wildcard()
+        .allow_any_method()
+        .allow_any_header()
+        .expose_any_header();
+    let headers = DefaultHeaders::new()
+        .add((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+        .add((header::CACHE_CONTROL, "no-store"));
+    App::new()
+        .app_data(Umpire::from(service))
+        .configure(routes)
+        .configure(docs::routes)
+        .default_service(web::to(no_such_path))
+        .wrap(headers)
+        .wrap(cors.max_age(86_400))
+        .wrap(from_fn(tracing::log_request))
+}
+
+fn routes(config: &mut web::ServiceConfig) {
+    let mut paths: Vec<&str> = Operation::ALL.iter().map(|operation| operation.path()).collect();
+    paths.dedup();
+    for path in paths {
+        let operations = || Operation::ALL.iter().filter(move |operation| operation.path() == path);
+        let allowed = operations().map(|operation| operation.method()).collect::<Vec<_>>().join(", ");
+        let resource =
+            operations().fold(web::resource(path), |resource, &operation| resource.route(route(operation)));
+        config.service(resource.default_service(web::to(move || std::future::ready(wrong_method(&allowed)))));
+    }
+}
+
+fn route(operation: Operation) -> Route {
+    let route = if operation.method() == "POST" { web::post() } else { web::get() };
+    let route = match operation {
+        Operation::CreateGame => route.to(games::create),
+        Operation::ListGames => route.to(games::list),
+        Operation::ImportGame => route.to(games::import),
+        Operation::GetGame => route.to(games::summary),
+        Operation::ClaimSeat => route.to(games::claim),
+        Operation::ReinviteSeat => route.to(games::reinvite),
+        Operation::GetPrompt => route.to(games::prompt),
+        Operation::SendCommand => route.to(games::command),
+        Operation::PreviewCommand => route.to(games::preview),
+        Operation::GetState => route.to(games::state),
+        Operation::GetLog => route.to(games::log),
+        Operation::StreamLog => route.to(stream::follow),
+        Operation::GetTurn => route.to(games::report),
+        Operation::ExportGame => route.to(games::export),
+        Operation::GetCheckpoint => route.to(games::checkpoint),
+        Operation::AuditGame => route.to(games::audit),
+        Operation::ListDisputes => route.to(games::disputes),
+        Operation::GetDispute => route.to(games::dispute),
+        Operation::ForkGame => route.to(games::fork),
+        Operation::ListRules => route.to(reference::rules),
+        Operation::GetRule => route.to(reference::rule),
+        Operation::ListScenarios => route.to(reference::scenarios),
+        Operation::GetScenario => route.to(reference::scenario),
+        Operation::ListDesigns => route.to(reference::designs),
+        Operation::GetDesign => route.to(reference::design),
+        Operation::GetOdds => route.to(reference::odds),
+        Operation::GetHealth => route.to(reference::health),
+    };
+    route.wrap(from_fn(failure::survive_panic))
+}
+
+fn wrong_method(allowed: &str) -> HttpResponse {
+    let mut response =
+        Failure::from(Code::MethodNotAllowed.because(format!("This path takes {allowed}"))).error_response();
+    header::HeaderValue::from_str(allowed)
+        .into_iter()
+        .for_each(|value| _ = response.headers_mut().insert(header::ALLOW, value));
+    response
+}
+
+async fn no_such_path(request: HttpRequest) -> Reply {
+    Err(Code::NotFound
+        .because(format!("There is nothing at {:.200}. /docs lists every route", request.path()))
+        .into())
+}

@@ -1,0 +1,63 @@
+//! The handlers that need no game: rules, scenarios, designs, odds and health.
+
+use actix_web::web::Path;
+use umpire_domain::{self as domain, Design, Malformed, OddsQuery, unknown};
+use umpire_openapi::query::Shelf;
+use umpire_openapi::{Code, Problem, reply};
+
+use super::extract::{Json, Query};
+use super::games::{Bare, ok};
+use super::{Reply, Umpire};
+use crate::service::Outcome;
+
+/// The items of one ruleset, or all of them.
+fn shelved<T>(items: &'static [T], shelf: Shelf, ruleset: fn(&T) -> &str) -> Outcome<Vec<&'static T>> {
+    let found: Vec<&T> =
+        items.iter().filter(|item| shelf.ruleset.as_ref().is_none_or(|id| ruleset(item) == id)).collect();
+    match shelf.ruleset {
+        Some(id) if found.is_empty() => Err(Malformed {
+            field: "ruleset".to_owned(),
+            message: unknown("ruleset", &id, items.iter().map(ruleset)),
+        }
+        .into()),
+        _ => Ok(found),
+    }
+}
+
+fn find<T>(items: &'static [T], kind: &str, wanted: &str, id: fn(&T) -> &str) -> Outcome<&'static T> {
+    let found = items.iter().find(|item| id(item) == wanted);
+    found.ok_or_else(|| Code::NotFound.because(unknown(kind, wanted, items.iter().map(id))))
+}
+
+pub(super) async fn rules(query: Query<Shelf>) -> Reply {
+    ok(shelved(domain::rules(), query.0, |rule| rule.ruleset).map(|items| reply::RuleList { items }))
+}
+
+pub(super) async fn rule(id: Path<String>, _: Bare) -> Reply {
+    ok(find(domain::rules(), "rule", &id, |rule| rule.id.as_ref()))
+}
+
+pub(super) async fn scenarios(query: Query<Shelf>) -> Reply {
+    ok(shelved(domain::scenarios(), query.0, |scenario| scenario.ruleset)
+        .map(|items| reply::ScenarioList { items }))
+}
+
+pub(super) async fn scenario(id: Path<String>, _: Bare) -> Reply {
+    ok(find(domain::scenarios(), "scenario", &id, |scenario| &scenario.id))
+}
+
+pub(super) async fn designs(query: Query<Shelf>) -> Reply {
+    ok(shelved(domain::designs(), query.0, Design::ruleset).map(|items| reply::DesignList { items }))
+}
+
+pub(super) async fn design(id: Path<String>, _: Bare) -> Reply {
+    ok(find(domain::designs(), "design", &id, Design::id))
+}
+
+pub(super) async fn odds(_: Bare, body: Json<OddsQuery>) -> Reply {
+    ok(domain::odds(&body.0).map_err(Problem::from))
+}
+
+pub(super) async fn health(umpire: Umpire) -> Reply {
+    ok(umpire.health())
+}

@@ -1,0 +1,85 @@
+//! Tokens and invites, and the keys that the service derives from its one stored secret.
+
+use ed25519_dalek::SigningKey;
+use hmac::{Hmac, KeyInit, Mac};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use umpire_domain::{DiceKeys, SeatId};
+
+/// A token or an invite. It has no `Debug` or `Display`, so it cannot slip into a log.
+#[derive(Clone)]
+pub(crate) struct Secret(pub(crate) String);
+
+impl Secret {
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&[self.0.as_bytes()])
+    }
+}
+
+/// What is stored in place of a secret. Comparing these, in any time, tells nothing of the secret.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Fingerprint(#[serde(with = "hex")] [u8; 32]);
+
+impl Fingerprint {
+    pub(super) fn of(parts: &[&[u8]]) -> Self {
+        let with_length = |hash: Sha256, part: &&[u8]| {
+            hash.chain_update((part.len() as u64).to_be_bytes()).chain_update(part)
+        };
+        Self(parts.iter().fold(Sha256::new(), with_length).finalize().into())
+    }
+}
+
+fn derive(key: &[u8; 32], parts: &[&[u8]]) -> [u8; 32] {
+    let mac = Hmac::<Sha256>::new_from_slice(key).expect("HMAC takes a key of any length");
+    mac.chain_update(Fingerprint::of(parts).0).finalize().into_bytes().into()
+}
+
+pub(super) struct ServerKeys {
+    secret: [u8; 32],
+    signing: SigningKey,
+}
+
+impl ServerKeys {
+    pub(super) fn new(secret: [u8; 32]) -> Self {
+        Self { secret, signing: SigningKey::from_bytes(&derive(&secret, &[b"signing"])) }
+    }
+
+    pub(super) fn signing(&self) -> &SigningKey {
+        &self.signing
+    }
+
+    pub(super) fn dice(&self, game: &str) -> DiceKeys {
+        DiceKeys::from_seed(derive(&self.secret, &[b"dice", game.as_bytes()]))
+    }
+
+    /// A mint that gives the same again for the same `parts`, which must include one that is never stored.
+    pub(super) fn mint(&self, parts: &[&[u8]]) -> Mint {
+        Mint(derive(&derive(&self.secret, &[b"mint"]), parts))
+    }
+}
+
+/// The source of the id and the credentials that one request gives out.
+#[derive(Clone, Copy)]
+pub(super) struct Mint([u8; 32]);
+
+impl Mint {
+    pub(super) fn random() -> Self {
+        Self(rand::random())
+    }
+
+    pub(super) fn game_id(self) -> String {
+        hex::encode(&derive(&self.0, &[b"game"])[..10])
+    }
+
+    pub(super) fn token(self) -> Secret {
+        self.secret(&[b"token"])
+    }
+
+    pub(super) fn invite(self, seat: SeatId) -> Secret {
+        self.secret(&[b"invite", seat.as_ref().as_bytes()])
+    }
+
+    fn secret(self, parts: &[&[u8]]) -> Secret {
+        Secret(hex::encode(&derive(&self.0, parts)[..24]))
+    }
+}

@@ -1,0 +1,97 @@
+//! What settles an argument: checkpoints, exports, audits and the disputes that they go with.
+
+use std::sync::Arc;
+
+use umpire_domain::{Body, Dispute, Status, Trail, audit_dice, audit_rules};
+use umpire_openapi::{Code, reply};
+use umpire_store::ReadError;
+
+use super::cache::Reading;
+use super::record::{Record, exported};
+use super::{Outcome, Service, Visit, fault, unread};
+use crate::export::{self, Examination, WHOLE_LOG};
+
+impl Service {
+    pub(crate) async fn checkpoint(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Checkpoint> {
+        Ok(self.checkpoint_of(&self.read(&visit).await?.record))
+    }
+
+    fn checkpoint_of(&self, record: &Record) -> reply::Checkpoint {
+        let sign = || export::sign(self.keys.signing(), record.game.now().id(), record.head());
+        record.ledger.imported.clone().unwrap_or_else(sign)
+    }
+
+    pub(crate) async fn export(self: &Arc<Self>, visit: Visit) -> Outcome<Vec<u8>> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        self.blocking(move |service| {
+            let viewer = record.viewer(caller);
+            let entries = record.span(WHOLE_LOG).map(|entry| exported(entry, viewer));
+            export::write(entries, &service.checkpoint_of(&record)).map_err(fault)
+        })
+        .await
+    }
+
+    pub(crate) async fn audit(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Audit> {
+        let examination = match self.read(&visit).await {
+            Ok(reading) => self.examine(reading).await?,
+            Err(problem) if problem.code == Code::GameDamaged => {
+                let chain = self.blocking(move |service| service.check_stored_chain(&visit.game)).await?;
+                let unchecked = Trail::unchecked(format!("The game cannot be loaded. {problem}"));
+                Examination { chain, dice: unchecked.clone(), rules: unchecked }
+            }
+            Err(problem) => return Err(problem),
+        };
+        Ok(examination.audit(&WHOLE_LOG))
+    }
+
+    /// Every dispute, or `only` the one with that id.
+    pub(crate) async fn disputes(
+        self: &Arc<Self>,
+        visit: Visit,
+        only: Option<u64>,
+    ) -> Outcome<Vec<reply::AuditedDispute>> {
+        let reading = self.read(&visit).await?;
+        let all = reading.record.game.now().disputes();
+        let wanted: Vec<Dispute> =
+            all.filter(|dispute| only.is_none_or(|id| dispute.id == id)).cloned().collect();
+        if wanted.is_empty() {
+            return Ok(Vec::new());
+        }
+        let examination = self.examine(reading).await?;
+        let audited = |dispute: Dispute| reply::AuditedDispute {
+            audit: examination.audit(&(dispute.from..=dispute.to)),
+            dispute,
+        };
+        Ok(wanted.into_iter().map(audited).collect())
+    }
+
+    async fn examine(self: &Arc<Self>, Reading { record, .. }: Reading) -> Outcome<Examination> {
+        self.blocking(move |service| {
+            let (id, bodies) = (record.id.clone(), record.game.bodies().to_vec());
+            let held_keys = (record.game.now().status() != Status::Finished).then(|| record.dice.clone());
+            // Play goes on while the copy is examined.
+            drop(record);
+
+            let open: Vec<Option<&Body>> = bodies.iter().map(Some).collect();
+            let (mut dice, mut rules) = (audit_dice(&open, held_keys.as_ref()), audit_rules(&bodies, held_keys.as_ref()));
+            if held_keys.is_some() {
+                dice = dice.without_detail().with_caveat("Rolls whose key is not yet published rest on the service's word");
+                let caveat = "The game is live, so the service decided again on sealed state, and this rests on its word";
+                rules = rules.without_detail().with_caveat(caveat);
+            }
+            Ok(Examination { chain: service.check_stored_chain(&id)?, dice, rules })
+        })
+        .await
+    }
+
+    /// Reading a stream from the disk checks every digest and link in it.
+    fn check_stored_chain(&self, id: &str) -> Outcome<Trail> {
+        match self.store.commits(id) {
+            Ok(_) => Ok(Trail::default()),
+            Err(ReadError::Damaged { seq, cause, .. }) => {
+                Ok(Trail::failed(seq, "the entry as it was stored", cause))
+            }
+            Err(error) => Err(unread(error)),
+        }
+    }
+}

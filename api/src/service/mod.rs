@@ -1,0 +1,93 @@
+//! What the API does, apart from HTTP: who may do what, and the one path from a command to the disk.
+
+mod cache;
+mod create;
+mod credentials;
+mod evidence;
+mod idempotency;
+mod ledger;
+mod play;
+mod query;
+mod record;
+
+use std::sync::Arc;
+
+pub(crate) use credentials::Secret;
+pub(crate) use idempotency::Repeatable;
+pub(crate) use query::Follower;
+use tokio::sync::watch;
+use umpire_openapi::{Code, Problem, reply};
+use umpire_store::{ReadError, Store, WriteError};
+
+use self::cache::Cache;
+use self::credentials::ServerKeys;
+
+pub(crate) type Outcome<T> = Result<T, Problem>;
+
+/// A request about one game, and the token that came with it.
+#[derive(Clone)]
+pub(crate) struct Visit {
+    pub(crate) game: String,
+    pub(crate) token: Option<Secret>,
+}
+
+pub(crate) struct Service {
+    store: Store,
+    keys: ServerKeys,
+    cache: Cache,
+    closing: watch::Sender<bool>,
+}
+
+impl Service {
+    pub(crate) fn new(store: Store) -> Self {
+        let keys = ServerKeys::new(*store.secret());
+        Self { store, keys, cache: Cache::default(), closing: watch::Sender::new(false) }
+    }
+
+    /// Ends every stream, which would otherwise hold up a shutdown.
+    pub(crate) fn close_streams(&self) {
+        self.closing.send_replace(true);
+    }
+
+    pub(crate) fn health(&self) -> Outcome<reply::Health> {
+        if let Some(cause) = self.store.failure() {
+            return Err(unwritten(WriteError::Unavailable(cause)));
+        }
+        let key = hex::encode(self.keys.signing().verifying_key());
+        Ok(reply::Health { status: "ok", version: env!("CARGO_PKG_VERSION"), key })
+    }
+
+    /// Runs slow work off the threads that serve requests.
+    async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let service = self.clone();
+        actix_web::rt::task::spawn_blocking(move || work(&service)).await.map_err(fault)?
+    }
+}
+
+/// A fault of ours. Its cause goes to the operator's log, since it could hold a secret.
+pub(crate) fn fault(cause: impl std::fmt::Display) -> Problem {
+    tracing::error!(%cause, "a request failed");
+    Code::InternalError
+        .because("The service failed on this request, and stored nothing. Its log has the cause")
+}
+
+fn no_such_game() -> Problem {
+    Code::NotFound.because("There is no such game, or it is private")
+}
+
+fn unread(error: ReadError) -> Problem {
+    tracing::error!(%error, "a game cannot be read");
+    match error {
+        ReadError::Damaged { seq, cause, .. } => Code::GameDamaged.because(format!("At seq {seq}: {cause}")),
+        _ => Code::Unavailable.because("The store cannot be read. The service's log has the cause"),
+    }
+}
+
+fn unwritten(error: WriteError) -> Problem {
+    tracing::error!(%error, "a write failed");
+    Code::Unavailable
+        .because("The store cannot be written. Repeat the request with the same idempotency key later")
+}

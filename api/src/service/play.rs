@@ -1,0 +1,162 @@
+//! Everything that adds to a game: claims, fresh invites and commands.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use chrono::Utc;
+use umpire_domain::{Command, Input, Position, SeatId};
+use umpire_openapi::request::{ClaimSeat, SendCommand};
+use umpire_openapi::{Code, Problem, reply};
+
+use super::cache::{Reading, Table};
+use super::idempotency::{Attempt, Scope};
+use super::ledger::{Caller, Fact};
+use super::record::{Record, link};
+use super::{Outcome, Repeatable, Secret, Service, Visit, fault};
+
+/// An input, and what is to be stored beside its entries.
+type Change = (Input, Option<Fact>);
+
+impl Service {
+    pub(crate) async fn claim(
+        self: &Arc<Self>,
+        game: &str,
+        seat: SeatId,
+        request: ClaimSeat,
+        repeat: Repeatable,
+    ) -> Outcome<reply::SeatClaimed> {
+        let invite = Secret(request.invite.clone());
+        let attempt = repeat.attempt(&self.keys, Scope::Invite(&invite), &request)?;
+        let token = attempt.mint.token();
+        let seated = Fact::Seated { seat, token: token.fingerprint() };
+        self.write(self.table(game).await?, attempt, move |record| {
+            if record.ledger.invite_is_spent(seat, &invite)? {
+                return Err(
+                    Code::SeatTaken.because("The invite has been used. The host can issue a fresh one")
+                );
+            }
+            Ok((Input::Claim { seat, name: request.name, entropy: request.entropy }, Some(seated)))
+        })
+        .await?;
+        Ok(reply::SeatClaimed { token: token.0 })
+    }
+
+    pub(crate) async fn reinvite(
+        self: &Arc<Self>,
+        visit: Visit,
+        seat: SeatId,
+        repeat: Repeatable,
+    ) -> Outcome<reply::Invitation> {
+        let table = self.table(&visit.game).await?;
+        let token = match (table.read(&visit).await?.caller, &visit.token) {
+            (Caller::Host, Some(token)) => token,
+            (Caller::Seat(_), _) => return Err(Code::Forbidden.because("Only the host can issue an invite")),
+            _ => return Err(Code::Unauthorized.because("Send the host's token as `Authorization: Bearer …`")),
+        };
+        let attempt = repeat.attempt(&self.keys, Scope::Token(token), &())?;
+        let invite = attempt.mint.invite(seat);
+        let invited = Fact::Invited { seat, invite: invite.fingerprint() };
+        self.write(table, attempt, move |_| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
+        Ok(reply::Invitation { seat, invite: invite.0 })
+    }
+
+    pub(crate) async fn command(
+        self: &Arc<Self>,
+        visit: Visit,
+        request: SendCommand,
+        repeat: Repeatable,
+    ) -> Outcome<reply::CommandAccepted> {
+        let table = self.table(&visit.game).await?;
+        let seat = player(table.read(&visit).await?.caller)?;
+        let attempt =
+            repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
+        let change = move |record: &Record| {
+            // The token may have been replaced while this waited its turn.
+            record.ledger.admit(visit.token.as_ref())?;
+            Ok((Input::Command { seat, command: meant(record.game.now(), seat, request)? }, None))
+        };
+        let span = self.write(table.clone(), attempt, change).await?;
+
+        // Built from the log as it then stood, so that a repeat gets the very same reply.
+        let record = table.record.read().await;
+        let then =
+            record.game.at(*span.end()).ok_or_else(|| fault("a receipt names an entry that is not there"))?;
+        let entries = record.span(span).map(|entry| record.shown(entry, then.viewer(Some(seat)))).collect();
+        Ok(reply::CommandAccepted { seq: then.seq(), entries, prompt: then.prompt(Some(seat)) })
+    }
+
+    pub(crate) async fn preview(
+        self: &Arc<Self>,
+        visit: Visit,
+        request: SendCommand,
+    ) -> Outcome<reply::Preview> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        let seat = player(caller)?;
+        Ok(record.game.preview(seat, &meant(record.game.now(), seat, request)?).into())
+    }
+
+    /// Decides a change, stores it, and only then lets anyone see it. Gives the entries that it wrote, now
+    /// or in an earlier attempt.
+    async fn write(
+        self: &Arc<Self>,
+        table: Arc<Table>,
+        attempt: Attempt,
+        change: impl FnOnce(&Record) -> Outcome<Change> + 'static,
+    ) -> Outcome<RangeInclusive<u64>> {
+        let service = self.clone();
+        // A task of its own: a client that hangs up must not stop this between the disk and memory.
+        let task = actix_web::rt::spawn(async move {
+            let _pen = table.pen.lock().await;
+            let record = table.record.read().await;
+            if let Some(span) = attempt.earlier(&record.ledger)? {
+                return Ok(span);
+            }
+            let (input, fact) = change(&record)?;
+            let (bodies, after) = record.game.decide(input, &record.dice, Utc::now())?.into_parts();
+            let (entries, span) = (link(record.head(), &bodies)?, record.head().seq + 1..=after.seq());
+            let facts: Vec<Fact> = fact.into_iter().chain(attempt.receipt(&span)).collect();
+            let summary = record.summary(&after);
+            drop((record, after));
+
+            service.save(&summary, entries.clone(), &facts).await?;
+            table.record.write().await.extend(bodies, entries, facts);
+            table.grown.send_replace(());
+            Ok(span)
+        });
+        task.await.map_err(fault)?
+    }
+}
+
+fn player(caller: Caller) -> Outcome<SeatId> {
+    match caller {
+        Caller::Seat(seat) => Ok(seat),
+        Caller::Host => {
+            Err(Code::Forbidden.because("The host's token does not play. Claim a seat, and send its token"))
+        }
+        Caller::Spectator => {
+            Err(Code::Unauthorized.because("Send a seat's token as `Authorization: Bearer …`"))
+        }
+    }
+}
+
+/// The command that a request gives or chooses.
+fn meant(position: &Position, seat: SeatId, request: SendCommand) -> Outcome<Command> {
+    let stale = request.decision.filter(|named| position.decision_id() != Some(*named));
+    match (request.command, request.decision.and(request.choice.as_ref())) {
+        (Some(_), _) if request.choice.is_some() => {
+            Err(Code::MalformedRequest.because("Give `command` or `choice`, not both"))
+        }
+        (None, None) => {
+            Err(Code::MalformedRequest.because("Give a `command`, or a `decision` and a `choice`"))
+        }
+        _ if let Some(named) = stale => {
+            let open = position
+                .decision_id()
+                .map_or("none is open".to_owned(), |id| format!("the open one is {id}"));
+            Err(Code::StaleDecision
+                .because(format!("Decision {named} is not open; {open}. Read the prompt again")))
+        }
+        (Some(command), _) => Ok(command),
+        (None, Some(choice)) => position.chosen(seat, choice).map_err(Problem::from),
+    }
+}

@@ -1,0 +1,166 @@
+//! Reading games: lists, summaries, prompts, states and logs.
+
+use std::sync::Arc;
+
+use tokio::sync::watch;
+use umpire_domain::{Body, Prompt, Status, TurnReport, Viewer};
+use umpire_openapi::query::{self, LARGEST_PAGE};
+use umpire_openapi::request::Visibility;
+use umpire_openapi::{Code, reply};
+
+use super::cache::{Reading, Table};
+use super::{Outcome, Service, Visit, unread};
+
+/// How many games one page of a filtered list looks through.
+const LONGEST_SEARCH: usize = 5000;
+
+fn page_size(limit: Option<usize>, default: usize) -> Outcome<usize> {
+    let limit = Some(limit.unwrap_or(default)).filter(|limit| (1..=LARGEST_PAGE).contains(limit));
+    limit.ok_or_else(|| Code::MalformedRequest.because(format!("limit: expected 1 to {LARGEST_PAGE}")))
+}
+
+impl Service {
+    pub(crate) async fn list(self: &Arc<Self>, query: query::Games) -> Outcome<reply::GamePage> {
+        let limit = page_size(query.limit, 50)?;
+        let is_wanted = move |game: &reply::GameSummary| {
+            game.visibility == Visibility::Public
+                && query.status.is_none_or(|status| status == game.status)
+                && query.ruleset.as_ref().is_none_or(|ruleset| *ruleset == game.ruleset)
+                && (query.scenario.is_none() || query.scenario == game.scenario)
+        };
+        self.blocking(move |service| {
+            let (mut items, mut last) = (Vec::new(), None);
+            for (searched, listing) in service.store.list(query.after).enumerate() {
+                if last.is_some() && (items.len() == limit || searched >= LONGEST_SEARCH) {
+                    return Ok(reply::GamePage { items, next: last });
+                }
+                match listing.map_err(unread) {
+                    Ok(listing) => {
+                        last = Some(listing.position);
+                        items.extend(serde_json::from_slice(&listing.label).ok().filter(&is_wanted));
+                    }
+                    Err(problem) if problem.code == Code::GameDamaged => {}
+                    Err(problem) => return Err(problem),
+                }
+            }
+            Ok(reply::GamePage { items, next: None })
+        })
+        .await
+    }
+
+    pub(crate) async fn summary(self: &Arc<Self>, visit: Visit) -> Outcome<reply::GameSummary> {
+        let record = self.read(&visit).await?.record;
+        Ok(record.summary(record.game.now()))
+    }
+
+    pub(crate) async fn prompt(self: &Arc<Self>, visit: Visit) -> Outcome<Prompt> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        Ok(record.game.now().prompt(caller.seat()))
+    }
+
+    pub(crate) async fn state(
+        self: &Arc<Self>,
+        visit: Visit,
+        query: query::State,
+    ) -> Outcome<reply::GameState> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        let now = record.game.now();
+        let viewer = match (query.side, record.viewer(caller)) {
+            (None, viewer) => viewer,
+            (Some(side), _) if now.seats().iter().all(|seat| seat.side != Some(side)) => {
+                return Err(Code::NotFound.because(format!("The game has no side `{side}`")));
+            }
+            (Some(side), viewer) if viewer.sees(side) => Viewer::Side(side),
+            _ => return Err(Code::Forbidden.because("Another side's view opens when the game ends")),
+        };
+        let seq = match (query.at, query.turn) {
+            (Some(_), Some(_)) => return Err(Code::MalformedRequest.because("Give `at` or `turn`, not both")),
+            (_, Some(turn)) => now
+                .end_of_turn(turn)
+                .ok_or_else(|| Code::NotFound.because(format!("Turn {turn} has not ended")))?,
+            (at, None) => at.unwrap_or(now.seq()),
+        };
+        let beyond = || Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq()));
+        let then = record.game.at(seq).ok_or_else(beyond)?;
+        Ok(reply::GameState { seq, turn: then.turn(), dice: then.dice(), state: then.view(viewer) })
+    }
+
+    pub(crate) async fn log(self: &Arc<Self>, visit: Visit, query: query::Log) -> Outcome<reply::LogPage> {
+        let limit = page_size(query.limit, 200)?;
+        let Reading { record, caller } = self.read(&visit).await?;
+        let viewer = record.viewer(caller);
+        // A filter that looked inside a sealed entry would tell what it holds.
+        let is_wanted = move |body: &Body| {
+            query.turn.is_none_or(|turn| body.turn() == turn)
+                && query.unit.is_none_or(|unit| body.is_open_to(viewer) && body.mentions(unit))
+                && query.kind.as_ref().is_none_or(|kind| body.is_open_to(viewer) && body.has_type(kind))
+        };
+        self.blocking(move |_| {
+            let from = query.after.unwrap_or(0).saturating_add(1);
+            let mut wanted = record.span(from..=u64::MAX).filter(|(_, body)| is_wanted(body));
+            let items: Vec<_> =
+                wanted.by_ref().take(limit).map(|entry| record.shown(entry, viewer)).collect();
+            Ok(reply::LogPage { next: wanted.next().and(items.last().map(|entry| entry.seq)), items })
+        })
+        .await
+    }
+
+    pub(crate) async fn report(self: &Arc<Self>, visit: Visit, turn: u32) -> Outcome<TurnReport> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        let future = move || Code::NotFound.because(format!("Turn {turn} has not begun"));
+        self.blocking(move |_| record.game.report(turn, record.viewer(caller)).ok_or_else(future)).await
+    }
+
+    /// Follows a log from `after`; `None` if the game is over and there is nothing to follow.
+    pub(crate) async fn follow(self: &Arc<Self>, visit: Visit, after: u64) -> Outcome<Option<Follower>> {
+        let table = self.table(&visit.game).await?;
+        let record = table.read(&visit).await?.record;
+        let now = record.game.now();
+        if after > now.seq() {
+            return Err(Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq())));
+        }
+        let (grown, closing) = (table.grown.subscribe(), self.closing.subscribe());
+        Ok((now.status() != Status::Finished || after < now.seq()).then_some(Follower {
+            table,
+            visit,
+            after,
+            grown,
+            closing,
+        }))
+    }
+}
+
+/// One reader of a stream. It holds only its place in the log, so a slow one costs nobody anything.
+pub(crate) struct Follower {
+    table: Arc<Table>,
+    visit: Visit,
+    after: u64,
+    grown: watch::Receiver<()>,
+    closing: watch::Receiver<bool>,
+}
+
+impl Follower {
+    const BATCH: u64 = 200;
+
+    /// Waits for more entries. `None` when the game has ended, the token is replaced or the service stops.
+    pub(crate) async fn next(&mut self) -> Option<Vec<reply::Entry>> {
+        loop {
+            self.grown.mark_unchanged();
+            let Reading { record, caller } = self.table.read(&self.visit).await.ok()?;
+            let batch = record.span(self.after + 1..=self.after + Self::BATCH);
+            let entries: Vec<_> = batch.map(|entry| record.shown(entry, record.viewer(caller))).collect();
+            if let Some(last) = entries.last() {
+                self.after = last.seq;
+                return Some(entries);
+            }
+            if record.game.now().status() == Status::Finished {
+                return None;
+            }
+            drop(record);
+            tokio::select! {
+                _ = self.grown.changed() => {}
+                _ = self.closing.wait_for(|closing| *closing) => return None,
+            }
+        }
+    }
+}

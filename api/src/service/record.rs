@@ -1,0 +1,125 @@
+//! One game in memory: its stored entries, what they fold to, and its ledger.
+
+use std::ops::RangeInclusive;
+
+use umpire_domain::{Body, DiceKeys, Game, Position, Viewer};
+use umpire_openapi::{Code, reply};
+use umpire_store::{Commit, Entry, Head, Salt, canonical};
+
+use super::ledger::{Caller, Fact, Ledger};
+use super::{Outcome, Service, fault, no_such_game, unread, unwritten};
+
+pub(super) struct Record {
+    pub(super) id: String,
+    pub(super) game: Game,
+    pub(super) ledger: Ledger,
+    pub(super) dice: DiceKeys,
+    entries: Vec<Entry>,
+}
+
+/// Salts bodies and chains them on to a log.
+pub(super) fn link(mut head: Head, bodies: &[Body]) -> Outcome<Vec<Entry>> {
+    let link = |body| {
+        let entry = Entry::link(head, canonical(body).map_err(fault)?, Salt::random());
+        head = entry.head();
+        Ok(entry)
+    };
+    bodies.iter().map(link).collect()
+}
+
+impl Service {
+    /// Reads a game from disk and folds it. This blocks.
+    pub(super) fn load(&self, id: &str) -> Outcome<Record> {
+        let commits = self.store.commits(id).map_err(unread)?;
+        if commits.is_empty() {
+            return Err(no_such_game());
+        }
+        let damaged = |seq: u64, cause: &dyn std::fmt::Display| {
+            tracing::error!(game = id, seq, %cause, "a stored game makes no sense");
+            Code::GameDamaged.because(format!("Entry {seq} cannot be read by this version of Umpire"))
+        };
+        let (mut entries, mut ledger) = (Vec::new(), Ledger::default());
+        for commit in commits {
+            let facts = serde_json::from_slice::<Vec<Fact>>(&commit.attachment);
+            facts
+                .map_err(|cause| damaged(entries.len() as u64 + 1, &cause))?
+                .into_iter()
+                .for_each(|fact| ledger.apply(fact));
+            entries.extend(commit.entries);
+        }
+        let parse = |entry: &Entry| {
+            serde_json::from_str(entry.body.get()).map_err(|cause| damaged(entry.seq, &cause))
+        };
+        let bodies: Vec<Body> = entries.iter().map(parse).collect::<Outcome<_>>()?;
+        let game = Game::replay(bodies).map_err(|cause| damaged(1, &cause))?;
+        Ok(Record { id: id.to_owned(), game, ledger, dice: self.keys.dice(id), entries })
+    }
+
+    /// Puts one command's entries and facts on disk, with the summary that lists will show.
+    pub(super) async fn save(
+        &self,
+        summary: &reply::GameSummary,
+        entries: Vec<Entry>,
+        facts: &[Fact],
+    ) -> Outcome<()> {
+        let commit = Commit { entries, attachment: serde_json::to_vec(facts).map_err(fault)? };
+        self.store
+            .append(&summary.id, commit, serde_json::to_vec(summary).map_err(fault)?)
+            .await
+            .map_err(unwritten)
+    }
+}
+
+impl Record {
+    pub(super) fn head(&self) -> Head {
+        self.entries.last().map_or(Head::EMPTY, Entry::head)
+    }
+
+    /// The hash of an entry that exists.
+    pub(super) fn hash_of(&self, seq: u64) -> String {
+        self.entries[seq as usize - 1].hash.to_string()
+    }
+
+    /// Takes in what is now on disk.
+    pub(super) fn extend(&mut self, bodies: Vec<Body>, entries: Vec<Entry>, facts: Vec<Fact>) {
+        self.game.extend(bodies);
+        self.entries.extend(entries);
+        facts.into_iter().for_each(|fact| self.ledger.apply(fact));
+    }
+
+    pub(super) fn summary(&self, position: &Position) -> reply::GameSummary {
+        reply::GameSummary::new(&self.id, self.ledger.visibility, position)
+    }
+
+    pub(super) fn viewer(&self, caller: Caller) -> Viewer {
+        self.game.now().viewer(caller.seat())
+    }
+
+    /// The entries of a span, as far as they exist, with their bodies.
+    pub(super) fn span(&self, span: RangeInclusive<u64>) -> impl Iterator<Item = (&Entry, &Body)> {
+        let end = self.head().seq.min(*span.end()) as usize;
+        let start = usize::try_from(span.start().saturating_sub(1)).map_or(end, |start| start.min(end));
+        self.entries[start..end].iter().zip(&self.game.bodies()[start..end])
+    }
+
+    /// An entry as a log shows it to `viewer`.
+    pub(super) fn shown(&self, (entry, body): (&Entry, &Body), viewer: Viewer) -> reply::Entry {
+        reply::Entry {
+            text: body.is_open_to(viewer).then(|| self.game.text(body)),
+            ..exported((entry, body), viewer)
+        }
+    }
+}
+
+/// An entry as an export holds it. This is the one place where a stored body leaves the service.
+pub(super) fn exported((entry, body): (&Entry, &Body), viewer: Viewer) -> reply::Entry {
+    let (body, salt) = body.is_open_to(viewer).then(|| (entry.body.clone(), entry.salt.to_string())).unzip();
+    reply::Entry {
+        seq: entry.seq,
+        body,
+        salt,
+        digest: entry.digest.to_string(),
+        hash: entry.hash.to_string(),
+        text: None,
+    }
+}

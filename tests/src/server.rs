@@ -1,0 +1,104 @@
+//! The `umpire` binary, run as its users run it.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::Client;
+
+/// Cargo builds a binary only for the tests of its own package, so this asks for it.
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--workspace", "--bin", "umpire", "--message-format", "json"]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    let output = cargo.current_dir(crate::root()).stderr(Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "umpire does not build");
+    let mut messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    messages.find_map(|message| message.ok()?["executable"].as_str().map(PathBuf::from)).unwrap()
+});
+
+/// A command that runs the binary, with none of the developer's own settings.
+pub fn umpire() -> Command {
+    let mut command = Command::new(&*BINARY);
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("UMPIRE_")) {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// A service on a free loopback port, with a folder of its own. It is killed when dropped.
+pub struct Server {
+    process: Child,
+    client: Client,
+    folder: TempDir,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (process, client) = spawn(&folder);
+        Self { process, client, folder }
+    }
+
+    /// Kills the process without warning.
+    pub fn kill(&mut self) {
+        _ = self.process.kill();
+        self.process.wait().unwrap();
+    }
+
+    /// Kills the process, and starts another on the same data and a new port.
+    pub fn restart(&mut self) {
+        self.kill();
+        (self.process, self.client) = spawn(&self.folder);
+    }
+
+    /// Sends SIGTERM, and waits for the process to end.
+    pub fn terminate(&mut self) -> ExitStatus {
+        let sent = Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]).status();
+        assert!(sent.unwrap().success());
+        self.process.wait().unwrap()
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
+    /// What the service has written to standard error.
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+}
+
+fn spawn(folder: &TempDir) -> (Child, Client) {
+    let log = folder.path().join("log");
+    let mut command = umpire();
+    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(folder.path().join("data"));
+    command.stdout(Stdio::piped()).stderr(File::options().create(true).append(true).open(&log).unwrap());
+    let mut process = command.spawn().unwrap();
+    let mut greeting = String::new();
+    BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut greeting).unwrap();
+    let address = greeting.split_whitespace().find(|word| word.starts_with("http://"));
+    let client =
+        Client::new(address.unwrap_or_else(|| panic!("umpire did not start: {:?}", fs::read_to_string(log))));
+    (process, client)
+}
+
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

@@ -1,0 +1,36 @@
+//! Seeded bots play every scenario, and the promises that hold for every ruleset are checked as they go.
+//!
+//! `SEEDS=50 cargo test --test properties` plays more games than the one of each that is usual.
+
+mod bots;
+mod promises;
+mod secrecy;
+
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
+use umpire_domain::{Scenario, scenarios};
+
+type Property = fn(&Scenario, u64);
+
+fn main() -> ExitCode {
+    let seeds = std::env::var("SEEDS").map_or(1, |seeds| seeds.parse().unwrap());
+    let properties: [(&str, Property); 4] = [
+        ("a game with takebacks ends, folds back and audits clean", promises::whole_game),
+        ("a game with entered dice and a concession goes on", promises::entered_dice),
+        ("a fork resumes where its parent stood", promises::fork),
+        ("twin games look alike until an entry shows a difference", secrecy::twins),
+    ];
+    let mut trials = Vec::new();
+    for scenario in scenarios() {
+        for (name, property) in properties {
+            trials.extend((1..=seeds).map(|seed| {
+                Trial::test(format!("{}/{}: {name}, seed {seed}", scenario.ruleset, scenario.id), move || {
+                    property(scenario, seed);
+                    Ok(())
+                })
+            }));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

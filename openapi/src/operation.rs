@@ -64,7 +64,8 @@ operations! {
     /// Get the report of a turn.
     GetTurn = GET "/v1/games/{id}/turns/{turn}",
     /// Export the record, as the caller may see it.
-    /// One JSON value a line: a header, the entries, and a checkpoint.
+    /// One JSON value a line: a header, the entries, and a checkpoint. It is labelled `text/plain` if the
+    /// `Accept` header prefers that.
     ExportGame = GET "/v1/games/{id}/export",
     /// Get a signed checkpoint of the log.
     GetCheckpoint = GET "/v1/games/{id}/checkpoint",

@@ -70,8 +70,8 @@ impl Code {
     /// A problem of this kind.
     pub fn because(self, detail: impl Into<String>) -> Problem {
         let ((status, title), detail) = (self.heading(), detail.into());
-        let kind = format!("urn:umpire:problem:{self}");
-        Problem { kind, title, status, code: self, detail, rule: None, field: None, problems: Vec::new() }
+        let kind = format!("urn:umpire:problem:{self}").into();
+        Problem { kind, title, status, code: self, detail, rule: None, field: None, problems: Box::default() }
     }
 }
 
@@ -80,7 +80,8 @@ impl Code {
 #[non_exhaustive]
 pub struct Problem {
     #[serde(rename = "type")]
-    kind: String,
+    #[schema(value_type = String)]
+    kind: Box<str>,
     title: &'static str,
     /// The HTTP status.
     pub status: u16,
@@ -93,10 +94,12 @@ pub struct Problem {
     rule: Option<RuleId>,
     /// The path to the value at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<String>,
+    #[schema(value_type = Option<String>)]
+    field: Option<Box<str>>,
     /// Everything that is wrong with a setup.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    problems: Vec<Flaw>,
+    #[serde(default, skip_serializing_if = "<[Flaw]>::is_empty")]
+    #[schema(value_type = Vec<Flaw>)]
+    problems: Box<[Flaw]>,
 }
 
 impl fmt::Display for Problem {
@@ -114,7 +117,7 @@ impl From<Refusal> for Problem {
 impl From<Malformed> for Problem {
     fn from(fault: Malformed) -> Self {
         let problem = Code::MalformedRequest.because(fault.to_string());
-        Self { field: Some(fault.field).filter(|field| !field.is_empty()), ..problem }
+        Self { field: (!fault.field.is_empty()).then(|| fault.field.into()), ..problem }
     }
 }
 
@@ -127,7 +130,7 @@ impl From<Rejection> for Problem {
                 let each: Vec<String> =
                     problems.iter().map(|flaw| format!("{}: {}", flaw.field, flaw.detail)).collect();
                 let rule = problems.first().map(|flaw| flaw.rule.clone());
-                Self { rule, problems, ..Code::InvalidSetup.because(each.join("; ")) }
+                Self { rule, problems: problems.into(), ..Code::InvalidSetup.because(each.join("; ")) }
             }
         }
     }

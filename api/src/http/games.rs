@@ -1,7 +1,7 @@
 //! The handlers under `/v1/games`.
 
 use actix_web::http::header::{self, Accept};
-use actix_web::{HttpRequest, HttpResponse, mime, web};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, mime, web};
 use serde::Serialize;
 use umpire_openapi::query::{self, Format, Nothing};
 use umpire_openapi::request::{ClaimSeat, CreateGame, ForkGame, SendCommand};
@@ -108,19 +108,23 @@ pub(super) async fn report(
     request: HttpRequest,
     visit: Visit,
     query: Query<query::Report>,
-    accept: Option<web::Header<Accept>>,
 ) -> Reply {
     let report = umpire.report(visit, parameter(&request, "turn")?).await?;
-    let prefers_text =
-        accept.is_some_and(|accept| accept.preference().essence_str() == mime::TEXT_PLAIN.essence_str());
-    if query.0.format.map_or(prefers_text, |format| format == Format::Text) {
+    if query.0.format.map_or(prefers_text(&request), |format| format == Format::Text) {
         return Ok(HttpResponse::Ok().content_type(mime::TEXT_PLAIN_UTF_8).body(report.to_string()));
     }
     ok(Ok(report))
 }
 
-pub(super) async fn export(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    Ok(HttpResponse::Ok().content_type("application/x-ndjson").body(umpire.export(visit).await?))
+fn prefers_text(request: &HttpRequest) -> bool {
+    let accept = request.get_header::<Accept>();
+    accept.is_some_and(|accept| accept.preference().essence_str() == mime::TEXT_PLAIN.essence_str())
+}
+
+pub(super) async fn export(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
+    let media_type =
+        if prefers_text(&request) { "text/plain; charset=utf-8" } else { "application/x-ndjson" };
+    Ok(HttpResponse::Ok().content_type(media_type).body(umpire.export(visit).await?))
 }
 
 pub(super) async fn checkpoint(umpire: Umpire, visit: Visit, _: Bare) -> Reply {

@@ -9,7 +9,7 @@ use super::RuleId;
 
 /// One named term of a roll or a damage total.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Modifier {
+pub(crate) struct Modifier {
     pub(crate) rule: RuleId,
     /// Why it applies, such as `target in partial cover`.
     pub(crate) reason: String,

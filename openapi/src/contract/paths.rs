@@ -37,7 +37,7 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
             .knows::<query::Format>()
             .gives::<TurnReport>(200)
             .gives_text("text/plain"),
-        Op::ExportGame => it.gives_text("application/x-ndjson"),
+        Op::ExportGame => it.gives_text("application/x-ndjson").gives_text("text/plain"),
         Op::GetCheckpoint => it.gives::<reply::Checkpoint>(200),
         Op::AuditGame => it.gives::<reply::Audit>(200),
         Op::ListDisputes => it.gives::<reply::DisputeList>(200),

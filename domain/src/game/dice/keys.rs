@@ -85,3 +85,23 @@ impl DiceKeys {
         self.secret
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The vectors of `docs/record.md`, which were worked out with Python's `hashlib` and `hmac`.
+    #[test]
+    fn dice_match_the_published_vectors() {
+        let (key, entropy) = (Key([1; 32]), Key::default().stirred("alpha").stirred("βeta"));
+        assert_eq!(
+            format!("{entropy:?}"),
+            "5bd439a09f70a6ff80ab95ac0aa4472c1626f25dc82df05c79969113f58ec0d6"
+        );
+        assert_eq!(
+            [0, 1, 2, 3, 4, 5, 6, 7].map(|index| key.die(entropy, 1, index, 6)),
+            [1, 3, 3, 4, 3, 5, 4, 6]
+        );
+        assert_eq!([0, 1, 2, 3].map(|index| key.die(entropy, 2, index, 20)), [9, 13, 6, 3]);
+    }
+}

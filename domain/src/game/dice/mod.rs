@@ -139,7 +139,7 @@ impl Dice {
 /// Dice that the players are asked to roll.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct RollRequest {
+pub(crate) struct RollRequest {
     /// What the roll is for.
     pub(crate) purpose: String,
     /// How many dice are still needed.

@@ -1,0 +1,129 @@
+//! The contract is current, and the service keeps to it.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use boon::{Compiler, SchemaIndex, Schemas};
+use serde_json::{Value, json};
+use umpire_tests::{Client, Server, Table};
+
+use crate::{Ran, seeded};
+
+/// Each operation's path, method and description.
+pub fn operations(client: &Client) -> Vec<(String, String, Value)> {
+    let paths: BTreeMap<String, BTreeMap<String, Value>> =
+        serde_json::from_value(client.get("/openapi.json").ok()["paths"].take()).unwrap();
+    let methods = |(path, methods): (String, BTreeMap<String, Value>)| {
+        methods.into_iter().map(move |(method, it)| (path.clone(), method, it))
+    };
+    paths.into_iter().flat_map(methods).collect()
+}
+
+struct Contract {
+    schemas: Schemas,
+    named: BTreeMap<String, SchemaIndex>,
+}
+
+impl Contract {
+    fn of(client: &Client) -> Self {
+        let (document, mut compiler, mut schemas) =
+            (client.get("/openapi.json").ok(), Compiler::new(), Schemas::new());
+        compiler.add_resource("urn:contract", document.clone()).unwrap();
+        let names = document["components"]["schemas"].as_object().unwrap().keys();
+        let compile = |name: &String| {
+            (
+                name.clone(),
+                compiler.compile(&format!("urn:contract#/components/schemas/{name}"), &mut schemas).unwrap(),
+            )
+        };
+        let named = names.map(compile).collect();
+        Self { schemas, named }
+    }
+
+    #[track_caller]
+    fn check(&self, name: &str, value: &Value) {
+        let name = name.rsplit('/').next().unwrap();
+        self.schemas.validate(value, self.named[name]).unwrap_or_else(|error| {
+            panic!("not a {name}: {:.3000}\n{error:.3000}", value.to_string(), error = error.to_string())
+        });
+    }
+}
+
+#[test]
+fn the_committed_contract_is_current() {
+    let printed: Ran = umpire_tests::umpire().arg("openapi").output().unwrap().into();
+    let committed = fs::read_to_string(umpire_tests::root().join("openapi/openapi.json")).unwrap();
+    assert!(
+        printed.out == committed.replace("\r\n", "\n"),
+        "run `cargo run -- openapi > openapi/openapi.json`"
+    );
+    assert!(Server::start().get("/openapi.json").ok() == serde_json::from_str::<Value>(&committed).unwrap());
+}
+
+#[test]
+fn every_operation_has_an_example_that_fits_its_schema() {
+    let server = Server::start();
+    let contract = Contract::of(&server);
+    for (path, _, operation) in operations(&server) {
+        let success = operation["responses"].as_object().unwrap().values().next().unwrap();
+        let request = operation["requestBody"]["content"].get("application/json");
+        for content in success["content"].as_object().unwrap().values().chain(request) {
+            match content["schema"]["$ref"].as_str() {
+                Some(name) => contract.check(name, &content["example"]),
+                None => assert!(content["example"].is_string(), "{path}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn real_replies_fit_their_schemas_in_every_scenario() {
+    let server = Server::start();
+    let contract = Contract::of(&server);
+    for (path, name) in [
+        ("/v1/rules", "RuleList"),
+        ("/v1/scenarios", "ScenarioList"),
+        ("/v1/designs", "DesignList"),
+        ("/x", "Problem"),
+    ] {
+        contract.check(name, &server.get(path).json());
+    }
+    for scenario in umpire_domain::scenarios() {
+        let (table, mut random) = (Table::start(&server, &json!({ "scenario": scenario.id })), seeded(1));
+        let mut kinds = Vec::new();
+        for (seat, request) in std::iter::from_fn(|| table.random_choice(&mut random)).take(40) {
+            let prompt = table.get(&seat, "/prompt").ok();
+            if !kinds.contains(&prompt["decision"]["kind"]) {
+                kinds.push(prompt["decision"]["kind"].clone());
+                contract.check("Prompt", &prompt);
+                contract.check("Preview", &table.post(&seat, "/preview", &request).ok());
+                contract.check("GameState", &table.get(&seat, "/state").ok());
+            }
+            table.post(&seat, "/commands", &request).ok();
+        }
+        while let Some(seat) = table.waiting_for().first() {
+            contract.check("CommandAccepted", &table.command(seat, &json!({ "type": "concede" })).ok());
+        }
+        for (route, name) in [
+            ("", "GameSummary"),
+            ("/log?limit=1000", "LogPage"),
+            ("/turns/0", "TurnReport"),
+            ("/audit", "Audit"),
+        ] {
+            contract.check(name, &table.get("host", route).ok());
+        }
+    }
+}
+
+#[test]
+fn the_contracts_browser_needs_no_other_host() {
+    let server = Server::start();
+    let page = server.get("/docs").text;
+    assert!(page.contains("swagger-ui-bundle.js") && !page.contains("http"), "{page}");
+    assert!(server.get("/docs/swagger-ui-bundle.js").text.len() > 100_000);
+    let settings = server.get("/docs/swagger-initializer.js").text;
+    assert!(
+        settings.contains(r#""/openapi.json""#) && settings.contains(r#""validatorUrl": "none""#),
+        "{settings}"
+    );
+}

@@ -1,0 +1,50 @@
+//! The walk-throughs in the documentation run as they are written. They need bash, curl and jq.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use umpire_tests::{Server, umpire};
+
+use crate::Ran;
+
+/// Runs the `sh` blocks of a page, or of the section under one heading, and gives what they print.
+fn follow(page: &str, heading: Option<&str>) -> String {
+    let text = fs::read_to_string(umpire_tests::root().join(page)).unwrap();
+    let part = heading
+        .map_or(text.as_str(), |heading| text.split("\n## ").find(|part| part.starts_with(heading)).unwrap());
+    let script: String =
+        part.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
+
+    let (server, folder, binary) = (Server::start(), tempfile::tempdir().unwrap(), umpire());
+    let path = format!(
+        "{}:{}",
+        Path::new(binary.get_program()).parent().unwrap().display(),
+        env::var("PATH").unwrap()
+    );
+    let mut bash = Command::new("bash");
+    bash.args(["-e", "-o", "pipefail", "-c", &script]).current_dir(&folder);
+    let ran: Ran = bash
+        .env("UMPIRE", &server.base)
+        .env("PATH", path)
+        .env("no_proxy", "127.0.0.1")
+        .output()
+        .unwrap()
+        .into();
+    assert_eq!(ran.code, Some(0), "{page}:\n{}\n{}", ran.out, ran.err);
+    ran.out
+}
+
+#[test]
+fn the_readme_plays_a_battle_to_its_end() {
+    let printed = follow("README.md", Some("Play a battle with curl"));
+    assert!(printed.contains("The game is won by") || printed.contains("The game is drawn"), "{printed}");
+    assert!(printed.contains("boarding") && printed.contains(r#"["ok","ok","ok"]"#), "{printed}");
+}
+
+#[test]
+fn the_dispute_goes_from_complaint_to_ruling() {
+    let printed = follow("docs/disputes.md", None);
+    assert!(printed.contains("Play goes back to entry") && printed.contains("rules: ok"), "{printed}");
+}

@@ -1,0 +1,131 @@
+//! What was acknowledged survives a kill, and the process starts and stops cleanly.
+
+use std::sync::mpsc;
+use std::thread;
+
+use serde_json::{Value, json};
+use umpire_tests::{Server, Table, umpire};
+
+use crate::{Ran, boarding, choice, verdicts};
+
+const WRITERS: usize = 6;
+const KILLS: usize = 12;
+
+/// Plays until the service is gone, or the game is over. Each accepted command's entries go to `acknowledged`.
+fn write(table: &Table, acknowledged: &mpsc::Sender<(String, Value)>) -> Option<()> {
+    let get = |who: &str| {
+        table.acting_as(who).send("GET", &table.path("/prompt"), b"").ok().map(|reply| reply.ok())
+    };
+    loop {
+        let seat = get("host")?["waiting_for"][0].as_str()?.to_owned();
+        let choices = get(&seat)?["decision"]["choices"].take();
+        let body = json!({ "command": choices.as_array()?.last()?["command"] }).to_string();
+        let reply = table.acting_as(&seat).send("POST", &table.path("/commands"), body.as_bytes()).ok()?;
+        acknowledged.send((table.id.clone(), reply.ok()["entries"].take())).unwrap();
+    }
+}
+
+#[test]
+fn no_acknowledged_command_is_lost_or_half_stored_by_a_kill() {
+    let mut server = Server::start();
+    let (mut tables, mut acknowledged): (Vec<Table>, Vec<(String, Value)>) = (Vec::new(), Vec::new());
+    for round in 0..KILLS {
+        while tables.iter().filter(|table| table.summary()["status"] == "running").count() < WRITERS {
+            tables.push(Table::start(&server, &json!({ "scenario": "crossroads" })));
+        }
+        let (sender, receiver) = mpsc::channel();
+        thread::scope(|scope| {
+            for (table, sender) in tables.iter().zip(std::iter::repeat_n(sender, tables.len())) {
+                scope.spawn(move || write(table, &sender));
+            }
+            acknowledged.extend(receiver.iter().take(10 + 3 * round));
+            server.kill();
+        });
+        acknowledged.extend(receiver);
+        server.restart();
+
+        for table in &mut tables {
+            table.client = (*server).clone();
+            let log = table.log("host");
+            let entries = acknowledged
+                .iter()
+                .filter(|(id, _)| *id == table.id)
+                .flat_map(|(_, entries)| entries.as_array().unwrap());
+            entries.for_each(|entry| {
+                assert_eq!(log[entry["seq"].as_u64().unwrap() as usize - 1]["hash"], entry["hash"])
+            });
+            // A command with only some of its events would fail the audit of the rules.
+            assert_eq!(verdicts(&table.get("host", "/audit").ok()), ["ok"; 3]);
+        }
+    }
+    assert!(acknowledged.len() >= 10 * KILLS);
+}
+
+#[test]
+fn commands_that_race_in_one_game_are_all_kept_in_one_chain() {
+    let server = Server::start();
+    let table = boarding(&server);
+    let (before, order) = (table.seq(), choice(&table, "raiders", 0));
+    let send = || table.command("raiders", &order).ok()["seq"].as_u64().unwrap();
+    let mut seqs =
+        thread::scope(|scope| [(); 16].map(|()| scope.spawn(send)).map(|racer| racer.join().unwrap()));
+    seqs.sort_unstable();
+    assert_eq!(seqs.to_vec(), (before + 1..=before + 16).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_folder_or_a_port_in_use_gets_one_line() {
+    let server = Server::start();
+    let (elsewhere, address) = (tempfile::tempdir().unwrap(), server.base.trim_start_matches("http://"));
+    let attempts = [
+        (server.data(), "127.0.0.1:0", "another process"),
+        (elsewhere.path().join("data"), address, "cannot listen on"),
+    ];
+    for (data, listen, cause) in attempts {
+        let ran: Ran =
+            umpire().env("UMPIRE_DATA", data).env("UMPIRE_LISTEN", listen).output().unwrap().into();
+        assert_eq!((ran.code, ran.err.lines().count(), ran.out.as_str()), (Some(1), 1, ""), "{}", ran.err);
+        assert!(ran.err.contains(cause), "{}", ran.err);
+    }
+    assert_eq!(server.get("/healthz").ok()["status"], "ok");
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_ends_open_streams_and_exits_with_success() {
+    let mut server = Server::start();
+    let table = boarding(&server);
+    let (stream, seq) = (server.lines(&table.path("/stream")), table.seq());
+    drop(table);
+    assert!(server.terminate().success());
+    assert_eq!(stream.filter(|line| line.starts_with("id: ")).count() as u64, seq);
+}
+
+#[test]
+fn neither_the_log_nor_the_data_holds_a_credential() {
+    let mut server = Server::start();
+    let key = "an-idempotency-key-that-is-secret";
+    let created =
+        server.with("Idempotency-Key", key).post("/v1/games", &json!({ "scenario": "boarding" })).ok();
+    let table = Table::claim(&server, &created);
+    let order = choice(&table, "raiders", 1);
+    table.command("raiders", &order).ok();
+    table.command("defenders", &order).problem(422, "illegal_command");
+    server.get(&format!("/v1/games/{0}?token={0}", table.tokens["raiders"]));
+    server.kill();
+
+    let (log, data) = (server.log(), std::fs::read(server.data().join("sled/db")).unwrap());
+    let data = String::from_utf8_lossy(&data);
+    assert!(data.contains("game_created"));
+    let invites = created["seats"].as_array().unwrap().iter().map(|seat| seat["invite"].as_str().unwrap());
+    for secret in table.tokens.values().map(String::as_str).chain(invites).chain([key]) {
+        assert!(!log.contains(secret) && !data.contains(secret));
+    }
+    assert!(!log.contains(order["type"].as_str().unwrap()));
+    let lines = crate::lines_of(&log);
+    assert!(
+        lines
+            .iter()
+            .any(|line| line["route"] == "/v1/games/{id}/commands" && line["problem"] == "illegal_command")
+    );
+}

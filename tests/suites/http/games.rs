@@ -1,0 +1,185 @@
+//! Creating, joining, listing and playing games.
+
+use serde_json::{Value, json};
+use umpire_tests::{Server, Table};
+
+use crate::{Ran, boarding, choice, seeded};
+
+#[test]
+fn play_starts_when_every_invite_has_been_used_once() {
+    let server = Server::start();
+    let reply = server.post("/v1/games", &json!({ "scenario": "boarding", "name": "Friday <night>" }));
+    assert_eq!(reply.status, 201);
+    let (created, game) = (reply.json(), reply.header("location"));
+    let claim = |seat: &str, invite: usize| {
+        server.post(
+            &format!("{game}/seats/{seat}/claim"),
+            &json!({ "invite": created["seats"][invite]["invite"] }),
+        )
+    };
+    let [first, second] = [0, 1].map(|index| created["seats"][index]["seat"].as_str().unwrap());
+
+    claim(first, 1).problem(403, "forbidden");
+    claim("nobody", 0).problem(404, "not_found");
+    let token = claim(first, 0).ok()["token"].take();
+    claim(first, 0).problem(409, "seat_taken");
+    let summary = server.get(game).ok();
+    assert_eq!([&summary["status"], &summary["name"]], ["open", "Friday <night>"]);
+    assert_eq!(summary["waiting_for"], json!([second]));
+    let early = server
+        .bearing(token.as_str().unwrap())
+        .post(&format!("{game}/commands"), &json!({ "command": { "type": "concede" } }));
+    assert_eq!(early.problem(422, "illegal_command")["rule"], "game.seats");
+
+    claim(second, 1).ok();
+    assert_eq!(server.get(game).ok()["status"], "running");
+}
+
+#[test]
+fn every_moment_of_a_battle_reads_the_same_after_a_kill() {
+    let mut server = Server::start();
+    let mut table = Table::start(&server, &json!({ "scenario": "crossroads" }));
+    let (mut random, mut moments) = (seeded(3), Vec::new());
+    while let Some((seat, request)) = table.random_choice(&mut random) {
+        moments.push((table.summary()["seats"][0]["side"].take(), table.get("federation", "/state").ok()));
+        table.post(&seat, "/commands", &request).ok();
+    }
+    let (summary, log) = (table.summary(), table.log("spectator"));
+    assert_eq!(summary["status"], "finished");
+
+    server.restart();
+    table.client = (*server).clone();
+    assert_eq!((table.summary(), table.log("spectator")), (summary, log.clone()));
+    for (side, state) in moments {
+        assert_eq!(
+            table
+                .get("spectator", &format!("/state?at={}&side={}", state["seq"], side.as_str().unwrap()))
+                .ok(),
+            state
+        );
+    }
+    let end_of_first =
+        log.iter().find(|entry| entry["body"]["event"] == json!({ "type": "turn_ended", "turn": 1 }));
+    assert_eq!(table.get("spectator", "/state?turn=1").ok()["seq"], end_of_first.unwrap()["seq"]);
+    for future in [format!("/state?at={}", log.len() + 1), "/state?at=0".into(), "/state?turn=99".into()] {
+        table.get("spectator", &future).problem(404, "not_found");
+    }
+}
+
+#[test]
+fn a_sealed_order_can_be_replaced_until_the_last_is_in() {
+    let server = Server::start();
+    let table = boarding(&server);
+    let decision = table.decision("raiders")["id"].take();
+    for index in [1, 0] {
+        let order = choice(&table, "raiders", index);
+        let prompt = table
+            .post("raiders", "/commands", &json!({ "decision": decision, "command": order }))
+            .ok()["prompt"]
+            .take();
+        assert_eq!((&prompt["waiting_for"], &prompt["decision"]["given"]), (&json!(["defenders"]), &order));
+    }
+    let answer = json!({ "decision": decision, "command": choice(&table, "defenders", 0) });
+    table.post("defenders", "/commands", &answer).ok();
+    table.post("defenders", "/commands", &answer).problem(409, "stale_decision");
+}
+
+#[test]
+fn a_scenario_can_be_fetched_changed_and_sent_back() {
+    let server = Server::start();
+    let mut setup = server.get("/v1/scenarios/boarding").ok()["setup"].take();
+    setup["sides"][0]["name"] = "Żółć & Co".into();
+    let table = Table::start(&server, &json!({ "setup": setup }));
+    assert_eq!(table.summary()["scenario"], Value::Null);
+    assert_eq!(table.log("spectator")[0]["body"]["event"]["setup"]["sides"][0]["name"], "Żółć & Co");
+}
+
+#[test]
+fn lists_are_paged_and_filtered_and_leave_out_private_games() {
+    let server = Server::start();
+    let create = |request: Value| server.post("/v1/games", &request).ok()["id"].take();
+    let open = [create(json!({ "scenario": "crossroads" })), create(json!({ "scenario": "boarding" }))];
+    create(json!({ "scenario": "boarding", "visibility": "private" }));
+    let running = Value::from(boarding(&server).id);
+    let page = |query: &str| {
+        let page = server.get(&format!("/v1/games?{query}")).ok();
+        (
+            page["items"].as_array().unwrap().iter().map(|game| game["id"].clone()).collect::<Vec<_>>(),
+            page["next"].as_u64(),
+        )
+    };
+
+    let (first, next) = page("limit=2");
+    assert_eq!(first, [running.clone(), open[1].clone()]);
+    assert_eq!(page(&format!("limit=2&after={}", next.unwrap())), (vec![open[0].clone()], None));
+    assert_eq!(page("status=running").0, [running]);
+    assert_eq!(page("status=open&scenario=crossroads&ruleset=ground").0, [open[0].clone()]);
+    assert!(page("ruleset=fleet").0.is_empty());
+}
+
+#[test]
+fn a_private_game_looks_like_no_game_to_outsiders() {
+    let server = Server::start();
+    let table = Table::start(&server, &json!({ "scenario": "boarding", "visibility": "private" }));
+    let missing = server.get("/v1/games/00000000000000000000").problem(404, "not_found");
+    for outsider in [(*server).clone(), server.bearing("wrong"), boarding(&server).acting_as("raiders")] {
+        for route in ["", "/state", "/log", "/prompt", "/stream", "/export", "/audit", "/turns/1"] {
+            assert_eq!(outsider.get(&table.path(route)).json(), missing);
+        }
+        assert_eq!(
+            outsider.post(&table.path("/seats/raiders/claim"), &json!({ "invite": "guess" })).json(),
+            missing
+        );
+    }
+    assert_eq!(table.get("raiders", "").ok()["visibility"], "private");
+}
+
+#[test]
+fn the_host_replaces_a_lost_token_in_public() {
+    let server = Server::start();
+    let table = boarding(&server);
+    table.post("defenders", "/seats/raiders/invite", &json!({})).problem(403, "forbidden");
+    let invite = table.post("host", "/seats/raiders/invite", &json!({})).ok()["invite"].take();
+    table.get("raiders", "/prompt").problem(401, "unauthorized");
+    assert_eq!(
+        table.log("spectator").pop().unwrap()["text"],
+        "The host issues a fresh invite for seat raiders"
+    );
+
+    let claimed =
+        table.post("spectator", "/seats/raiders/claim", &json!({ "invite": invite, "entropy": "late" })).ok();
+    assert!(
+        server.bearing(claimed["token"].as_str().unwrap()).get(&table.path("/prompt")).ok()["decision"]
+            .is_object()
+    );
+    assert_eq!(table.log("spectator").pop().unwrap()["body"]["event"].get("entropy"), None);
+}
+
+#[test]
+fn rules_scenarios_and_designs_are_each_found_by_id() {
+    let server = Server::start();
+    for shelf in ["rules", "scenarios", "designs"] {
+        for item in server.get(&format!("/v1/{shelf}")).ok()["items"].as_array().unwrap() {
+            assert_eq!(server.get(&format!("/v1/{shelf}/{}", item["id"].as_str().unwrap())).ok(), *item);
+        }
+    }
+    let problem = server.get("/v1/rules/ground.first-stirke").problem(404, "not_found");
+    assert!(problem["detail"].as_str().unwrap().ends_with("the nearest is `ground.first-strike`"));
+}
+
+#[test]
+fn bots_cite_every_main_rule_of_the_ground_game() {
+    let mut cited = Vec::new();
+    for scenario in umpire_domain::scenarios().iter().filter(|scenario| scenario.ruleset == "ground") {
+        let arguments = ["simulate", "--json", "--games", "6", "--seed", "1", "--scenario", &scenario.id];
+        let ran: Ran = umpire_tests::umpire().args(arguments).output().unwrap().into();
+        let totals: Value = serde_json::from_str(&ran.out).unwrap();
+        assert_eq!((ran.code, &totals["finished"]), (Some(0), &json!(6)));
+        cited.extend(totals["rules"].as_object().unwrap().keys().cloned());
+    }
+    let main = "initiative movement mode hand-to-hand first-strike damage vehicle-damage heavy-weapon artillery air \
+        energy self-destruct damage-control environment preparation cover commando marine-major shipboard hit-and-run";
+    let idle: Vec<_> =
+        main.split_whitespace().filter(|rule| !cited.contains(&format!("ground.{rule}"))).collect();
+    assert_eq!(idle, [""; 0]);
+}

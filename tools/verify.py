@@ -67,11 +67,12 @@ def no_fractions(number: str) -> NoReturn:
 
 def read(data: bytes) -> tuple[list[Json], Json]:
     """Split an export into its entries and its checkpoint."""
+    encoding = "UTF-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "UTF-8"
     try:
-        text = data.decode("utf-8").removeprefix("\ufeff")
+        text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = 1 + data.count(b"\n", 0, error.start)
-        raise Fault(f"line {line}: this is not UTF-8") from error
+        raise Fault(f"line {line}: this is not {encoding}") from error
     decoder = json.JSONDecoder(
         object_pairs_hook=unique_keys,
         parse_float=no_fractions,

@@ -254,6 +254,9 @@ class AFinishedGame(Verdicts):
         self.seq = rolls(self.export)[-1]
         self.entry = self.export[self.seq]
         self.last = len(self.export) - 2
+        self.entropy = verify.ZEROS
+        for _ in events(self.export, "seat_claimed"):
+            self.entropy = verify.stir(self.entropy, "βeta")
 
     def test_as_it_is(self) -> None:
         self.assertTrue(events(self.export, "rewound"))
@@ -303,20 +306,19 @@ class AFinishedGame(Verdicts):
         self.assert_fails(self.export, "chain", f"seq {self.seq}")
 
     def test_an_entry_after_the_end(self) -> None:
-        self.export.insert(-1, self.export[2])
+        self.export.insert(-1, copy.deepcopy(self.export[2]))
         self.assert_fails(resigned(self.export), "chain", f"seq {self.last + 1}")
 
     def test_a_skipped_index(self) -> None:
         """The dice are the true ones for their index, so only the count can tell."""
-        entropy = verify.stir(verify.stir(verify.ZEROS, "βeta"), "βeta")
-        key = bytes.fromhex(self.export[self.last - 1]["body"]["event"]["key"])
         roll = self.entry["body"]["rolls"][-1]
-        dice = [
-            verify.die(key, entropy, roll["epoch"], roll["index"] + n, roll["sides"])
-            for n in range(len(roll["dice"]) + 1)
-        ]
+        epoch, index, sides = roll["epoch"], roll["index"], roll["sides"]
+        ending = self.export[events(self.export, "epoch_ended")[epoch - 1]]
+        key = bytes.fromhex(ending["body"]["event"]["key"])
+        indices = range(index, index + len(roll["dice"]) + 1)
+        dice = [verify.die(key, self.entropy, epoch, n, sides) for n in indices]
         self.assertEqual(roll["dice"], dice[:-1])
-        roll.update(index=roll["index"] + 1, dice=dice[1:])
+        roll.update(index=index + 1, dice=dice[1:])
         self.assert_fails(resigned(self.export), "dice", f"seq {self.seq}")
 
     def test_a_roll_passed_off_as_entered(self) -> None:
@@ -324,10 +326,9 @@ class AFinishedGame(Verdicts):
         self.assert_fails(resigned(self.export), "dice", f"seq {self.seq}")
 
     def test_a_secret_roll(self) -> None:
-        entropy = verify.stir(verify.stir(verify.ZEROS, "βeta"), "βeta")
         key = bytes.fromhex(self.export[self.last]["body"]["event"]["secret_key"])
         seq = events(self.export, "turn_began")[0]
-        dice = [verify.die(key, entropy, 1, index, 20) for index in range(3)]
+        dice = [verify.die(key, self.entropy, 1, index, 20) for index in range(3)]
         roll = {"type": "secret", "sides": 20, "dice": dice, "epoch": 1, "index": 0}
         self.export[seq]["body"]["rolls"] = [roll]
         self.assert_passes(resigned(self.export))
@@ -342,8 +343,8 @@ class AFinishedGame(Verdicts):
             self.assert_fails(resigned(export), "dice", f"seq {seq}")
 
     def test_a_withheld_key(self) -> None:
-        del self.export[self.last - 1]
-        self.assert_fails(resigned(self.export), "dice", f"seq {self.last - 1}")
+        del self.export[self.seq + 1 : self.last]
+        self.assert_fails(resigned(self.export), "dice", f"seq {self.seq + 1}")
 
     def test_late_entropy(self) -> None:
         claim = self.export[events(self.export, "seat_claimed")[0]]

@@ -1,7 +1,10 @@
 //! Hex geometry, in integers.
 
+mod bearing;
+
 use std::fmt;
 
+pub(crate) use bearing::Bearing;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

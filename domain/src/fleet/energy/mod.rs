@@ -1,0 +1,168 @@
+//! Energy: its allocation at the start of a turn, and the batteries' reserve (`fleet.reserve-power`).
+
+mod allocation;
+mod amount;
+mod budget;
+mod decision;
+mod line;
+mod plans;
+mod plot;
+
+use std::collections::BTreeMap;
+
+pub(crate) use amount::Energy;
+use budget::Budget;
+pub(crate) use budget::{Price, Source};
+pub(crate) use decision::{Allocating, EnergyForm, EnergyOrder};
+pub(crate) use line::Line;
+pub(crate) use plot::Plot;
+
+use super::prelude::*;
+use super::setup::Draft;
+
+const BATTERIES: &str = "batteries";
+const RESERVE_WARP: &str = "reserve-warp";
+
+/// Power needed in the middle of a turn. It comes from what is left of a line, and then from reserve.
+pub(crate) struct Draw {
+    pub(crate) rule: RuleId,
+    pub(crate) line: Option<&'static str>,
+    pub(crate) source: Source,
+    pub(crate) amount: Energy,
+}
+
+impl Draw {
+    /// The secret that pays for it.
+    pub(crate) fn payment(&self, unit: &Unit) -> Result<Secret, Refusal> {
+        let Self { source, amount, .. } = *self;
+        let sealed = &unit.sealed;
+        let left = |line: &str| sealed.line(line) - sealed.drawn.get(line).copied().unwrap_or_default();
+        let allocated = self.line.map_or(Energy::ZERO, left).min(amount);
+        let (reserve, is_warp) = (amount - allocated, Source::Warp.includes(source));
+        let held = match source {
+            Source::Any => sealed.batteries,
+            _ if is_warp => sealed.reserve_warp,
+            _ => Energy::ZERO,
+        };
+        if reserve > held {
+            let detail = format!(
+                "{unit} needs {amount} {} for that, and has {} to hand",
+                source.name(),
+                allocated + held
+            );
+            return Err(Refusal::new(self.rule.clone(), detail));
+        }
+        let warp = if is_warp { reserve } else { Energy::ZERO };
+        Ok(Secret::PowerDrawn { ship: unit.id, line: self.line.map(str::to_owned), allocated, reserve, warp })
+    }
+}
+
+impl Unit {
+    /// For a fold: runs the batteries down, their warp power last.
+    pub(crate) fn drain_batteries(&mut self, amount: Energy) {
+        self.sealed.batteries -= amount;
+        self.sealed.reserve_warp = self.sealed.reserve_warp.min(self.sealed.batteries);
+    }
+}
+
+pub(crate) struct Power;
+
+impl System for Power {
+    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+        for (place, (given, (unit, ship))) in draft.ships.iter().zip(battle.ships()).enumerate() {
+            let room = Energy::points(ship.count(BoxKind::Battery));
+            let charge = given.batteries.unwrap_or(room);
+            if charge > room {
+                flaws.add(
+                    format!("ships[{place}].batteries"),
+                    refusal!("fleet.batteries", "The batteries of {unit} hold {room}"),
+                );
+            }
+            secrets.tell(
+                unit.side,
+                rule!("fleet.batteries"),
+                Secret::BatteriesCharged { ship: unit.id, charge },
+            );
+        }
+    }
+
+    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+        let room = Energy::points(ship.count(BoxKind::Battery));
+        lines.push(
+            Line::new(BATTERIES, rule!("fleet.batteries"), Source::Any, room - unit.sealed.batteries)
+                .topped_up(),
+        );
+        lines.push(Line::new(RESERVE_WARP, rule!("fleet.reserve-power"), Source::Engines, room));
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Secret {
+    /// A ship's allocation for the turn, and what it leaves in the batteries.
+    EnergyAllocated {
+        ship: UnitId,
+        plot: Plot,
+        lines: BTreeMap<String, Energy>,
+        batteries: Energy,
+        reserve_warp: Energy,
+    },
+    /// The batteries now hold this much.
+    BatteriesCharged { ship: UnitId, charge: Energy },
+    /// Power is spent in mid-turn: some that was `allocated` to a line, and some `reserve`, of which `warp`
+    /// had to be warp power.
+    PowerDrawn {
+        ship: UnitId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        line: Option<String>,
+        allocated: Energy,
+        reserve: Energy,
+        warp: Energy,
+    },
+}
+
+impl Fold for Secret {
+    fn fold(&self, battle: &mut Battle) {
+        match self {
+            Self::EnergyAllocated { ship, plot, lines, batteries, reserve_warp } => {
+                battle.change(*ship, |unit| {
+                    let sealed = &mut unit.sealed;
+                    (sealed.plot, sealed.lines, sealed.drawn) =
+                        (plot.clone(), lines.clone(), BTreeMap::new());
+                    (sealed.batteries, sealed.reserve_warp) = (*batteries, *reserve_warp);
+                })
+            }
+            Self::BatteriesCharged { ship, charge } => {
+                battle.change(*ship, |unit| unit.sealed.batteries = *charge)
+            }
+            Self::PowerDrawn { ship, line, allocated, reserve, warp } => battle.change(*ship, |unit| {
+                if let Some(line) = line {
+                    *unit.sealed.drawn.entry(line.clone()).or_default() += *allocated;
+                }
+                unit.sealed.reserve_warp -= *warp;
+                unit.drain_batteries(*reserve);
+            }),
+        }
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::EnergyAllocated { ship, plot, batteries, .. } => {
+                format!(
+                    "{} allocates for speed {}, with {batteries} in its batteries",
+                    cast.unit(ship),
+                    plot.speed
+                )
+            }
+            Self::BatteriesCharged { ship, charge } => {
+                format!("{} has {charge} in its batteries", cast.unit(ship))
+            }
+            Self::PowerDrawn { ship, allocated, reserve, .. } => {
+                format!("{} spends {allocated} allocated and {reserve} reserve power", cast.unit(ship))
+            }
+        }
+    }
+}

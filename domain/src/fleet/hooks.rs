@@ -1,0 +1,149 @@
+//! The points at which a subject joins the game. The core calls each hook on every registered system.
+
+use super::prelude::*;
+use super::registry::SYSTEMS;
+use super::setup::Draft;
+use super::weapons::Mode;
+
+/// An event or a secret, which changes the state. It never fails, rolls, reads a table or judges.
+pub(crate) trait Fold {
+    fn fold(&self, battle: &mut Battle);
+}
+
+/// Something that a unit would do, and that a system may forbid.
+#[derive(Clone, Copy)]
+pub(crate) enum Deed<'a> {
+    /// Leave its hex under its own power.
+    Move,
+    /// A high energy turn, erratic manoeuvres or emergency deceleration.
+    ViolentManoeuvre,
+    Fire {
+        mode: &'a Mode,
+        target: &'a Unit,
+    },
+    /// Launch a seeking weapon.
+    Launch,
+    /// Guide a seeking weapon.
+    Guide,
+    UseEccm,
+}
+
+/// One unit's attack on another, by direct fire or by a seeker's impact.
+pub(crate) struct Aim<'a> {
+    pub(crate) attacker: &'a Unit,
+    pub(crate) target: &'a Unit,
+    /// Absent for a seeker.
+    pub(crate) mode: Option<&'a Mode>,
+    pub(crate) true_range: u32,
+}
+
+/// A subject's hooks. One that is marked *public* may read only what every side knows.
+#[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
+pub(crate) trait System: Sync {
+    /// Checks its part of a setup, and says what each side alone knows at the start. `battle` is the
+    /// otherwise sound setup, opened.
+    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {}
+
+    /// Does its own work at a point in the sequence of play, before any action of that phase.
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        Ok(())
+    }
+
+    /// Adds lines to a ship's energy allocation.
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {}
+
+    /// Adds to the secrets of an allocation, once `unit.sealed.lines` holds it.
+    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {}
+
+    /// Whether the unit's seat should be asked even at a brisk pace. *Public.*
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        false
+    }
+
+    /// Lists the unit's actions. Illegal ones are dropped afterwards.
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {}
+
+    /// Refuses a deed. *Public.*
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        Ok(())
+    }
+
+    /// Whether `unit` has no lock-on to `target`. *Public.*
+    fn denies_lock_on(&self, battle: &Battle, unit: &Unit, target: &Unit) -> bool {
+        false
+    }
+
+    /// Adds to the true range, to make the effective range. *Public.*
+    fn range_terms(&self, battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {}
+
+    /// Adds ECM as positive terms and ECCM as negative ones. *Public* for direct fire.
+    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
+    }
+
+    /// Hexes added to the unit's turn mode. *Public.*
+    fn turn_mode_penalty(&self, battle: &Battle, unit: &Unit) -> u32 {
+        0
+    }
+
+    /// Comes before each move that a unit is due to make, and may move it, or see to it that it cannot.
+    fn before_move(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
+        Ok(())
+    }
+
+    /// Follows each hex that a unit enters.
+    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
+        Ok(())
+    }
+
+    /// Follows a weapon's hit, and may change it before it joins a volley.
+    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
+        Ok(())
+    }
+
+    /// Meets a volley in place of every later defence, and gives the damage that gets through.
+    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
+        Ok(None)
+    }
+
+    /// Changes the damage that got through, before it is allocated.
+    fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
+        Ok(internals)
+    }
+
+    /// Allocates a volley's internal damage in place of the chart's usual procedure, and says if it did.
+    fn allocate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<bool> {
+        Ok(false)
+    }
+
+    /// Follows the loss of a ship's box.
+    fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
+        Ok(())
+    }
+
+    /// The percentage of a ship's value that its enemies score; the highest counts. *Public.*
+    fn forfeit(&self, unit: &Unit, ship: &Ship) -> u32 {
+        0
+    }
+}
+
+/// Calls a hook that plays, on every system.
+pub(crate) fn each(mut hook: impl FnMut(&dyn System) -> Step) -> Step {
+    SYSTEMS.iter().try_for_each(|system| hook(*system))
+}
+
+/// Gathers what every system adds to a list.
+pub(crate) fn gather<T: Default>(mut hook: impl FnMut(&dyn System, &mut T)) -> T {
+    let mut list = T::default();
+    SYSTEMS.iter().for_each(|system| hook(*system, &mut list));
+    list
+}
+
+impl Battle {
+    pub(crate) fn permits(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        SYSTEMS.iter().try_for_each(|system| system.permits(self, unit, deed))
+    }
+
+    pub(crate) fn has_lock_on(&self, unit: &Unit, target: &Unit) -> bool {
+        !SYSTEMS.iter().any(|system| system.denies_lock_on(self, unit, target))
+    }
+}

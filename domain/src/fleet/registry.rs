@@ -1,0 +1,108 @@
+//! Every subject of the ruleset, one line each.
+//!
+//! A line names a module, its [`System`], and which of these types the module has, in this order:
+//!
+//! | type | what it is | where it is kept |
+//! |---|---|---|
+//! | `Fitting` | its part of a design | `design.systems.<module>`, optional |
+//! | `Terms` | its part of a setup, which is public | `battle.setup.systems.<module>` |
+//! | `Outfit` | its part of a ship in a setup, which only [`System::prepare`] sees | `ships[n].systems.<module>` |
+//! | `Shared` | public state of the whole battle | `battle.systems.<module>` |
+//! | `State` | public state of each unit | `unit.systems.<module>` |
+//! | `Sealed` | state of each unit that only its side sees | `unit.sealed.systems.<module>` |
+//! | `Event`, `Secret` | enums tagged by `type` that implement [`Fold`] and [`Narrate`] | the log |
+//! | `Action` | an enum tagged by `type` that implements [`Act`] and [`Narrate`] | the `actions` of an order |
+//!
+//! Hooks are called in the order of the lines.
+
+use super::prelude::*;
+use super::systems::*;
+use super::{clock, damage, energy, movement, policy, seekers, unit, victory, weapons};
+
+/// Declares a struct with one field for each subject that has such a part.
+macro_rules! slots {
+    ($(#[$meta:meta])* $name:ident { $($module:ident: $part:ty,)* }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct $name {$(
+            #[serde(default, skip_serializing_if = "is_default")]
+            #[schema(inline)]
+            pub(crate) $module: $part,
+        )*}
+    };
+}
+
+// A word such as `State` binds nothing, so each is followed by a token that is never given. Repeating on
+// that token is what lets the expansion depend on whether the word was there.
+macro_rules! registry {
+    ($($module:ident::$system:ident [
+        $(Fitting $(@$fitting:tt)?)? $(Terms $(@$terms:tt)?)? $(Outfit $(@$outfit:tt)?)?
+        $(Shared $(@$shared:tt)?)? $(State $(@$state:tt)?)? $(Sealed $(@$sealed:tt)?)?
+        $(Event $(@$event:tt)?)? $(Secret $(@$secret:tt)?)? $(Action $(@$action:tt)?)?
+    ],)+) => {
+        pub(crate) const SYSTEMS: &[&dyn System] = &[$(&$module::$system),+];
+
+        slots!(/** What a design says of special systems. */ Fittings { $($($module: Option<$module::Fitting>, $($fitting)?)?)+ });
+        slots!(/** What a setup says of special systems. */ SetupTerms { $($($module: $module::Terms, $($terms)?)?)+ });
+        slots!(/** What one ship brings for special systems. */ Outfits { $($($module: $module::Outfit, $($outfit)?)?)+ });
+        slots!(/** What each subject knows of the whole battle. */ SharedStates { $($($module: $module::Shared, $($shared)?)?)+ });
+        slots!(/** What each subject shows everyone of a unit. */ UnitStates { $($($module: $module::State, $($state)?)?)+ });
+        slots!(/** What each subject shows only the unit's side. */ SealedStates { $($($module: $module::Sealed, $($sealed)?)?)+ });
+
+        subjects!(pub(crate) enum Event { $($($system($module::Event), $($event)?)?)+ });
+        subjects!(pub(crate) enum Secret { $($($system($module::Secret), $($secret)?)?)+ });
+        subjects!(pub(crate) enum Action { $($($system($module::Action), $($action)?)?)+ });
+
+        impl Fold for Event {
+            fn fold(&self, battle: &mut Battle) {
+                match self { $($(Self::$system(event) => event.fold(battle), $($event)?)?)+ }
+            }
+        }
+
+        impl Fold for Secret {
+            fn fold(&self, battle: &mut Battle) {
+                match self { $($(Self::$system(secret) => secret.fold(battle), $($secret)?)?)+ }
+            }
+        }
+
+        impl Action {
+            pub(crate) fn act(&self) -> &dyn Act {
+                match self { $($(Self::$system(action) => action, $($action)?)?)+ }
+            }
+        }
+    };
+}
+
+registry! {
+    // The core.
+    clock::Clock [Event],
+    unit::Units [Event],
+    policy::Policies [Event Secret],
+    energy::Power [Secret],
+    movement::Movement [Event],
+    weapons::Weapons [Event Secret],
+    seekers::Seekers [Event Secret Action],
+    damage::Damage [Event],
+    victory::Victory [Event],
+
+    // The base game's systems.
+    fire_control::FireControl [State Event Action],
+    electronic_warfare::ElectronicWarfare [State Event Action],
+    small_targets::SmallTargets [],
+    high_energy_turn::HighEnergyTurn [State Event Action],
+    tactical::Tactical [State Event Action],
+    deceleration::Deceleration [State Event Action],
+    erratic::Erratic [State Event Action],
+    crew::Crew [Terms State Event],
+    explosion::Explosion [State Event Action],
+    repair::Repair [State Sealed Event Secret Action],
+    condition::Condition [Event],
+    disengagement::Disengagement [State Event Action],
+
+    // Further systems.
+
+    // These come last, so that any other defence, or any immunity, is heard first.
+    anti_drone::AntiDrone [Event],
+    shields::Shields [State Sealed Event Secret Action],
+}

@@ -1,0 +1,349 @@
+//! Launching a seeker (`fleet.seeker.launch`), and passing or dropping its control.
+
+use super::flight::facing_towards;
+use super::kind::Guidance;
+use super::{Event, Flight, Hunt, Payload, Secret, SeekerId, SeekerKind, control};
+use crate::fleet::prelude::*;
+use crate::fleet::registry;
+use crate::fleet::weapons::{self, Load, Mode};
+use crate::hex::Bearing;
+
+/// Within this range a launch is worth asking about.
+const WORTHWHILE_RANGE: u32 = 18;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Launches a drone or a plasma torpedo.
+    LaunchSeeker(Launch),
+    /// Takes over the control of a friendly seeker.
+    TakeSeekerControl { seeker: UnitId },
+    /// Stops controlling a seeker.
+    DropSeekerControl { seeker: UnitId },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Launch {
+    weapon: MountId,
+    /// By default, that of the weapon's load, or else its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    mode: Option<ModeId>,
+    /// Which of a rack's seekers; by default the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seeker: Option<SeekerId>,
+    /// With none, the seeker is ballistic.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    target: Option<UnitId>,
+    /// By default, towards the target, or else the launcher's own facing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    facing: Option<Direction>,
+    /// Makes a ballistic drone with terminal guidance a Tame Boar.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hunt: Option<Hunt>,
+}
+
+/// A legal launch, worked out.
+struct Launching {
+    kind: &'static SeekerKind,
+    facing: Direction,
+    uses: u32,
+    payload: Payload,
+    /// What is left in the weapon.
+    load: Load,
+    needs_channel: bool,
+}
+
+/// Refuses a launch that anyone can see to be impossible.
+fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> Verdict {
+    let is_launcher = mode.launches.is_some() || (mount.weapon().rack.is_some() && mode.table.is_none());
+    require!(
+        is_launcher && unit.is_on_map(),
+        "fleet.seeker.launch",
+        "The {} of {unit} launches nothing in {} mode",
+        mount.name,
+        mode.id
+    );
+    if !battle.is_within(mount.weapon().lingers + u32::from(mount.weapon().lingers > 0), mount.hit_at) {
+        mount.check_intact(unit)?;
+    }
+    mount.check_rate(battle, unit, mode)?;
+    battle.permits(unit, Deed::Launch)
+}
+
+impl Launch {
+    fn work_out(&self, battle: &Battle, unit: &Unit, channels_taken: usize) -> Result<Launching, Refusal> {
+        let mount = unit.mount(self.weapon)?;
+        let loaded = unit.charge(mount.id).map(|charge| charge.mode);
+        let mode = self.mode.or(loaded).or_else(|| mount.modes(battle).next().map(|mode| mode.id));
+        let mode = mount.mode(
+            battle,
+            mode.ok_or_else(|| {
+                refusal!("fleet.seeker.launch", "The {} of {unit} launches nothing", mount.name)
+            })?,
+        )?;
+        check_launcher(battle, unit, mount, mode)?;
+        let (kind, load) = self.take_round(unit, mount, mode)?;
+
+        let target = self.target.map(|id| battle.find(id)).transpose()?;
+        let facing = self.facing.unwrap_or(
+            target.map_or(unit.facing, |target| facing_towards(target.hex, unit.hex, unit.facing)),
+        );
+        let course = Bearing::of(unit.hex.neighbour(facing), unit.hex, unit.facing);
+        let is_in_arc = mount.bears_on(target.map_or(course, |target| unit.bearing_of(target)));
+        require!(is_in_arc, "fleet.arc", "That launch is outside the arc of the {} of {unit}", mount.name);
+        let can_hunt = target.is_none() && kind.guidance == Guidance::Terminal;
+        require!(
+            self.hunt.is_none() || can_hunt,
+            "fleet.seeker.tame-boar",
+            "Only a ballistic drone with terminal guidance can hunt"
+        );
+
+        let needs_channel =
+            target.is_some_and(|target| !control::guides_itself(kind.guidance, unit.hex, facing, target));
+        if let Some(target) = target {
+            require!(
+                target.side != unit.side && !target.is("plasma"),
+                "fleet.seeker.launch",
+                "A seeker cannot be sent after {target}"
+            );
+            let is_ahead = FiringArc::Fa.covers(Bearing::of(target.hex, unit.hex, facing));
+            require!(
+                is_ahead,
+                "fleet.seeker.launch",
+                "Facing {facing}, the seeker would not have {target} in its FA arc"
+            );
+            if needs_channel {
+                control::check(
+                    battle,
+                    unit,
+                    unit.hex,
+                    target,
+                    control::controlled(battle, unit).count() + channels_taken,
+                )?;
+            } else if battle.permits(unit, Deed::Guide).is_ok() {
+                require!(
+                    battle.has_lock_on(unit, target),
+                    "fleet.lock-on",
+                    "{unit} has no lock-on to {target}"
+                );
+            }
+        }
+        let payload = Payload {
+            kind: kind.id,
+            rule: mode.rule.clone().unwrap_or(kind.rule.clone()),
+            target: self.target,
+            hunt: self.hunt,
+            enveloping: mode.enveloping,
+            decoy: mode.decoy,
+            point_blank: target.is_some_and(|target| target.hex == unit.hex),
+        };
+        Ok(Launching { kind, facing, uses: mode.uses, payload, load, needs_channel })
+    }
+
+    /// The seeker that leaves the weapon, and what stays behind.
+    fn take_round(
+        &self,
+        unit: &Unit,
+        mount: &Mount,
+        mode: &Mode,
+    ) -> Result<(&'static SeekerKind, Load), Refusal> {
+        let (name, mut load) = (&mount.name, unit.load(mount.id));
+        require!(
+            load.rounds >= mode.rounds,
+            "fleet.ammunition",
+            "The {name} of {unit} has no {} left",
+            mode.id
+        );
+        load.rounds -= mode.rounds;
+        if let Some(needed) = mode.charge_needed() {
+            let is_ready = load.charge.take().is_some_and(|charge| charge.ready && charge.mode == needed);
+            require!(is_ready, "fleet.arming", "The {name} of {unit} has no {needed} load ready");
+        }
+        let from_rack = || {
+            let place =
+                load.seekers.iter().position(|&held| self.seeker.is_none_or(|wanted| wanted == held))?;
+            Some(load.seekers.remove(place))
+        };
+        let id = mode.launches.or_else(from_rack).filter(|&id| self.seeker.is_none_or(|wanted| wanted == id));
+        let id =
+            id.ok_or_else(|| refusal!("fleet.ammunition", "The {name} of {unit} holds no such seeker"))?;
+        Ok((SeekerKind::find(id)?, load))
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) {
+        let battle = play.state();
+        let Ok(Launching { kind, facing, uses, payload, load, .. }) = self.work_out(battle, unit, 0) else {
+            return;
+        };
+        let (seeker, speed, weapon) =
+            (battle.fresh_id(unit.side, &kind.looks), kind.speed(battle.setup.year), self.weapon);
+        let launched = Event::SeekerLaunched {
+            seeker,
+            launcher: unit.id,
+            weapon,
+            uses,
+            looks: kind.looks.clone(),
+            facing,
+            speed,
+        };
+        play.emit(rule!("fleet.seeker.launch"), launched);
+
+        let mut secrets = Secrets::new();
+        let rule = if self.target.is_some() { payload.rule.clone() } else { rule!("fleet.seeker.ballistic") };
+        secrets.tell(unit.side, rule, Secret::SeekerBriefed { seeker, payload, toughness: kind.toughness });
+        let unloaded =
+            weapons::Secret::ShipWeaponLoaded { unit: unit.id, weapon, load, capacitor: Energy::ZERO };
+        secrets.tell(unit.side, rule!("fleet.ammunition"), unloaded);
+        play.seal(secrets);
+    }
+}
+
+impl Action {
+    fn takes_channel(&self, battle: &Battle, unit: &Unit) -> bool {
+        match self {
+            Self::LaunchSeeker(launch) => {
+                launch.work_out(battle, unit, 0).is_ok_and(|launching| launching.needs_channel)
+            }
+            Self::TakeSeekerControl { .. } => true,
+            Self::DropSeekerControl { .. } => false,
+        }
+    }
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::Launches
+    }
+
+    fn claim(&self) -> String {
+        match self {
+            Self::LaunchSeeker(launch) => format!("the weapon {}", launch.weapon),
+            Self::TakeSeekerControl { seeker } | Self::DropSeekerControl { seeker } => seeker.to_string(),
+        }
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        let takes_channel = |other: &&&registry::Action| matches!(other, registry::Action::Seekers(other) if other.takes_channel(battle, unit));
+        let taken = earlier.iter().filter(takes_channel).count();
+        let friendly = |id: UnitId| {
+            let flight = Flight::of(battle, battle.find(id)?).filter(|flight| flight.unit.side == unit.side);
+            flight.ok_or_else(|| refusal!("fleet.seeker.control", "`{id}` is not a seeker of your side"))
+        };
+        match *self {
+            Self::LaunchSeeker(launch) => launch.work_out(battle, unit, taken).map(drop),
+            Self::TakeSeekerControl { seeker } => {
+                let flight = friendly(seeker)?;
+                unit.as_ship()?;
+                require!(
+                    flight.seeker.controller != Some(unit.id),
+                    "fleet.seeker.control",
+                    "{unit} already controls {seeker}"
+                );
+                let target = flight
+                    .target
+                    .ok_or_else(|| refusal!("fleet.seeker.ballistic", "{seeker} has no target"))?;
+                control::check(
+                    battle,
+                    unit,
+                    flight.unit.hex,
+                    target,
+                    control::controlled(battle, unit).count() + taken,
+                )
+            }
+            Self::DropSeekerControl { seeker } => {
+                require!(
+                    friendly(seeker)?.seeker.controller == Some(unit.id),
+                    "fleet.seeker.control",
+                    "{unit} does not control {seeker}"
+                );
+                Ok(())
+            }
+        }
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let passed = |seeker, controller| Event::SeekerControlPassed { seeker, controller };
+        match *self {
+            Self::LaunchSeeker(launch) => launch.perform(play, unit),
+            Self::TakeSeekerControl { seeker } => {
+                play.emit(rule!("fleet.seeker.control"), passed(seeker, Some(unit.id)))
+            }
+            Self::DropSeekerControl { seeker } => {
+                play.emit(rule!("fleet.seeker.control"), passed(seeker, None))
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, .. }) => {
+                let what = seeker.map(|id| id.to_string()).or(mode.map(|mode| format!("{mode} torpedo")));
+                let course = match target {
+                    Some(target) => format!("at {}", cast.unit(target)),
+                    None if hunt.is_some() => "as a Tame Boar".to_owned(),
+                    None => "on a ballistic course".to_owned(),
+                };
+                format!("launch {} from {weapon} {course}", what.as_deref().unwrap_or("a seeker"))
+            }
+            Self::TakeSeekerControl { seeker } => format!("take control of {seeker}"),
+            Self::DropSeekerControl { seeker } => format!("drop control of {seeker}"),
+        }
+    }
+}
+
+fn is_worthwhile(unit: &Unit, target: &Unit) -> bool {
+    target.size_class < 7 && unit.range_to(target) <= WORTHWHILE_RANGE
+}
+
+/// Whether, for all that the other sides know, a unit has a launch worth asking about.
+pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
+    unit.weapons.iter().any(|mount| {
+        mount
+            .modes(battle)
+            .any(|mode| mode.table.is_none() && check_launcher(battle, unit, mount, mode).is_ok())
+            && battle
+                .enemies_of(unit)
+                .any(|target| is_worthwhile(unit, target) && mount.bears_on(unit.bearing_of(target)))
+    })
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    let nearest = battle.nearest_enemy_ship(unit);
+    for mount in &unit.weapons {
+        let mut held = unit.load(mount.id).seekers;
+        held.sort();
+        held.dedup();
+        let modes =
+            mount.modes(battle).filter(|mode| mode.launches.is_some()).map(|mode| (Some(mode.id), None));
+        for (mode, seeker) in modes.chain(held.into_iter().map(|seeker| (None, Some(seeker)))) {
+            let launch = Launch { weapon: mount.id, mode, seeker, target: None, facing: None, hunt: None };
+            for target in battle.enemies_of(unit) {
+                offers.add(
+                    "launch",
+                    Action::LaunchSeeker(Launch { target: Some(target.id), ..launch }),
+                    is_worthwhile(unit, target),
+                );
+            }
+            let facing = nearest.map(|enemy| facing_towards(enemy.hex, unit.hex, unit.facing));
+            offers.add("launch", Action::LaunchSeeker(Launch { facing, ..launch }), false);
+            let boar = Launch { facing, hunt: Some(Hunt::default()), ..launch };
+            offers.add(
+                "launch",
+                Action::LaunchSeeker(boar),
+                nearest.is_some_and(|enemy| is_worthwhile(unit, enemy)),
+            );
+        }
+    }
+    let flights = battle.on_map().filter(|other| other.side == unit.side && unit.ship.is_some());
+    for flight in flights.filter_map(|other| Flight::of(battle, other)) {
+        let (seeker, is_orphan) =
+            (flight.unit.id, flight.seeker.controller.is_none_or(|id| battle.find(id).is_err()));
+        offers.add("control", Action::TakeSeekerControl { seeker }, is_orphan);
+        offers.add("control", Action::DropSeekerControl { seeker }, false);
+    }
+}

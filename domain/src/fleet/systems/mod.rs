@@ -1,0 +1,16 @@
+//! The subjects that the core does not need to name. Each has a line in the registry.
+
+pub(crate) mod anti_drone;
+pub(crate) mod condition;
+pub(crate) mod crew;
+pub(crate) mod deceleration;
+pub(crate) mod disengagement;
+pub(crate) mod electronic_warfare;
+pub(crate) mod erratic;
+pub(crate) mod explosion;
+pub(crate) mod fire_control;
+pub(crate) mod high_energy_turn;
+pub(crate) mod repair;
+pub(crate) mod shields;
+pub(crate) mod small_targets;
+pub(crate) mod tactical;

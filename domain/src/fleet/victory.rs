@@ -1,0 +1,133 @@
+//! The end of a battle, and its score (`fleet.victory`).
+
+use super::clock::IMPULSES;
+use super::prelude::*;
+use super::registry::SYSTEMS;
+use super::unit;
+use crate::game::{Flow, Outcome, Score};
+
+/// The least percentage of the best rival's score that earns each grade.
+const GRADES: [(u64, &str); 11] = [
+    (500, "astounding win"),
+    (300, "decisive win"),
+    (200, "substantive win"),
+    (150, "tactical win"),
+    (WINNING_PERCENTAGE, "marginal win"),
+    (91, "draw"),
+    (67, "marginal loss"),
+    (50, "tactical loss"),
+    (33, "brutal loss"),
+    (20, "crushing loss"),
+    (0, "devastating loss"),
+];
+const WINNING_PERCENTAGE: u64 = 110;
+/// A cheaper side that has left by the end of this turn is not paid the difference.
+const LAST_TURN_OF_FLIGHT: u32 = 2;
+
+pub(super) fn after_impulse(battle: &Battle) -> Flow {
+    let next = if battle.impulse < IMPULSES { Flow::To("impulse") } else { Flow::Next };
+    last_side_standing(battle).unwrap_or(next)
+}
+
+pub(super) fn after_turn(battle: &Battle) -> Flow {
+    let is_last = battle.turn >= battle.setup.turns;
+    let by_time = || is_last.then(|| finish(battle, rule!("fleet.turn-limit"), "the last turn was played"));
+    last_side_standing(battle).or_else(by_time).unwrap_or(Flow::Next)
+}
+
+fn last_side_standing(battle: &Battle) -> Option<Flow> {
+    let mut sides =
+        battle.units().filter(|unit| unit.ship.is_some() && unit.is_in_play()).map(|unit| unit.side);
+    let first = sides.next();
+    let is_over = sides.all(|side| Some(side) == first);
+    is_over.then(|| finish(battle, rule!("fleet.victory"), "no two sides have ships left"))
+}
+
+fn finish(battle: &Battle, rule: RuleId, reason: &str) -> Flow {
+    let mut sides =
+        battle.setup.sides.iter().map(|side| side.id).filter(|side| !battle.conceded.contains(side));
+    let winner = sides.find(|&side| percentage(battle, side) >= WINNING_PERCENTAGE);
+    Flow::Finish(rule, Outcome { winner, reason: reason.to_owned(), scores: scores(battle) })
+}
+
+pub(super) fn scores(battle: &Battle) -> Vec<Score> {
+    let score = |side: SideId| {
+        let percentage = percentage(battle, side);
+        let grade =
+            GRADES.iter().find(|(least, _)| percentage >= *least).map(|(_, grade)| (*grade).to_owned());
+        Score { side, points: points(battle, side).cast_signed(), grade }
+    };
+    battle.setup.sides.iter().map(|side| score(side.id)).collect()
+}
+
+fn percentage(battle: &Battle, side: SideId) -> u64 {
+    let rivals =
+        battle.setup.sides.iter().filter(|rival| rival.id != side && !battle.conceded.contains(&rival.id));
+    let best = rivals.map(|rival| points(battle, rival.id)).max().unwrap_or(0);
+    u64::from(points(battle, side).max(1)) * 100 / u64::from(best.max(1))
+}
+
+/// The ships that a side began with.
+fn force(battle: &Battle, side: SideId) -> impl Iterator<Item = (&Unit, &Ship)> {
+    let own = battle.setup.ships.iter().filter(move |ship| ship.side == side);
+    own.filter_map(|ship| battle.unit(ship.id)).filter_map(|unit| Some((unit, unit.ship.as_ref()?)))
+}
+
+fn points(battle: &Battle, side: SideId) -> u32 {
+    let rivals = || battle.setup.sides.iter().map(|rival| rival.id).filter(|&rival| rival != side);
+    let forfeit = |(unit, ship): (&Unit, &Ship)| {
+        let percent = SYSTEMS.iter().map(|system| system.forfeit(unit, ship)).max().unwrap_or(0);
+        (ship.design.points * percent + 50) / 100
+    };
+    let value = |side| force(battle, side).map(|(_, ship)| ship.design.points).sum::<u32>();
+    let has_fled = force(battle, side).all(|(unit, ship)| {
+        unit.status == Fate::Disengaged && ship.left_in_turn.is_some_and(|turn| turn <= LAST_TURN_OF_FLIGHT)
+    });
+    let handicap =
+        if has_fled { 0 } else { rivals().map(value).max().unwrap_or(0).saturating_sub(value(side)) };
+    rivals().flat_map(|rival| force(battle, rival)).map(forfeit).sum::<u32>() + handicap
+}
+
+pub(super) fn withdraw(play: &mut Play<'_>, side: SideId) {
+    play.emit(rule!("fleet.withdrawal"), Event::FleetWithdrew { side });
+    let is_seen = |unit: &&Unit| unit.side == side && matches!(unit.status, Fate::OnMap | Fate::OffMap);
+    for id in play.state().units().filter(is_seen).map(|unit| unit.id).collect::<Vec<_>>() {
+        unit::remove(play, rule!("fleet.withdrawal"), id, Fate::Disengaged, "withdraws");
+    }
+}
+
+pub(crate) struct Victory;
+
+impl System for Victory {
+    fn forfeit(&self, unit: &Unit, ship: &Ship) -> u32 {
+        match unit.status {
+            Fate::Destroyed => 100,
+            _ if ship.crippled => 50,
+            Fate::Disengaged => 25,
+            _ if ship.internals > 0 => 10,
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A side has conceded a battle that goes on.
+    FleetWithdrew { side: SideId },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::FleetWithdrew { side } = *self;
+        battle.conceded.push(side);
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::FleetWithdrew { side } = self;
+        format!("{} leaves the battle", cast.side(side))
+    }
+}

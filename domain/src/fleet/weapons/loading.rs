@@ -1,0 +1,175 @@
+//! What weapons hold at the start (`fleet.readiness`), and how racks and magazines are refilled
+//! (`fleet.reloading`).
+
+use super::arming::{self, Charge};
+use super::kind::Rack;
+use super::{Load, Secret};
+use crate::fleet::prelude::*;
+use crate::fleet::seekers::{SeekerId, SeekerKind, Spaces};
+use crate::fleet::setup::ShipDraft;
+
+/// What a weapon starts with, where that differs from what the ship's readiness gives it.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LoadDraft {
+    /// The load that it is armed with.
+    mode: Option<ModeId>,
+    /// How many turns of arming are behind that load; by default all.
+    turns: Option<u32>,
+    extra: Option<Energy>,
+    rounds: Option<u32>,
+    seekers: Option<Vec<SeekerId>>,
+}
+
+pub(super) fn prepare(
+    battle: &Battle,
+    unit: &Unit,
+    given: &ShipDraft,
+    field: &str,
+    flaws: &mut Flaws,
+    secrets: &mut Secrets,
+) {
+    for &id in given.loads.keys() {
+        flaws.check(format!("{field}.loads.{id}"), unit.mount(id));
+    }
+    for mount in &unit.weapons {
+        let draft = given.loads.get(&mount.id).cloned().unwrap_or_default();
+        let load =
+            flaws.check(format!("{field}.loads.{}", mount.id), draft.load(battle, mount, given.readiness));
+        if let Some(load) = load.filter(|load| !is_default(load)) {
+            let loaded =
+                Secret::ShipWeaponLoaded { unit: unit.id, weapon: mount.id, load, capacitor: Energy::ZERO };
+            secrets.tell(unit.side, rule!("fleet.readiness"), loaded);
+        }
+    }
+    let room = if given.readiness == 0 { Energy::ZERO } else { unit.capacity() };
+    let charge = given.capacitor.unwrap_or(if given.readiness >= 2 { room } else { Energy::ZERO });
+    if charge > room {
+        flaws.add(
+            format!("{field}.capacitor"),
+            refusal!("fleet.capacitor", "The capacitor of {unit} holds {room}"),
+        );
+    }
+    let set = Secret::CapacitorCharged { unit: unit.id, charge, cold: given.readiness == 0 };
+    secrets.tell(unit.side, rule!("fleet.readiness"), set);
+}
+
+impl LoadDraft {
+    fn load(self, battle: &Battle, mount: &Mount, readiness: u32) -> Result<Load, Refusal> {
+        let weapon = mount.weapon();
+        let charge =
+            self.charge(battle, mount, readiness)?.filter(|charge| charge.turns > 0 && mount.boxes > 0);
+        let rounds = self.rounds.unwrap_or(weapon.rounds);
+        require!(
+            rounds <= weapon.rounds,
+            "fleet.ammunition",
+            "A {} holds {} rounds",
+            weapon.id,
+            weapon.rounds
+        );
+        let seekers = match (&weapon.rack, self.seekers) {
+            (Some(rack), Some(seekers)) => check_rack(rack, mount, seekers)?,
+            (Some(rack), None) => {
+                vec![rack.usual; (rack.spaces * mount.boxes).buys(spaces(rack.usual)) as usize]
+            }
+            (None, Some(_)) => return Err(refusal!("fleet.drone-rack", "A {} is not a rack", weapon.id)),
+            (None, None) => Vec::new(),
+        };
+        Ok(Load { charge, rounds, stores: seekers.clone(), seekers })
+    }
+
+    fn charge(&self, battle: &Battle, mount: &Mount, readiness: u32) -> Result<Option<Charge>, Refusal> {
+        let Some(id) = self.mode else {
+            require!(
+                self.turns.is_none() && self.extra.is_none(),
+                "fleet.readiness",
+                "`turns` and `extra` need a `mode`"
+            );
+            let usual = mount.modes(battle).find(|mode| !mode.arming.is_empty()).filter(|_| readiness >= 2);
+            let short = |holds: bool| u32::from(readiness == 2 || !holds);
+            return Ok(usual.map(|mode| {
+                Charge::new(mode, mode.arming.len() as u32 - short(mode.hold.is_some()), Energy::ZERO)
+            }));
+        };
+        let mode = mount.mode(battle, id)?;
+        let full = mode.arming.len() as u32;
+        let turns = self.turns.unwrap_or(full);
+        require!(
+            full > 0 && turns <= full,
+            "fleet.readiness",
+            "A {id} load of a {} takes {full} turns of arming",
+            mount.kind
+        );
+        Ok(Some(Charge::new(
+            mode,
+            turns,
+            arming::extra(mount.weapon().rule_of(mode), mode, Energy::ZERO, self.extra)?,
+        )))
+    }
+}
+
+fn spaces(seeker: SeekerId) -> Spaces {
+    SeekerKind::find(seeker).map_or(Spaces::ZERO, |kind| kind.spaces)
+}
+
+fn filled(seekers: &[SeekerId]) -> Spaces {
+    seekers.iter().map(|&seeker| spaces(seeker)).sum()
+}
+
+fn check_rack(rack: &Rack, mount: &Mount, seekers: Vec<SeekerId>) -> Result<Vec<SeekerId>, Refusal> {
+    for &seeker in &seekers {
+        require!(
+            SeekerKind::find(seeker)?.family == rack.takes,
+            "fleet.drone-rack",
+            "A {} cannot hold a {seeker}",
+            mount.kind
+        );
+    }
+    let (room, needed) = (rack.spaces * mount.boxes, filled(&seekers));
+    require!(
+        needed <= room,
+        "fleet.drone-rack",
+        "This {} has {room} spaces, and that load takes {needed}",
+        mount.kind
+    );
+    Ok(seekers)
+}
+
+/// A rack that has lost a magazine loses what no longer fits.
+pub(super) fn after_hit(unit: &Unit, mount: &Mount) -> Option<Secret> {
+    let (rack, mut load) = (mount.weapon().rack.as_ref()?, unit.load(mount.id));
+    while filled(&load.seekers) > rack.spaces * mount.boxes {
+        load.seekers.pop();
+    }
+    Some(Secret::ShipWeaponLoaded { unit: unit.id, weapon: mount.id, load, capacitor: Energy::ZERO })
+}
+
+/// Refills each rack and magazine that has ever been used, and was idle this turn.
+pub(super) fn reload(play: &mut Play<'_>) {
+    let (battle, mut secrets, mut is_any) = (play.state(), Secrets::new(), false);
+    for (unit, mount) in
+        battle.ships().flat_map(|(unit, _)| unit.weapons.iter().map(move |mount| (unit, mount)))
+    {
+        let weapon = mount.weapon();
+        let is_idle = mount.boxes > 0 && !mount.used.is_empty() && !mount.is_used_this_turn(battle);
+        if !is_idle || (weapon.reload == 0 && weapon.rack.is_none()) {
+            continue;
+        }
+        is_any = true;
+        let mut load = unit.load(mount.id);
+        load.rounds = (load.rounds + weapon.reload).min(weapon.rounds);
+        if let Some(rack) = &weapon.rack {
+            let mut room = rack.reload.min(rack.spaces * mount.boxes - filled(&load.seekers));
+            while let Some(place) = load.stores.iter().position(|&seeker| spaces(seeker) <= room) {
+                room -= spaces(load.stores[place]);
+                load.seekers.push(load.stores.remove(place));
+            }
+        }
+        let loaded =
+            Secret::ShipWeaponLoaded { unit: unit.id, weapon: mount.id, load, capacitor: Energy::ZERO };
+        secrets.tell(unit.side, rule!("fleet.reloading"), loaded);
+    }
+    if is_any {
+        play.seal(secrets);
+    }
+}

@@ -1,0 +1,133 @@
+//! A weapon aboard a unit: what everyone sees of it, and what is in it.
+
+use super::arming::Charge;
+use super::{Mode, Weapon, WeaponId};
+use crate::fleet::prelude::*;
+use crate::fleet::seekers::SeekerId;
+use crate::hex::Bearing;
+
+id! {
+    /// One weapon of a unit, such as `photon-a`.
+    pub(crate) struct MountId;
+}
+
+/// A weapon aboard a unit.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub(crate) struct Mount {
+    pub(crate) id: MountId,
+    pub(crate) kind: WeaponId,
+    /// Its kind and number, such as `phaser-1 #2`.
+    pub(crate) name: String,
+    pub(crate) arcs: Vec<FiringArc>,
+    /// Its longest true range, where the design limits that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reach: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) features: Vec<String>,
+    /// 0 once it is destroyed.
+    pub(crate) boxes: u32,
+    /// When it was last hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hit_at: Option<Moment>,
+    /// When it was fired or launched.
+    pub(crate) used: Vec<Moment>,
+}
+
+/// What is in a weapon.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Load {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) charge: Option<Charge>,
+    /// Rounds in its magazine, or decoys in a plasma tube.
+    #[serde(default)]
+    pub(crate) rounds: u32,
+    /// The seeking weapons in its rack.
+    #[serde(default)]
+    pub(crate) seekers: Vec<SeekerId>,
+    /// Those that the rack can be reloaded with.
+    #[serde(default)]
+    pub(crate) stores: Vec<SeekerId>,
+}
+
+impl Mount {
+    pub(crate) fn weapon(&self) -> &'static Weapon {
+        Weapon::find(self.kind).expect("a setup names only known weapons, and none is ever withdrawn")
+    }
+
+    pub(crate) fn bears_on(&self, bearing: Bearing) -> bool {
+        self.arcs.iter().any(|arc| arc.covers(bearing))
+    }
+
+    pub(crate) fn is_used_this_turn(&self, battle: &Battle) -> bool {
+        self.used.last().is_some_and(|&moment| battle.is_this_turn(moment))
+    }
+
+    /// The modes that this mount has, in this battle's year.
+    pub(crate) fn modes(&self, battle: &Battle) -> impl Iterator<Item = &'static Mode> {
+        let year = battle.setup.year;
+        self.weapon().modes.iter().filter(move |mode| {
+            mode.needs.as_ref().is_none_or(|feature| self.features.contains(feature))
+                && mode.years.is_none_or(|(first, last)| (first..=last).contains(&year))
+        })
+    }
+
+    pub(crate) fn mode(&self, battle: &Battle, id: ModeId) -> Result<&'static Mode, Refusal> {
+        let rule = self.weapon().rule_of(self.weapon().mode(id)?);
+        let found = self.modes(battle).find(|mode| mode.id == id);
+        found.ok_or_else(|| Refusal::new(rule, format!("This {} has no {id} mode", self.kind)))
+    }
+
+    pub(crate) fn check_intact(&self, unit: &Unit) -> Verdict {
+        require!(self.boxes > 0, "fleet.damage-allocation", "The {} of {unit} is destroyed", self.name);
+        Ok(())
+    }
+
+    /// Refuses a use that comes too soon after the last. Reads only public facts.
+    pub(crate) fn check_rate(&self, battle: &Battle, unit: &Unit, mode: &Mode) -> Verdict {
+        let (Weapon { shots, gap, .. }, name) = (self.weapon(), &self.name);
+        let is_within_limit = |counts: &dyn Fn(Moment) -> bool| {
+            self.used.iter().rev().take_while(|&&moment| counts(moment)).count() as u32 + mode.uses <= *shots
+        };
+        require!(
+            is_within_limit(&|moment| battle.is_this_turn(moment)),
+            "fleet.rate-of-fire",
+            "The {name} of {unit} has been used as often as it can be this turn"
+        );
+        let is_rested = !battle.is_within(*gap, self.used.last().copied())
+            && is_within_limit(&|moment| battle.is_within(QUARTER_TURN, Some(moment)));
+        require!(is_rested, "fleet.rate-of-fire", "The {name} of {unit} was used too recently");
+        Ok(())
+    }
+}
+
+impl Unit {
+    pub(crate) fn mount(&self, id: MountId) -> Result<&Mount, Refusal> {
+        self.weapons.iter().find(|mount| mount.id == id).ok_or_else(|| {
+            let unknown =
+                crate::wire::unknown("weapon", id.as_ref(), self.weapons.iter().map(|mount| mount.id));
+            refusal!("fleet.command", "Aboard {self} {unknown}")
+        })
+    }
+
+    pub(crate) fn load(&self, id: MountId) -> Load {
+        self.sealed.loads.get(&id).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn charge(&self, id: MountId) -> Option<Charge> {
+        self.sealed.loads.get(&id)?.charge
+    }
+
+    /// The size of the phaser capacitor.
+    pub(crate) fn capacity(&self) -> Energy {
+        self.weapons.iter().filter(|mount| mount.boxes > 0).map(|mount| mount.weapon().capacitor).sum()
+    }
+
+    /// For a fold: notes that a weapon has been used.
+    pub(crate) fn mark_used(&mut self, id: MountId, now: Moment, uses: u32) {
+        if let Some(mount) = self.weapons.iter_mut().find(|mount| mount.id == id) {
+            mount.used.retain(|&moment| now.since(moment) < crate::fleet::clock::IMPULSES);
+            mount.used.extend((0..uses).map(|_| now));
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! One shot of any direct-fire weapon: whether it can be made, what it uses up, and its roll.
+
+use super::table::{Reading, Table, shift};
+use super::{Event, Mode, Secret, arming};
+use crate::fleet::prelude::*;
+use crate::fleet::{energy, hooks};
+use crate::game::Odds;
+
+/// One weapon fired at one target.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shot {
+    pub(super) unit: UnitId,
+    pub(super) weapon: MountId,
+    pub(super) target: UnitId,
+    /// By default, that of the weapon's load, or else its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mode: Option<ModeId>,
+    /// Whether reserve power may make up what the weapon lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) reserve: bool,
+    /// With `reserve`, the total extra power of a load that takes some.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) extra: Option<Energy>,
+}
+
+/// A shot's geometry and modifiers, which follow from public facts.
+pub(super) struct Solution {
+    table: &'static Table,
+    pub(super) reading: Reading,
+    pub(super) range_terms: Vec<Modifier>,
+    pub(super) jamming: Vec<Modifier>,
+}
+
+impl Solution {
+    pub(super) fn of(
+        battle: &Battle,
+        unit: &Unit,
+        mount: &Mount,
+        mode: &'static Mode,
+        target: &Unit,
+    ) -> Result<Self, Refusal> {
+        let (name, true_range) = (&mount.name, unit.range_to(target));
+        let refuse = |detail| Err(Refusal::new(mount.weapon().rule_of(mode), detail));
+        let Some(table) = &mode.table else {
+            return refuse(format!("The {name} of {unit} has no direct fire in {} mode", mode.id));
+        };
+        require!(target.side != unit.side, "fleet.command", "{unit} cannot fire at its own side");
+        mount.check_intact(unit)?;
+        mount.check_rate(battle, unit, mode)?;
+        require!(
+            mount.bears_on(unit.bearing_of(target)),
+            "fleet.arc",
+            "{target} is outside the arc of the {name} of {unit}"
+        );
+        if !table.reaches(true_range) || mount.reach.is_some_and(|reach| true_range > reach) {
+            return refuse(format!(
+                "The {name} of {unit} cannot make a {} shot at range {true_range}",
+                mode.id
+            ));
+        }
+        battle.permits(unit, Deed::Fire { mode, target })?;
+
+        let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
+        let range_terms: Vec<_> = hooks::gather(|system, terms| system.range_terms(battle, &aim, terms));
+        let effective_range = true_range.saturating_add_signed(Modifier::total(&range_terms));
+        require!(
+            table.has_column(effective_range),
+            "fleet.effective-range",
+            "The effective range of {effective_range} is too long for the {name} of {unit}"
+        );
+        let jamming: Vec<_> = if mode.is("ignores-ew") {
+            Vec::new()
+        } else {
+            hooks::gather(|system, terms| system.jamming_terms(battle, &aim, effective_range, terms))
+        };
+        let reading = Reading {
+            true_range,
+            effective_range,
+            shift: shift(&jamming),
+            size_class: target.size_class,
+            energy: mode.arming_energy(),
+        };
+        Ok(Self { table, reading, range_terms, jamming })
+    }
+
+    pub(super) fn odds(&self) -> Odds {
+        self.table.odds(self.reading)
+    }
+}
+
+/// A legal shot, worked out.
+pub(super) struct Aimed {
+    pub(super) shot: Shot,
+    pub(super) rule: RuleId,
+    pub(super) mode: &'static Mode,
+    pub(super) name: String,
+    pub(super) solution: Solution,
+    /// What it would strike, with no damage yet.
+    pub(super) hit: Hit,
+    /// What it would feed back into, with no damage yet.
+    backlash: Hit,
+    pub(super) spent: Secret,
+    pub(super) payments: Vec<energy::Secret>,
+}
+
+impl Shot {
+    /// Works the shot out, and marks what it uses in `battle`, a scratch copy.
+    pub(super) fn rehearse(self, battle: &mut Battle) -> Result<Aimed, Refusal> {
+        let (unit, target) = (battle.find(self.unit)?, battle.find(self.target)?);
+        let mount = unit.mount(self.weapon)?;
+        let loaded = unit.charge(mount.id).map(|charge| charge.mode);
+        let mode = self.mode.or(loaded).or_else(|| mount.modes(battle).next().map(|mode| mode.id));
+        let mode = mount.mode(
+            battle,
+            mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
+        )?;
+        let mut solution = Solution::of(battle, unit, mount, mode, target)?;
+        let (spent, payments, extra) = self.supply(unit, mount, mode)?;
+        solution.reading.energy += extra;
+
+        let rule = mount.weapon().rule_of(mode);
+        let hit = Hit {
+            tags: &mode.tags,
+            step: mode.step,
+            enveloping: mode.enveloping,
+            ..Hit::on(battle, target, unit, rule.clone(), 0)
+        };
+        let backlash = Hit {
+            step: i32::MAX,
+            bearing: None,
+            ..Hit::on(battle, unit, target, rule!("fleet.feedback"), 0)
+        };
+        let aimed = Aimed {
+            shot: self,
+            rule,
+            mode,
+            name: mount.name.clone(),
+            solution,
+            hit,
+            backlash,
+            spent,
+            payments,
+        };
+        aimed.spent.fold(battle);
+        aimed.payments.iter().for_each(|payment| payment.fold(battle));
+        let now = battle.now();
+        battle.change(self.unit, |unit| unit.mark_used(self.weapon, now, mode.uses));
+        Ok(aimed)
+    }
+
+    /// What the shot takes from the weapon and from reserve, and the extra power in it.
+    fn supply(
+        &self,
+        unit: &Unit,
+        mount: &Mount,
+        mode: &Mode,
+    ) -> Result<(Secret, Vec<energy::Secret>, Energy), Refusal> {
+        let (name, mut load) = (&mount.name, unit.load(mount.id));
+        require!(load.rounds >= mode.rounds, "fleet.ammunition", "The {name} of {unit} is empty");
+        load.rounds -= mode.rounds;
+
+        let draw = if unit.ship.is_some() { mode.draw } else { Energy::ZERO };
+        let capacitor = draw.min(unit.sealed.capacitor);
+        let can_make_up = self.reserve && !unit.sealed.cold;
+        require!(
+            capacitor == draw || can_make_up,
+            "fleet.capacitor",
+            "The {name} of {unit} needs {draw}, and the capacitor has {capacitor}"
+        );
+        let mut lacking = vec![(Source::Any, draw - capacitor)];
+
+        let mut extra = Energy::ZERO;
+        if let Some(needed) = mode.charge_needed() {
+            let (wanted, held) = (mount.weapon().mode(needed)?, load.charge.take());
+            let is_loaded = held.is_some_and(|charge| charge.ready && charge.mode == needed);
+            require!(
+                is_loaded || self.reserve,
+                "fleet.arming",
+                "The {name} of {unit} has no {needed} load ready"
+            );
+            let can_finish = held.map_or(wanted.arming.len() == 1, |charge| {
+                charge.ready
+                    && (is_loaded || (wanted.from.contains(&charge.mode) && !wanted.only_in_allocation))
+            });
+            require!(
+                can_finish,
+                "fleet.reserve-power",
+                "Reserve power cannot give the {name} of {unit} a {needed} load now"
+            );
+            let had = held.map_or(Energy::ZERO, |charge| charge.extra);
+            extra = arming::extra(
+                mount.weapon().rule_of(wanted),
+                wanted,
+                had,
+                self.extra.filter(|_| self.reserve),
+            )?;
+            let old = held.and_then(|charge| Some((mount.weapon().mode(charge.mode).ok()?, charge)));
+            lacking.extend(arming::difference(old, wanted, wanted.arming.len() as u32, extra));
+        }
+        lacking.retain(|(_, amount)| !amount.is_zero());
+
+        let total: Energy = lacking.iter().map(|(_, amount)| *amount).sum();
+        let batteries = unit.sealed.batteries;
+        require!(
+            total <= batteries,
+            "fleet.reserve-power",
+            "{unit} needs {total} reserve power for that, and has {batteries}"
+        );
+        let pay = |(source, amount)| {
+            Draw { rule: rule!("fleet.reserve-power"), line: None, source, amount }.payment(unit)
+        };
+        let payments = lacking.into_iter().map(pay).collect::<Result<_, _>>()?;
+        Ok((Secret::ShipWeaponLoaded { unit: unit.id, weapon: mount.id, load, capacitor }, payments, extra))
+    }
+}
+
+impl Aimed {
+    /// Rolls the shot, and adds what it does to `hits`.
+    pub(super) fn fire(self, play: &mut Play<'_>, hits: &mut Vec<Hit>) -> Step {
+        let Self {
+            shot: Shot { unit, weapon, target, .. },
+            rule,
+            mode,
+            name,
+            solution,
+            mut hit,
+            backlash,
+            ..
+        } = self;
+        let Solution { table, reading, range_terms, jamming } = solution;
+        let name_of = |id| play.state().unit(id).map(Unit::to_string).unwrap_or_default();
+        let purpose = format!("the shot of {} with {name} at {}", name_of(unit), name_of(target));
+        let roll = if table.dice == 0 { 0 } else { play.roll(table.dice, 6, purpose)? };
+        hit.damage = table.read(reading, roll);
+        let is_ship = play.state().unit(target).is_some_and(|target| target.ship.is_some());
+        let fired = Event::ShipFired {
+            unit,
+            weapon,
+            name,
+            mode: mode.id,
+            uses: mode.uses,
+            target,
+            range: reading.true_range,
+            effective_range: reading.effective_range,
+            range_terms,
+            jamming,
+            shift: reading.shift,
+            dice: table.dice,
+            roll,
+            damage: hit.damage,
+            shield: (is_ship && !hit.enveloping).then_some(hit.shield),
+        };
+        play.emit(rule, fired);
+        if hit.damage == 0 {
+            return Ok(());
+        }
+        if let Some(feedback) = mode.feedback.as_ref().filter(|feedback| reading.true_range <= feedback.range)
+        {
+            let damage = feedback.from_damage.partition_point(|&least| least <= hit.damage) as u32;
+            hits.push(Hit { damage, ..backlash });
+        }
+        hooks::each(|system| system.on_hit(play, &mut hit))?;
+        hits.push(hit);
+        Ok(())
+    }
+}

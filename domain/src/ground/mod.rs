@@ -1,27 +1,48 @@
-//! Scaffold.
-#![allow(clippy::all)]
-use crate::game::*;
+//! Ground combat: troops, vehicles, artillery and aircraft on a hex map, and boarding actions aboard ship.
+//!
+//! Start at `sequence`, which lists a turn's stages. Each subject keeps its orders, events, checks and
+//! fold in the module named after it. `attack` works out one attack and knows nothing of the map.
+
+mod area;
+mod artillery;
+mod attack;
+mod battle;
+mod charts;
+mod damage;
+mod damage_control;
+mod design;
+mod energy;
+mod environment;
+mod fire;
+mod hand_to_hand;
+mod initiative;
+mod intent;
+mod map;
+mod movement;
+mod odds;
+mod posture;
+mod raid;
+mod self_destruct;
+mod sequence;
+mod setup;
+mod shipboard;
+mod transport;
+mod unit;
+mod victory;
+mod view;
+mod wording;
+
+pub(crate) use battle::Battle;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(Clone)]
-pub(crate) struct Battle {
-    sides: Vec<Side>,
-    turn: u32,
-    totals: Vec<u32>,
-}
+use crate::game::{
+    Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
+};
 
-#[derive(Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Draft {
-    sides: Vec<Side>,
-}
+type Resolution<'a> = crate::game::Resolution<'a, Battle>;
 
-#[derive(Serialize, ToSchema)]
-pub(crate) struct Board {
-    totals: Vec<u32>,
-}
-
+/// An answer to one of the ground game's decisions.
 #[derive(
     Debug,
     Clone,
@@ -36,129 +57,145 @@ pub(crate) struct Board {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Order {
-    GroundBid(Bid),
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Bid {
-    amount: u8,
-}
-
-subjects! { pub(crate) enum Event { Bidding(BidEvent), } }
-subjects! { pub(crate) enum Secret { Bidding(BidSecret), } }
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum BidEvent {
-    GroundRolled { side: SideId, roll: u8 },
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
-#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum BidSecret {
-    GroundNoted { amount: u8 },
+    PowerVehicles(energy::PowerVehicles),
+    DeclareIntents(intent::DeclareIntents),
+    MoveUnit(movement::MoveUnit),
+    TakePostures(posture::TakePostures),
+    EngageTroops(hand_to_hand::EngageTroops),
+    AttackUnits(fire::AttackUnits),
+    ReturnFire(fire::ReturnFire),
 }
 
 impl Narrate for Order {
-    fn narrate(&self, _: &Cast) -> String {
-        format!("{self:?}")
-    }
-}
-impl Narrate for BidEvent {
-    fn narrate(&self, _: &Cast) -> String {
-        format!("{self:?}")
-    }
-}
-impl Narrate for BidSecret {
-    fn narrate(&self, _: &Cast) -> String {
-        format!("{self:?}")
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::PowerVehicles(order) => order.narrate(cast),
+            Self::DeclareIntents(order) => order.narrate(cast),
+            Self::MoveUnit(order) => order.narrate(cast),
+            Self::TakePostures(order) => order.narrate(cast),
+            Self::EngageTroops(order) => order.narrate(cast),
+            Self::AttackUnits(order) => order.narrate(cast),
+            Self::ReturnFire(order) => order.narrate(cast),
+        }
     }
 }
 
-struct Bidding;
-impl Decision<Battle> for Bidding {
-    const KIND: &'static str = "bid";
-    const RULE: RuleId = rule!("game.decision");
-    type Order = Bid;
-    fn asks(state: &Battle) -> Vec<SeatId> {
-        state.sides.iter().flat_map(|side| side.seats.clone()).collect()
+/// Every order that a seat could give. Its `type` is that of the order.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Options {
+    PowerVehicles(energy::EnergyOptions),
+    DeclareIntents(intent::IntentOptions),
+    MoveUnit(movement::MoveOptions),
+    TakePostures(posture::PostureOptions),
+    EngageTroops(hand_to_hand::EngageOptions),
+    AttackUnits(fire::AttackOptions),
+    ReturnFire(fire::AttackOptions),
+}
+
+subjects! {
+    pub(crate) enum Event {
+        Intent(intent::Event),
+        Shipboard(shipboard::Event),
+        Initiative(initiative::Event),
+        Movement(movement::Event),
+        Transport(transport::Event),
+        Posture(posture::Event),
+        HandToHand(hand_to_hand::Event),
+        Fire(fire::Event),
+        Area(area::Event),
+        Raid(raid::Event),
+        Damage(damage::Event),
+        DamageControl(damage_control::Event),
+        Victory(victory::Event),
     }
-    fn default(_: &Battle, _: Seat) -> Bid {
-        Bid { amount: 0 }
-    }
-    fn menu(_: &Battle, _: Seat) -> Menu<Bid, Battle> {
-        Menu { choices: (0..9).map(|amount| ("bid", Bid { amount })).collect(), options: None }
-    }
-    fn check(_: &Battle, _: Seat, order: &Bid) -> Result<(), Refusal> {
-        require!(order.amount < 5, "game.decision", "Too high");
-        Ok(())
-    }
-    fn resolve(battle: &mut Resolution<'_, Battle>, orders: Vec<(Seat, Bid)>) -> Step<Flow> {
-        let mut secrets = Secrets::new();
-        for (seat, Bid { amount }) in orders {
-            let roll = battle.roll(2, 6, "the bid")?;
-            battle.emit(rule!("game.decision"), BidEvent::GroundRolled { side: seat.side, roll });
-            secrets.tell(seat.side, rule!("game.secrets"), BidSecret::GroundNoted { amount });
-        }
-        battle.seal(secrets);
-        if battle.state().turn < 5 {
-            return Ok(Flow::Next);
-        }
-        Ok(Flow::Finish(
-            rule!("game.sequence"),
-            Outcome { winner: None, reason: "time".into(), scores: vec![] },
-        ))
+}
+
+subjects! {
+    pub(crate) enum Secret {
+        Energy(energy::Secret),
+        Artillery(artillery::Secret),
     }
 }
 
 impl Ruleset for Battle {
     const ID: &'static str = "ground";
     const REVISION: u32 = 1;
-    const SEQUENCE: &'static [Stage<Self>] = &[Stage::ask::<Bidding>()];
-    type Draft = Draft;
-    type Setup = Draft;
+    const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
+
+    type Draft = setup::Draft;
+    type Setup = setup::Setup;
     type Order = Order;
     type Event = Event;
     type Secret = Secret;
-    type Options = BidSecret;
-    type View = Board;
-    type Design = Board;
-    type OddsQuery = Bid;
-    fn designs() -> &'static [Board] {
-        &[]
+    type Options = Options;
+    type View = view::View;
+    type Design = design::Design;
+    type OddsQuery = odds::OddsQuery;
+
+    fn designs() -> &'static [design::Design] {
+        design::standard()
     }
-    fn swap_design(_: &mut Draft, _: UnitId, _: &str) -> Result<(), Refusal> {
-        Ok(())
+
+    fn swap_design(draft: &mut setup::Draft, unit: UnitId, design: &str) -> Result<(), Refusal> {
+        draft.swap_design(unit, design)
     }
-    fn prepare(draft: Draft) -> Result<(Draft, Secrets<Self>), Flaws> {
-        let mut flaws = Flaws::default();
-        let sides = check_sides(draft.sides, &mut flaws);
-        if flaws.is_empty() { Ok((Draft { sides }, Secrets::new())) } else { Err(flaws) }
+
+    fn prepare(draft: setup::Draft) -> Result<(setup::Setup, Secrets<Self>), Flaws> {
+        Ok((draft.check()?, Secrets::new()))
     }
-    fn cast(setup: &Draft) -> Cast {
-        Cast { sides: setup.sides.clone(), units: Default::default() }
+
+    fn cast(setup: &setup::Setup) -> Cast {
+        let units = setup.units.iter().map(|unit| (unit.id, unit.name.clone())).collect();
+        Cast { sides: setup.sides.clone(), units }
     }
-    fn open(setup: Draft) -> Self {
-        Self { sides: setup.sides, turn: 0, totals: vec![] }
+
+    fn open(setup: setup::Setup) -> Self {
+        Self::new(setup)
     }
+
     fn begin_turn(&mut self, turn: u32) {
-        self.turn = turn;
+        self.clear_for(turn);
     }
-    fn apply(&mut self, Event::Bidding(BidEvent::GroundRolled { roll, .. }): &Event) {
-        self.totals.push((*roll).into());
+
+    fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Intent(event) => event.apply(self),
+            Event::Shipboard(event) => event.apply(self),
+            Event::Initiative(event) => event.apply(self),
+            Event::Movement(event) => event.apply(self),
+            Event::Transport(event) => event.apply(self),
+            Event::Posture(event) => event.apply(self),
+            Event::HandToHand(event) => event.apply(self),
+            Event::Fire(event) => event.apply(self),
+            Event::Area(event) => event.apply(self),
+            Event::Raid(event) => event.apply(self),
+            Event::Damage(event) => event.apply(self),
+            Event::DamageControl(event) => event.apply(self),
+            Event::Victory(event) => event.apply(self),
+        }
     }
-    fn apply_secret(&mut self, _: &Secret) {}
-    fn view(&self, _: Viewer) -> Board {
-        Board { totals: self.totals.clone() }
+
+    fn apply_secret(&mut self, secret: &Secret) {
+        match secret {
+            Secret::Energy(secret) => secret.apply(self),
+            Secret::Artillery(secret) => secret.apply(self),
+        }
     }
-    fn withdraw(_: &mut Resolution<'_, Self>, _: SideId) {}
+
+    fn view(&self, viewer: Viewer) -> view::View {
+        view::View::of(self, viewer)
+    }
+
+    fn withdraw(battle: &mut Resolution<'_>, side: SideId) {
+        victory::withdraw(battle, side);
+    }
+
     fn scores(&self) -> Vec<Score> {
-        vec![]
+        victory::scores(self)
     }
-    fn odds(_: &Bid) -> Result<Odds, Refusal> {
-        Ok(Odds::count([1]))
+
+    fn odds(query: &odds::OddsQuery) -> Result<Odds, Refusal> {
+        query.answer()
     }
 }

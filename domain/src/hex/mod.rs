@@ -1,6 +1,7 @@
 //! Hex geometry, in integers.
 
 mod bearing;
+mod line;
 
 use std::fmt;
 

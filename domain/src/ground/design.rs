@@ -1,0 +1,193 @@
+//! What a kind of unit can do. The standard designs are in `data/ground/troops.toml` and `vehicles.toml`.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::charts::WeaponId;
+use super::environment::Habitat;
+use super::wording::spoken;
+use crate::data;
+use crate::game::Refusal;
+use crate::wire::unknown;
+
+/// The soldiers of a unit at full strength.
+pub(super) const FULL_STRENGTH: u8 = 20;
+/// The ordinary points in a megabox, or in a mega-point of damage.
+pub(super) const MEGA: u32 = 10;
+
+id! {
+    /// A kind of unit, such as `romulan-security` or `grav-tank`.
+    pub(crate) struct DesignId;
+}
+
+/// A kind of unit.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[schema(as = UnitDesign)]
+pub(crate) enum Design {
+    Troops(TroopDesign),
+    Vehicle(VehicleDesign),
+}
+
+/// The chart of a unit of up to 20 soldiers.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TroopDesign {
+    pub(super) id: DesignId,
+    pub(super) name: String,
+    /// The movement points of a run.
+    pub(super) run: u8,
+    /// Besides hand to hand.
+    #[serde(default)]
+    pub(super) weapons: Vec<WeaponId>,
+    /// What 20 soldiers add to hand to hand damage.
+    #[serde(default)]
+    pub(super) hand_to_hand_bonus: u8,
+    /// What comes off each hit that it takes.
+    #[serde(default)]
+    pub(super) toughness: i8,
+    #[serde(default)]
+    pub(super) training: Training,
+    #[serde(default)]
+    pub(super) habitat: Habitat,
+    /// What an enemy scores for destroying it.
+    pub(super) points: u8,
+}
+
+/// How well troops are trained.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Training {
+    Militia,
+    #[default]
+    Regular,
+    Commando,
+}
+
+/// The chart of a vehicle, an aircraft or a structure.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct VehicleDesign {
+    pub(super) id: DesignId,
+    pub(super) name: String,
+    #[serde(default)]
+    pub(super) chassis: Chassis,
+    /// The energy that it has each turn.
+    pub(super) power: u8,
+    /// The most movement points that it can buy.
+    #[serde(default)]
+    pub(super) speed: u8,
+    /// The most megaboxes of shield that it can raise.
+    #[serde(default)]
+    pub(super) shield: u8,
+    /// In megaboxes.
+    #[serde(default)]
+    pub(super) armor: u8,
+    /// In megaboxes.
+    pub(super) hull: u8,
+    /// In the order in which they are knocked out.
+    #[serde(default)]
+    pub(super) weapons: Vec<WeaponId>,
+    /// How many units of troops it has room for.
+    #[serde(default)]
+    pub(super) carries: u8,
+    /// What an enemy scores for destroying it.
+    pub(super) points: u8,
+}
+
+/// How a vehicle gets about. A structure does not.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Chassis {
+    #[default]
+    Surface,
+    Aircraft,
+    Structure,
+}
+
+impl Design {
+    pub(super) fn id(&self) -> DesignId {
+        let (Self::Troops(TroopDesign { id, .. }) | Self::Vehicle(VehicleDesign { id, .. })) = self;
+        *id
+    }
+
+    pub(super) fn flies(&self) -> bool {
+        matches!(self, Self::Vehicle(VehicleDesign { chassis: Chassis::Aircraft, .. }))
+    }
+
+    /// Every weapon that it can attack with.
+    pub(super) fn weapons(&self) -> Vec<WeaponId> {
+        match self {
+            Self::Troops(design) => design.armament(),
+            Self::Vehicle(design) => design.weapons.clone(),
+        }
+    }
+}
+
+impl TroopDesign {
+    /// Its weapons, and hand to hand.
+    pub(super) fn armament(&self) -> Vec<WeaponId> {
+        self.weapons.iter().copied().chain([WeaponId::hand_to_hand()]).collect()
+    }
+}
+
+/// Finds a design among a player's `own`, or else among the standard ones.
+pub(super) fn find<'a>(own: &'a [Design], id: &str) -> Result<&'a Design, Refusal> {
+    let all = || own.iter().chain(standard());
+    all().find(|design| design.id().as_ref() == id).ok_or_else(|| {
+        let unknown = unknown("design", id, all().map(Design::id));
+        refusal!("ground.setup", "A unit needs a design, and {unknown}")
+    })
+}
+
+/// Each people's troops of each kind, and then the vehicles.
+pub(super) fn standard() -> &'static [Design] {
+    #[derive(Deserialize)]
+    struct Troops {
+        people: Vec<TroopDesign>,
+        kind: Vec<Kind>,
+    }
+
+    #[derive(Deserialize)]
+    struct Vehicles {
+        vehicle: Vec<VehicleDesign>,
+    }
+
+    static DESIGNS: LazyLock<Vec<Design>> = LazyLock::new(|| {
+        let Troops { people, kind: kinds } = data::file("ground/troops");
+        let troops =
+            people.iter().flat_map(|people| kinds.iter().map(|kind| Design::Troops(kind.of(people))));
+        let vehicles = data::file::<Vehicles>("ground/vehicles").vehicle;
+        troops.chain(vehicles.into_iter().map(Design::Vehicle)).collect()
+    });
+    &DESIGNS
+}
+
+/// What one kind of troops changes in its people's chart.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Kind {
+    id: String,
+    weapons: Vec<WeaponId>,
+    run: i8,
+    toughness: i8,
+    training: Training,
+    points: i8,
+}
+
+impl Kind {
+    fn of(&self, people: &TroopDesign) -> TroopDesign {
+        TroopDesign {
+            id: format!("{}-{}", people.id, self.id).parse().expect("two ids joined are an id"),
+            name: format!("{} {}", people.name, spoken(&self.id)),
+            run: people.run.saturating_add_signed(self.run),
+            weapons: [&people.weapons[..], &self.weapons].concat(),
+            toughness: people.toughness + self.toughness,
+            training: self.training,
+            points: people.points.saturating_add_signed(self.points),
+            ..people.clone()
+        }
+    }
+}

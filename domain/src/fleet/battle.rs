@@ -78,6 +78,10 @@ impl Battle {
         self.enemies_of(unit).filter(|enemy| enemy.ship.is_some()).min_by_key(|enemy| unit.range_to(enemy))
     }
 
+    pub(crate) fn has_enemy_ship_within(&self, unit: &Unit, range: u32) -> bool {
+        self.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) <= range)
+    }
+
     pub(crate) fn unit(&self, id: UnitId) -> Option<&Unit> {
         self.units().find(|unit| unit.id == id)
     }

@@ -30,6 +30,7 @@ pub(super) struct Statement {
     /// Each with its rule and what it is for.
     pub(super) items: Vec<(RuleId, String, Price)>,
     pub(super) charges: BTreeMap<MountId, Charge>,
+    pub(super) life_support: Energy,
     pub(super) secret: Secret,
 }
 
@@ -82,7 +83,7 @@ impl Allocation {
             .min(Energy::points(ship.count(BoxKind::Battery)));
         let reserve_warp = amount(RESERVE_WARP);
         let secret = Secret::EnergyAllocated { ship: unit.id, plot, lines: amounts, batteries, reserve_warp };
-        Ok(Statement { items, charges, secret })
+        Ok(Statement { items, charges, life_support: budget.life_support, secret })
     }
 
     /// The lines that get any power.

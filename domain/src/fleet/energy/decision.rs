@@ -3,7 +3,7 @@
 use super::allocation::{Allocation, Statement};
 use super::line::lines;
 use super::plans::Plan;
-use super::{Budget, Price, plot};
+use super::{Budget, Price, Secret, plot};
 use crate::fleet::orders::Options;
 use crate::fleet::prelude::*;
 use crate::fleet::weapons::{self, arming};
@@ -162,9 +162,14 @@ impl Decision<Battle> for Allocating {
         for (unit, statement) in
             orders.iter().flat_map(|(seat, order)| order.statements(battle, *seat).unwrap_or_default())
         {
-            let Statement { charges, secret, .. } = statement;
+            let Statement { charges, life_support, secret, .. } = statement;
             secret.fold(&mut after);
             secrets.tell(unit.side, rule!("fleet.energy"), secret);
+            secrets.tell(
+                unit.side,
+                rule!("fleet.life-support"),
+                Secret::LifeSupportPaid { ship: unit.id, power: life_support },
+            );
             secrets.tell(
                 unit.side,
                 rule!("fleet.arming"),

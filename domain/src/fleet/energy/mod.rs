@@ -86,13 +86,14 @@ impl System for Power {
         }
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
         let room = Energy::points(ship.count(BoxKind::Battery));
         lines.push(
             Line::new(BATTERIES, rule!("fleet.batteries"), Source::Any, room - unit.sealed.batteries)
                 .topped_up(),
         );
-        lines.push(Line::new(RESERVE_WARP, rule!("fleet.reserve-power"), Source::Engines, room));
+        let warp = Line::new(RESERVE_WARP, rule!("fleet.reserve-power"), Source::Engines, room);
+        lines.push(warp.featured(room, battle.has_enemy_ship_within(unit, 10)));
     }
 }
 
@@ -108,6 +109,8 @@ pub(crate) enum Secret {
         batteries: Energy,
         reserve_warp: Energy,
     },
+    /// What life support took of that allocation.
+    LifeSupportPaid { ship: UnitId, power: Energy },
     /// The batteries now hold this much.
     BatteriesCharged { ship: UnitId, charge: Energy },
     /// Power is spent in mid-turn: some that was `allocated` to a line, and some `reserve`, of which `warp`
@@ -133,6 +136,7 @@ impl Fold for Secret {
                     (sealed.batteries, sealed.reserve_warp) = (*batteries, *reserve_warp);
                 })
             }
+            Self::LifeSupportPaid { .. } => {}
             Self::BatteriesCharged { ship, charge } => {
                 battle.change(*ship, |unit| unit.sealed.batteries = *charge)
             }
@@ -156,6 +160,9 @@ impl Narrate for Secret {
                     cast.unit(ship),
                     plot.speed
                 )
+            }
+            Self::LifeSupportPaid { ship, power } => {
+                format!("{} pays {power} for life support", cast.unit(ship))
             }
             Self::BatteriesCharged { ship, charge } => {
                 format!("{} has {charge} in its batteries", cast.unit(ship))

@@ -36,8 +36,7 @@ pub(super) enum Plan {
 impl Plan {
     /// The plans that make sense for a ship now, besides `Steady`.
     pub(super) fn suiting(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<Self> {
-        let is_near =
-            battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) <= FIGHTING_RANGE);
+        let is_near = battle.has_enemy_ship_within(unit, FIGHTING_RANGE);
         let mut plans = vec![Self::Armed, Self::Fast, Self::Approach];
         plans.extend(arming::special_loads(battle, unit).into_iter().map(Self::Loaded));
         plans.extend((is_near && unit.speed <= 4).then_some(Self::Astern));
@@ -152,6 +151,7 @@ impl Planner<'_> {
             let held = self.unit.charge(mount.id).map(|charge| charge.mode);
             ways.sort_by_key(|way| (Some(way.arm.mode) != preferred, Some(way.arm.mode) != held));
             if preferred.is_none() {
+                // Of each load, only the last way, which has the least extra power.
                 ways.reverse();
                 ways.dedup_by_key(|way| way.arm.mode);
                 ways.reverse();

@@ -93,7 +93,7 @@ impl System for Disengagement {
 
     fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
         if let (Window::Activity, Some(ship)) = (window, &unit.ship) {
-            offers.add("disengage", Action::DisengageBySeparation {}, ship.crippled);
+            offers.add("disengage", Action::DisengageBySeparation {}, ship.internals > 0);
             offers.add("disengage", Action::SublightEvasion {}, ship.crippled);
         }
     }

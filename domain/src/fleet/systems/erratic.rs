@@ -43,10 +43,7 @@ impl System for Erratic {
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
         if window == Window::Movement && unit.ship.is_some() {
-            let (active, is_near) = (
-                unit.systems.erratic.active,
-                battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) <= 8),
-            );
+            let (active, is_near) = (unit.systems.erratic.active, battle.has_enemy_ship_within(unit, 8));
             offers.add("helm", Action::ErraticManoeuvres { active: !active }, active == is_near);
         }
     }

@@ -48,7 +48,7 @@ pub(crate) struct HighEnergyTurn;
 
 impl System for HighEnergyTurn {
     fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
-        let is_near = battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) <= 10);
+        let is_near = battle.has_enemy_ship_within(unit, 10);
         let line = Line::new(LINE, RULE, Source::Engines, ship.hexes(HEXES * 4));
         lines.push(line.featured(ship.hexes(HEXES), is_near));
     }

@@ -37,7 +37,8 @@ impl System for Tactical {
     fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
         let warp = Line::new(WARP_LINE, RULE, Source::Engines, ship.hexes(4)).in_steps_of(ship.hexes(1));
         lines.push(warp.featured_stopped(ship.hexes(4), unit.speed <= 4));
-        lines.push(Line::new(IMPULSE_LINE, RULE, Source::Impulse, Energy::ONE).all_or(&[]));
+        let impulse = Line::new(IMPULSE_LINE, RULE, Source::Impulse, Energy::ONE).all_or(&[]);
+        lines.push(impulse.featured_stopped(Energy::ONE, unit.speed == 0));
     }
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {

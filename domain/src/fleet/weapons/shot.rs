@@ -159,6 +159,11 @@ impl Shot {
         let (name, mut load) = (&mount.name, unit.load(mount.id));
         require!(load.rounds >= mode.rounds, "fleet.ammunition", "The {name} of {unit} is empty");
         load.rounds -= mode.rounds;
+        require!(
+            self.reserve || self.extra.is_none(),
+            "fleet.reserve-power",
+            "Extra power in a shot needs `reserve`"
+        );
 
         let draw = if unit.ship.is_some() { mode.draw } else { Energy::ZERO };
         let capacitor = draw.min(unit.sealed.capacitor);
@@ -189,12 +194,7 @@ impl Shot {
                 "Reserve power cannot give the {name} of {unit} a {needed} load now"
             );
             let had = held.map_or(Energy::ZERO, |charge| charge.extra);
-            extra = arming::extra(
-                mount.weapon().rule_of(wanted),
-                wanted,
-                had,
-                self.extra.filter(|_| self.reserve),
-            )?;
+            extra = arming::extra(mount.weapon().rule_of(wanted), wanted, had, self.extra)?;
             let old = held.and_then(|charge| Some((mount.weapon().mode(charge.mode).ok()?, charge)));
             lacking.extend(arming::difference(old, wanted, wanted.arming.len() as u32, extra));
         }

@@ -45,17 +45,18 @@ pub(crate) fn mark(play: &mut Play<'_>, hit: &Hit, shield: Shield, damage: u32) 
     // A shield that is down can have only general reinforcement.
     let price = Energy::points(if working > 0 { 1 } else { 2 });
     let reserve = wanted.min(unit.sealed.batteries.buys(price));
-    let boxes = working.min(left - reserve);
-    let struck = Event::ShieldStruck {
-        ship: unit.id,
-        shield,
-        cause: hit.rule.clone(),
-        damage,
-        specific,
-        reserve,
-        power: price * reserve,
-        boxes,
-    };
+    if reserve > 0 {
+        play.emit(
+            rule!("fleet.reserve-power"),
+            Event::ReserveReinforced { ship: unit.id, points: reserve, power: price * reserve },
+        );
+    }
+    let (boxes, damage) = (working.min(left - reserve), damage - reserve);
+    if damage == 0 {
+        return 0;
+    }
+    let struck =
+        Event::ShieldStruck { ship: unit.id, shield, cause: hit.rule.clone(), damage, specific, boxes };
     play.emit(
         if hit.enveloping || hit.bearing.is_none() { hit.rule.clone() } else { hit.shield_rule.clone() },
         struck,

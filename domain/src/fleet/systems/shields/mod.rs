@@ -10,6 +10,8 @@ use crate::fleet::registry;
 const LINE: &str = "shields";
 const GENERAL_LINE: &str = "general-reinforcement";
 const MINIMUM_BOXES: u32 = 5;
+/// Beyond this range, dropping the shield that faces away from the enemy is a ready-made choice.
+const SAFE_RANGE: u32 = 30;
 
 /// How a ship's shields stand.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -152,11 +154,17 @@ impl System for Shields {
         window == Window::Activity && unit.systems.shields.dropped.iter().any(can_rise)
     }
 
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
         if window == Window::Activity && has_shields(unit) {
+            let far_enemy = battle.nearest_enemy_ship(unit).filter(|enemy| unit.range_to(enemy) > SAFE_RANGE);
+            let sheltered = far_enemy.map(|enemy| (battle.shield_facing(unit, enemy).0.index() + 3) % 6);
             for shield in Shield::ALL {
                 let up = dropped_since(unit, shield).is_some();
-                offers.add("shields", Action::SetShield { shield, up }, up);
+                offers.add(
+                    "shields",
+                    Action::SetShield { shield, up },
+                    up || Some(shield.index()) == sheltered,
+                );
             }
         }
     }
@@ -225,18 +233,10 @@ pub(crate) enum Event {
     ShieldSet { ship: UnitId, shield: Shield, up: bool },
     /// General reinforcement stops damage.
     GeneralReinforcementSpent { ship: UnitId, points: u32 },
-    /// A shield takes damage. What `specific` reinforcement, `reserve` reinforcement (bought with `power`)
-    /// and its `boxes` do not stop gets through.
-    ShieldStruck {
-        ship: UnitId,
-        shield: Shield,
-        cause: RuleId,
-        damage: u32,
-        specific: u32,
-        reserve: u32,
-        power: Energy,
-        boxes: u32,
-    },
+    /// Reserve power stops damage.
+    ReserveReinforced { ship: UnitId, points: u32, power: Energy },
+    /// A shield takes damage. What `specific` reinforcement and its `boxes` do not stop gets through.
+    ShieldStruck { ship: UnitId, shield: Shield, cause: RuleId, damage: u32, specific: u32, boxes: u32 },
 }
 
 impl Fold for Event {
@@ -257,10 +257,12 @@ impl Fold for Event {
                 unit.sealed.systems.shields.general =
                     unit.sealed.systems.shields.general.saturating_sub(points);
             }),
-            Self::ShieldStruck { ship, shield, specific, power, boxes, .. } => battle.change(ship, |unit| {
+            Self::ReserveReinforced { ship, power, .. } => {
+                battle.change(ship, |unit| unit.drain_batteries(power))
+            }
+            Self::ShieldStruck { ship, shield, specific, boxes, .. } => battle.change(ship, |unit| {
                 let left = &mut unit.sealed.systems.shields.specific[shield.index()];
                 *left = left.saturating_sub(specific);
-                unit.drain_batteries(power);
                 unit.adjust(Part::Shield { shield }, boxes.cast_signed().saturating_neg());
                 if unit.systems.shields.level == ShieldLevel::Minimum {
                     let worn = &mut unit.systems.shields.worn[shield.index()];
@@ -283,14 +285,12 @@ impl Narrate for Event {
             Self::GeneralReinforcementSpent { ship, points } => {
                 format!("The general reinforcement of {} stops {points} damage", cast.unit(&ship))
             }
-            Self::ShieldStruck { ship, shield, damage, specific, reserve, boxes, .. } => {
-                let through = damage.saturating_sub(specific).saturating_sub(reserve).saturating_sub(boxes);
-                let parts = [
-                    (specific, "on reinforcement"),
-                    (reserve, "on reserve power"),
-                    (boxes, "on its boxes"),
-                    (through, "through"),
-                ];
+            Self::ReserveReinforced { ship, points, power } => {
+                format!("{} spends {power} reserve power to stop {points} damage", cast.unit(&ship))
+            }
+            Self::ShieldStruck { ship, shield, damage, specific, boxes, .. } => {
+                let through = damage.saturating_sub(specific).saturating_sub(boxes);
+                let parts = [(specific, "on reinforcement"), (boxes, "on its boxes"), (through, "through")];
                 let parts = parts
                     .into_iter()
                     .filter(|(points, _)| *points > 0)

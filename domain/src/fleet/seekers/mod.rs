@@ -132,6 +132,7 @@ impl System for Seekers {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "the names are the tags of the log")]
 pub(crate) enum Event {
     /// A seeker appears in its launcher's hex. Its type and target are sealed.
     SeekerLaunched {

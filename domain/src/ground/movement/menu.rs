@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use super::MoveUnit;
 use super::pace::{Leg, Pace};
 use crate::game::{Menu, Modifier, UnitId};
+use crate::ground::charts::{Delivery, WeaponId};
 use crate::ground::posture::Cover;
 use crate::ground::unit::Unit;
 use crate::ground::{Battle, Options, transport};
@@ -71,11 +72,14 @@ fn destinations(battle: &Battle, unit: &Unit, start: Hex, reach: &Reach) -> Vec<
     ends.sort_by_cached_key(|leg| (gap(leg.hex), Reverse(cover(leg.hex)), leg.cost));
     let ends = || ends.iter().map(|leg| leg.hex);
 
-    let closer = ends().take(APPROACHES).filter(|&hex| gap(hex) <= gap(start));
-    let mut found: Vec<_> = closer.map(|hex| ("close", hex)).collect();
-    for &objective in &battle.landscape.map.objectives {
-        let nearer = ends().filter(|hex| hex.distance(objective) < start.distance(objective));
-        found.extend(nearer.min_by_key(|hex| hex.distance(objective)).map(|hex| ("objective", hex)));
+    let mut found = Vec::new();
+    if !is_rear_guard(battle, unit) {
+        let closer = ends().take(APPROACHES).filter(|&hex| gap(hex) <= gap(start));
+        found.extend(closer.map(|hex| ("close", hex)));
+        for &objective in &battle.landscape.map.objectives {
+            let nearer = ends().filter(|hex| hex.distance(objective) < start.distance(objective));
+            found.extend(nearer.min_by_key(|hex| hex.distance(objective)).map(|hex| ("objective", hex)));
+        }
     }
     found.extend(ends().find(|&hex| cover(hex) > cover(start)).map(|hex| ("cover", hex)));
     if gap(start) < NEAR {
@@ -83,4 +87,13 @@ fn destinations(battle: &Battle, unit: &Unit, start: Hex, reach: &Reach) -> Vec<
         found.extend(away.min_by_key(|&hex| gap(hex).abs_diff(NEAR)).map(|hex| ("fall-back", hex)));
     }
     found
+}
+
+/// Whether a unit gains nothing by going forward: it carries nobody, and has only long guns.
+fn is_rear_guard(battle: &Battle, unit: &Unit) -> bool {
+    let is_long = |&weapon: &WeaponId| {
+        let delivery = battle.charts().delivery(weapon);
+        matches!(delivery, Some(Delivery::Artillery { .. } | Delivery::Direct { anti_aircraft: true, .. }))
+    };
+    unit.vehicle().is_some_and(|it| it.design.carries == 0 && it.design.weapons.iter().all(is_long))
 }

@@ -50,8 +50,11 @@ impl Battle {
     pub(super) fn start_turn(&mut self, turn: u32) {
         (self.turn, self.impulse) = (turn, 0);
         self.units.retain(|unit| unit.seeker.is_none() || unit.is_on_map());
-        for ship in self.units.iter_mut().filter_map(|unit| Arc::make_mut(unit).ship.as_mut()) {
-            ship.damage_control = ship.rating(BoxKind::DamageControl);
+        for unit in self.units.iter_mut().map(Arc::make_mut) {
+            unit.helm.exertion = 0;
+            if let Some(ship) = &mut unit.ship {
+                ship.damage_control = ship.rating(BoxKind::DamageControl);
+            }
         }
     }
 

@@ -26,6 +26,8 @@ pub(crate) enum Deed<'a> {
     /// Guide a seeking weapon.
     Guide,
     UseEccm,
+    /// Switch a cloak on, or keep it on.
+    Cloak,
 }
 
 /// One unit's attack on another, by direct fire or by a seeker's impact.
@@ -36,6 +38,9 @@ pub(crate) struct Aim<'a> {
     pub(crate) mode: Option<&'a Mode>,
     pub(crate) true_range: u32,
 }
+
+/// What a hit of some damage comes to, on a roll of one die.
+pub(crate) type DamageDie = fn(u32, u8) -> u32;
 
 /// A subject's hooks. One that is marked *public* may read only what every side knows.
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
@@ -78,6 +83,11 @@ pub(crate) trait System: Sync {
 
     /// Adds ECM as positive terms and ECCM as negative ones. *Public* for direct fire.
     fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
+    }
+
+    /// A die that takes the place of all jamming against a target. The system rolls it in `on_hit`. *Public.*
+    fn damage_die(&self, target: &Unit) -> Option<DamageDie> {
+        None
     }
 
     /// Hexes added to the unit's turn mode. *Public.*
@@ -141,6 +151,18 @@ pub(crate) fn gather<T: Default>(mut hook: impl FnMut(&dyn System, &mut T)) -> T
 impl Battle {
     pub(crate) fn permits(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
         SYSTEMS.iter().try_for_each(|system| system.permits(self, unit, deed))
+    }
+
+    pub(crate) fn damage_die(&self, target: &Unit) -> Option<DamageDie> {
+        SYSTEMS.iter().find_map(|system| system.damage_die(target))
+    }
+
+    /// The ECM and ECCM that bear on an attack.
+    pub(crate) fn jamming(&self, aim: &Aim<'_>, effective_range: u32) -> Vec<Modifier> {
+        if self.damage_die(aim.target).is_some() || aim.mode.is_some_and(|mode| mode.is("ignores-ew")) {
+            return Vec::new();
+        }
+        gather(|system, terms| system.jamming_terms(self, aim, effective_range, terms))
     }
 
     pub(crate) fn has_lock_on(&self, unit: &Unit, target: &Unit) -> bool {

@@ -64,6 +64,12 @@ impl Odds {
         (0..dice).fold(vec![0], |totals, _| add_die(totals))
     }
 
+    /// The odds once one more six-sided die has had its `effect` on the damage.
+    pub(crate) fn then_roll(&self, effect: impl Fn(u32, u8) -> u32) -> Self {
+        let falls = self.outcomes.iter().flat_map(|chance| (0..chance.ways).map(|_| chance.damage));
+        Self::count(falls.flat_map(|damage| [1, 2, 3, 4, 5, 6].map(|roll| effect(damage, roll))))
+    }
+
     /// The mean damage in hundredths of a point, for ranking one attack against another.
     pub(crate) fn expected_hundredths(&self) -> u32 {
         let total: u64 =

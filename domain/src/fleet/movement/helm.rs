@@ -60,6 +60,8 @@ pub(crate) struct Helm {
     pub(crate) turn_count: u32,
     /// Hexes entered since it last slipped.
     pub(crate) slip_count: u32,
+    /// The cost in hexes of this turn's braking and turns in place.
+    pub(crate) exertion: u32,
     pub(crate) came_from: Hex,
     /// Of two units in one hex, the one with the higher number came later.
     pub(crate) arrival: u32,
@@ -67,7 +69,16 @@ pub(crate) struct Helm {
 
 impl Helm {
     pub(crate) fn new(group: Group, category: TurnCategory, came_from: Hex) -> Self {
-        Self { group, category, reverse: false, turn_count: 0, slip_count: 0, came_from, arrival: 0 }
+        Self {
+            group,
+            category,
+            reverse: false,
+            turn_count: 0,
+            slip_count: 0,
+            exertion: 0,
+            came_from,
+            arrival: 0,
+        }
     }
 
     pub(crate) fn zero_counts(&mut self) {

@@ -133,6 +133,9 @@ impl Fold for Event {
                 if speed == 0 || reverse != unit.helm.reverse {
                     unit.helm.zero_counts();
                 }
+                if reverse != unit.helm.reverse {
+                    unit.helm.exertion += unit.speed;
+                }
                 (unit.speed, unit.helm.reverse) = (speed, reverse);
             }),
             Self::ShipStopped { unit } => battle.change(unit, |unit| {

@@ -17,7 +17,7 @@ pub(super) fn guides_itself(guidance: Guidance, hex: Hex, facing: Direction, tar
 }
 
 impl Flight<'_> {
-    pub(super) fn needs_control(&self) -> bool {
+    pub(crate) fn needs_control(&self) -> bool {
         self.target
             .is_some_and(|target| !guides_itself(self.kind.guidance, self.unit.hex, self.unit.facing, target))
     }

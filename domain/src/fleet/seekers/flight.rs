@@ -73,7 +73,7 @@ pub(super) fn strike(play: &mut Play<'_>) -> Step {
     for flight in battle.on_map().filter_map(|unit| Flight::of(&battle, unit)).filter(Flight::has_arrived) {
         let Flight { unit, kind, payload, target: Some(target), .. } = flight else { continue };
         let aim = Aim { attacker: unit, target, mode: None, true_range: 0 };
-        let jamming: Vec<_> = hooks::gather(|system, terms| system.jamming_terms(&battle, &aim, 0, terms));
+        let jamming = battle.jamming(&aim, 0);
         let shift = shift(&jamming);
         let roll =
             if shift > 0 { Some(play.roll(1, 6, format_args!("the warhead of {unit}"))?) } else { None };

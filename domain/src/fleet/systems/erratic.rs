@@ -17,6 +17,17 @@ pub(crate) struct State {
     changing: bool,
 }
 
+/// The hexes of movement that erratic manoeuvres cost.
+fn hexes(ship: &Ship) -> u32 {
+    if ship.design.nimble { 3 } else { 6 }
+}
+
+/// A unit's speed, with the cost in hexes of this turn's manoeuvres, erratic ones included. *Public.*
+pub(crate) fn manoeuvre_rate(unit: &Unit) -> u32 {
+    let erratic = unit.ship.as_ref().filter(|_| unit.systems.erratic.active).map_or(0, hexes);
+    unit.speed + unit.helm.exertion + erratic
+}
+
 pub(crate) struct Erratic;
 
 impl System for Erratic {
@@ -33,7 +44,7 @@ impl System for Erratic {
     }
 
     fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
-        let cost = ship.hexes(if ship.design.nimble { 3 } else { 6 });
+        let cost = ship.hexes(hexes(ship));
         lines.push(
             Line::new(LINE, RULE, Source::Engines, cost)
                 .all_or(&[])

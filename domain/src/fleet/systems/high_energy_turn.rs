@@ -164,6 +164,7 @@ impl Fold for Event {
             Self::HighEnergyTurnTried { ship, .. } => battle.change(ship, |unit| {
                 let state = &mut unit.systems.high_energy_turn;
                 (state.turns, state.last) = (state.turns + 1, now);
+                unit.helm.exertion += HEXES;
             }),
             Self::ShipBrokeDown { ship } => battle.change(ship, |unit| {
                 let state = &mut unit.systems.high_energy_turn;

@@ -144,6 +144,7 @@ impl Fold for Event {
         let (Self::TacticalManoeuvreMade { ship, power, facing }, now) = (*self, battle.now());
         battle.change(ship, |unit| {
             unit.facing = facing;
+            unit.helm.exertion += u32::from(power != TacticalPower::Free);
             if power == TacticalPower::Warp {
                 unit.systems.tactical.last_on_warp = Some(now);
             }

@@ -30,6 +30,7 @@ pub(super) struct Solution {
     pub(super) reading: Reading,
     pub(super) range_terms: Vec<Modifier>,
     pub(super) jamming: Vec<Modifier>,
+    damage_die: Option<hooks::DamageDie>,
 }
 
 impl Solution {
@@ -69,11 +70,7 @@ impl Solution {
             "fleet.effective-range",
             "The effective range of {effective_range} is too long for the {name} of {unit}"
         );
-        let jamming: Vec<_> = if mode.is("ignores-ew") {
-            Vec::new()
-        } else {
-            hooks::gather(|system, terms| system.jamming_terms(battle, &aim, effective_range, terms))
-        };
+        let jamming = battle.jamming(&aim, effective_range);
         let reading = Reading {
             true_range,
             effective_range,
@@ -81,11 +78,15 @@ impl Solution {
             size_class: target.size_class,
             energy: mode.arming_energy(),
         };
-        Ok(Self { table, reading, range_terms, jamming })
+        Ok(Self { table, reading, range_terms, jamming, damage_die: battle.damage_die(target) })
     }
 
     pub(super) fn odds(&self) -> Odds {
-        self.table.odds(self.reading)
+        let odds = self.table.odds(self.reading);
+        match self.damage_die {
+            Some(die) => odds.then_roll(die),
+            None => odds,
+        }
     }
 }
 
@@ -228,7 +229,7 @@ impl Aimed {
             backlash,
             ..
         } = self;
-        let Solution { table, reading, range_terms, jamming } = solution;
+        let Solution { table, reading, range_terms, jamming, .. } = solution;
         let name_of = |id| play.state().unit(id).map(Unit::to_string).unwrap_or_default();
         let purpose = format!("the shot of {} with {name} at {}", name_of(unit), name_of(target));
         let roll = if table.dice == 0 { 0 } else { play.roll(table.dice, 6, purpose)? };

@@ -101,6 +101,7 @@ registry! {
     disengagement::Disengagement [State Event Action],
 
     // Further systems.
+    cloak::Cloak [Fitting Terms State Event Action],
 
     // These come last, so that any other defence, or any immunity, is heard first.
     anti_drone::AntiDrone [Event],

@@ -1,6 +1,7 @@
 //! The subjects that the core does not need to name. Each has a line in the registry.
 
 pub(crate) mod anti_drone;
+pub(crate) mod cloak;
 pub(crate) mod condition;
 pub(crate) mod crew;
 pub(crate) mod deceleration;

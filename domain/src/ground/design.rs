@@ -165,6 +165,27 @@ pub(super) fn standard() -> &'static [Design] {
     &DESIGNS
 }
 
+/// A standard design, as the list of designs shows it.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Listing {
+    id: DesignId,
+    name: String,
+    /// It can be copied into a setup's `designs`, and changed there.
+    chart: Design,
+}
+
+pub(super) fn listings() -> &'static [Listing] {
+    static LISTINGS: LazyLock<Vec<Listing>> = LazyLock::new(|| {
+        let list = |chart: &Design| {
+            let (Design::Troops(TroopDesign { name, .. }) | Design::Vehicle(VehicleDesign { name, .. })) =
+                chart;
+            Listing { id: chart.id(), name: name.clone(), chart: chart.clone() }
+        };
+        standard().iter().map(list).collect()
+    });
+    &LISTINGS
+}
+
 /// What one kind of troops changes in its people's chart.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -130,11 +130,11 @@ impl Ruleset for Battle {
     type Secret = Secret;
     type Options = Options;
     type View = view::View;
-    type Design = design::Design;
+    type Design = design::Listing;
     type OddsQuery = odds::OddsQuery;
 
-    fn designs() -> &'static [design::Design] {
-        design::standard()
+    fn designs() -> &'static [design::Listing] {
+        design::listings()
     }
 
     fn swap_design(draft: &mut setup::Draft, unit: UnitId, design: &str) -> Result<(), Refusal> {

@@ -48,9 +48,9 @@ pub struct Rule {
     /// What events and refusals cite.
     pub id: RuleId,
     /// The ruleset that has the rule, or `game` for those that hold in every game.
-    #[serde(skip_deserializing)]
+    #[serde(default)]
     #[schema(required)]
-    pub ruleset: &'static str,
+    pub ruleset: String,
     /// Its name.
     pub title: String,
     /// What it says.
@@ -73,7 +73,10 @@ pub fn rules() -> &'static [Rule] {
         let owners = std::iter::once("game").chain(rulesets::ids());
         let of = |ruleset: &'static str| {
             let pages = data::folder::<Page>(&format!("{ruleset}/catalog"));
-            pages.into_iter().flat_map(|page| page.rule).map(move |rule| Rule { ruleset, ..rule })
+            pages
+                .into_iter()
+                .flat_map(|page| page.rule)
+                .map(move |rule| Rule { ruleset: ruleset.to_owned(), ..rule })
         };
         owners.flat_map(of).collect()
     });

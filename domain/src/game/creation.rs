@@ -61,7 +61,7 @@ struct Origin<'a> {
 }
 
 impl Creation {
-    /// The first entries of a new game: the public setup, and then each side's sealed part. `designs`
+    /// The first entries of a new game: the public setup, and then its sealed parts. `designs`
     /// gives units other designs than the setup does.
     ///
     /// # Errors
@@ -79,14 +79,15 @@ impl Creation {
                 let found = scenarios().iter().find(|scenario| scenario.id == id).ok_or_else(|| {
                     let message =
                         wire::unknown("scenario", id, scenarios().iter().map(|scenario| &scenario.id));
-                    refusal!("game.name", "A game needs a scenario that exists, and {message}")
+                    Rejection::flaw("scenario", refusal!("game.name", "Among the shipped ones {message}"))
                 })?;
                 (found.name.as_str(), Some(id.to_owned()), &found.setup)
             }
         };
         let rulebook = rulebook_of(&draft.0).map_err(|fault| fault.within("setup"))?;
         let Prepared { setup, sealed } = rulebook.prepare(draft, designs)?;
-        let first = self.first_entry(Origin { name, scenario, setup, parent: None }, keys)?;
+        let first = self.first_entry(Origin { name, scenario, setup, parent: None }, keys);
+        let first = first.map_err(|refusal| Rejection::flaw("name", refusal))?;
         Ok(std::iter::once(first).chain(sealed).map(|note| note.dated(at, 0)).collect())
     }
 

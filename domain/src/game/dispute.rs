@@ -106,11 +106,21 @@ impl Docket {
                 let asked = self.takeback.iter_mut().filter(|takeback| !takeback.agreed.contains(&seat));
                 asked.for_each(|takeback| takeback.agreed.push(seat));
             }
-            // Consent given before new dice were seen must not be taken up after them.
-            GameEvent::TakebackAnswered { agree: false, .. }
-            | GameEvent::DecisionOpened { .. }
-            | GameEvent::GameFinished { .. } => self.takeback = None,
+            GameEvent::TakebackAnswered { agree: false, .. } => self.takeback = None,
+            GameEvent::DecisionOpened { .. }
+            | GameEvent::RollRequested { .. }
+            | GameEvent::GameFinished { .. } => self.let_consent_lapse(),
             _ => {}
+        }
+    }
+
+    /// Consent to go back that was given before new dice were seen must not be taken up after them.
+    fn let_consent_lapse(&mut self) {
+        self.takeback = None;
+        let is_for_rewind = |vote: &Vote| matches!(vote.ruling, Ruling::Rewind { .. });
+        let open = self.disputes.iter_mut().filter(|dispute| dispute.ruling.is_none());
+        for dispute in open.filter(|dispute| dispute.votes.iter().any(is_for_rewind)) {
+            Arc::make_mut(dispute).votes.retain(|vote| !is_for_rewind(vote));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The events that every game has, and how each reads.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
@@ -8,8 +9,8 @@ use utoipa::ToSchema;
 use super::dice::{DiceTerms, Key, RollRequest};
 use super::dispute::Ruling;
 use super::record::Confidence;
-use super::{Cast, Narrate, Outcome, Parent, SeatId, SideId};
-use crate::{Command, Setup};
+use super::{Cast, Narrate, Outcome, Parent, SeatId, SideId, UnitId};
+use crate::{Command, Setup, SetupDraft};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -28,6 +29,15 @@ pub(crate) enum GameEvent {
         /// Present in a fork.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         parent: Option<Box<Parent>>,
+    },
+    /// The setup as it was sent, sealed for the referee, so that an audit can check it again.
+    SetupSubmitted {
+        draft: SetupDraft,
+        /// The other designs that were asked for, by unit.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        designs: BTreeMap<UnitId, String>,
+        /// The revision of the rules that checked it.
+        revision: u32,
     },
     SeatClaimed {
         seat: SeatId,
@@ -147,6 +157,7 @@ impl Narrate for GameEvent {
             Self::SeatClaimed { seat, name, .. } => {
                 format!("{} takes seat {seat}", name.as_deref().unwrap_or("A player"))
             }
+            Self::SetupSubmitted { .. } => "The referee keeps the setup as it was sent".to_owned(),
             Self::SeatReinvited { seat } => format!("The host issues a fresh invite for seat {seat}"),
             Self::CommandGiven { seat, command, .. } => {
                 format!("Seat {seat} orders: {}", command.0.narrate(cast))

@@ -57,7 +57,10 @@ pub(super) struct Charter {
 impl Charter {
     /// How many entries were written at creation.
     pub(super) fn opening_entries(&self) -> u64 {
-        self.parent.as_ref().map_or(self.cast.sides.len() as u64, |parent| parent.inherited).saturating_add(1)
+        self.parent
+            .as_ref()
+            .map_or(self.cast.sides.len() as u64 + 1, |parent| parent.inherited)
+            .saturating_add(1)
     }
 }
 

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 use super::dice::Roll;
 use super::{Audience, GameEvent, RuleId, UnitId, Viewer};
 use crate::rulesets::{AnyEvent, AnySecret};
-use crate::wire;
+use crate::wire::{self, Tags};
 
 /// One thing that happened.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -91,6 +91,11 @@ impl Body {
         secrets.chain([&json]).any(|holder| holder["event"]["type"] == tag)
     }
 
+    /// Every `type` that an event or a secret can have.
+    pub fn types() -> Vec<&'static str> {
+        [AnyEvent::all(), AnySecret::all()].concat()
+    }
+
     /// Whether its event names the unit.
     pub fn mentions(&self, unit: UnitId) -> bool {
         let mut found = false;
@@ -103,7 +108,8 @@ impl Body {
     /// Adds each rule that it cites, in modifiers too, to a tally.
     pub fn count_citations(&self, tally: &mut BTreeMap<String, u64>) {
         let mut json = wire::json(self);
-        if matches!(self.game_event(), Some(GameEvent::GameCreated { .. })) {
+        if matches!(self.game_event(), Some(GameEvent::GameCreated { .. } | GameEvent::SetupSubmitted { .. }))
+        {
             // The charts of a setup name rules that play may never reach.
             json["event"].take();
         }

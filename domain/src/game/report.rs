@@ -18,7 +18,7 @@ pub struct TurnReport {
     /// The game's name.
     name: String,
     turn: u32,
-    /// False while the turn is being played.
+    /// False while the turn is being played, or if its end has been rewound.
     complete: bool,
     entries: Vec<ReportLine>,
     /// How many of the turn's entries the reader may not see.
@@ -55,23 +55,27 @@ pub(super) struct Change {
 }
 
 impl Game {
-    /// The report of a turn that has begun, on the line that has not been rewound.
+    /// The report of a turn that has begun. If a rewind has cancelled all of it, it changed nothing.
     pub fn report(&self, turn: u32, viewer: Viewer) -> Option<TurnReport> {
+        self.bodies().iter().find(|body| body.turn == turn)?;
         let now = self.now();
-        let start = match turn.checked_sub(1) {
-            Some(last) if turn <= now.turn() => now.end_of_turn(last)?,
-            Some(_) => return None,
-            None => now.charter.opening_entries().min(now.seq()),
-        };
+        let start =
+            turn.checked_sub(1).map_or(Some(now.charter.opening_entries()), |last| now.end_of_turn(last));
         let end = now.end_of_turn(turn);
-        let (before, after) = (self.at(start)?.view(viewer), self.at(end.unwrap_or(now.seq()))?.view(viewer));
+        let view = |seq: Option<u64>| self.at(seq.unwrap_or(now.seq())).map(|then| then.view(viewer));
+        let (before, after) = (view(start)?, view(end)?);
 
         let all = (1..)
             .zip(self.bodies())
             .zip(self.cancelled(now.seq()))
             .filter(|((_, body), _)| body.turn == turn);
         let (open, sealed): (Vec<_>, Vec<_>) = all.partition(|((_, body), _)| body.is_open_to(viewer));
-        let line = |((seq, body), rewound)| Some(ReportLine { rewound, ..self.report_line(seq, body)? });
+        let line = |((seq, body), cancelled): ((u64, &Body), bool)| {
+            Some(ReportLine {
+                rewound: cancelled && !outlives_a_rewind(body),
+                ..self.report_line(seq, body)?
+            })
+        };
         Some(TurnReport {
             name: now.name().to_owned(),
             turn,
@@ -93,6 +97,18 @@ impl Game {
         let Body { rule, event, rolls, .. } = body.clone();
         Some(ReportLine { seq, text: self.text(body), rule, event, rolls, modifiers, rewound: false })
     }
+}
+
+/// Seats, disputes, published keys and rewinds themselves are never taken back.
+fn outlives_a_rewind(body: &Body) -> bool {
+    let rules = [
+        rule!("game.seats"),
+        rule!("game.dispute"),
+        rule!("game.ruling"),
+        rule!("game.takeback"),
+        rule!("game.rewind"),
+    ];
+    rules.contains(&body.rule) || matches!(body.game_event(), Some(GameEvent::EpochEnded { .. }))
 }
 
 fn gather_modifiers(json: &Value, found: &mut Vec<Modifier>) {
@@ -149,7 +165,7 @@ impl fmt::Display for TurnReport {
             "{}: turn {}{}\n",
             self.name,
             self.turn,
-            if self.complete { "" } else { ", still being played" }
+            if self.complete { "" } else { ", not finished" }
         )?;
         self.entries.iter().try_for_each(|line| write!(f, "{line}"))?;
         if self.sealed > 0 {

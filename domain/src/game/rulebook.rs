@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use super::board::Board;
 use super::record::Note;
-use super::{Cast, Flaw, Flaws, Odds, Refusal, Ruleset, UnitId};
+use super::{Audience, Cast, Flaw, Flaws, GameEvent, Odds, Refusal, Ruleset, UnitId};
 use crate::wire::{self, Design, Malformed, OddsQuery, Setup, SetupDraft, Vocabulary};
 use crate::{data, rulesets};
 
@@ -28,6 +28,15 @@ pub enum Rejection {
     Flawed(Vec<Flaw>),
 }
 
+impl Rejection {
+    /// A request for a game that has this one thing wrong with it.
+    pub(super) fn flaw(field: &str, refusal: Refusal) -> Self {
+        let mut flaws = Flaws::default();
+        flaws.add(field, refusal);
+        Self::Flawed(flaws.into_vec())
+    }
+}
+
 /// A [`Ruleset`]'s own functions, with its types hidden.
 pub(crate) trait Rulebook: Sync {
     fn id(&self) -> &'static str;
@@ -38,7 +47,7 @@ pub(crate) trait Rulebook: Sync {
     fn open(&self, setup: &Setup) -> Result<Opened, Malformed>;
 }
 
-/// A checked setup, and each side's sealed part of it.
+/// A checked setup, each side's sealed part of it, and the referee's copy of what was sent.
 pub(crate) struct Prepared {
     pub(super) setup: Setup,
     pub(super) sealed: Vec<Note>,
@@ -73,16 +82,25 @@ impl<R: Ruleset> Rulebook for Rules<R> {
         Ok(R::odds(&wire::read(&wire::untagged(&query.0))?)?)
     }
 
-    fn prepare(&self, draft: &SetupDraft, swaps: &BTreeMap<UnitId, String>) -> Result<Prepared, Rejection> {
+    fn prepare(&self, sent: &SetupDraft, swaps: &BTreeMap<UnitId, String>) -> Result<Prepared, Rejection> {
         let mut draft: R::Draft =
-            wire::read(&wire::untagged(&draft.0)).map_err(|fault| fault.within("setup"))?;
+            wire::read(&wire::untagged(&sent.0)).map_err(|fault| fault.within("setup"))?;
         let mut flaws = Flaws::default();
         for (&unit, design) in swaps {
             flaws.check(format!("designs.{unit}"), R::swap_design(&mut draft, unit, design));
         }
         let checked = if flaws.is_empty() { R::prepare(draft) } else { Err(flaws) };
         let (setup, secrets) = checked.map_err(|flaws| Rejection::Flawed(flaws.into_vec()))?;
-        let sealed = R::cast(&setup).sides.iter().map(|side| secrets.note_for(side.id.into())).collect();
+        let submitted =
+            GameEvent::SetupSubmitted { draft: sent.clone(), designs: swaps.clone(), revision: R::REVISION };
+        let for_referee =
+            Note { audience: Some(Audience::Referee), ..Note::public(rule!("game.secrets"), submitted) };
+        let sealed = R::cast(&setup)
+            .sides
+            .iter()
+            .map(|side| secrets.note_for(side.id.into()))
+            .chain([for_referee])
+            .collect();
         Ok(Prepared { setup: Setup(wire::tagged(R::ID, &setup)), sealed })
     }
 
@@ -112,9 +130,9 @@ pub struct Scenario {
     /// What a request names it by.
     pub id: String,
     /// The ruleset that it is played under.
-    #[serde(skip_deserializing)]
+    #[serde(default)]
     #[schema(required)]
-    pub ruleset: &'static str,
+    pub ruleset: String,
     /// Its title.
     pub name: String,
     /// What happens in it.
@@ -128,7 +146,11 @@ pub fn scenarios() -> &'static [Scenario] {
     static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(|| {
         let of = |ruleset: &'static str| {
             data::folder::<Scenario>(&format!("{ruleset}/scenarios")).into_iter().map(move |scenario| {
-                Scenario { ruleset, setup: SetupDraft(wire::tagged(ruleset, &scenario.setup)), ..scenario }
+                Scenario {
+                    ruleset: ruleset.to_owned(),
+                    setup: SetupDraft(wire::tagged(ruleset, &scenario.setup)),
+                    ..scenario
+                }
             })
         };
         rulesets::ids().flat_map(of).collect()

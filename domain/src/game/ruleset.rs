@@ -17,7 +17,7 @@ pub(crate) const MOST_TURNS: u32 = 200;
 pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// The ruleset's id, and its folder under `data/`.
     const ID: &'static str;
-    /// Raised whenever the same state, orders and dice would give other events. An audit leaves orders
+    /// Raised whenever the same setup, orders and dice would give other events. An audit leaves orders
     /// that another revision judged unchecked.
     const REVISION: u32;
     /// Played once, as turn 0: purchases, deployment.

@@ -53,7 +53,14 @@ impl Player {
         self.step(&case.last)?;
         self.dice.check_all_used()?;
         // The charts of a setup name rules that play may never reach.
-        self.table.log(self.overseer()).iter().skip(1).for_each(|entry| gather_rules(entry, &mut self.cited));
+        let is_setup = |entry: &&Value| {
+            ["game_created", "setup_submitted"].iter().any(|kind| entry["body"]["event"]["type"] == *kind)
+        };
+        self.table
+            .log(self.overseer())
+            .iter()
+            .filter(|entry| !is_setup(entry))
+            .for_each(|entry| gather_rules(entry, &mut self.cited));
         Ok(())
     }
 

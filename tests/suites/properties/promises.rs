@@ -41,7 +41,7 @@ pub fn whole_game(scenario: &Scenario, seed: u64) {
     for live in moments.sample(&mut bots.random, 8).chain(moments.last()) {
         assert_same(&bots, live, &folded.at(live.seq()).unwrap());
     }
-    assert_audits_clean(folded.bodies(), Verdict::Ok);
+    assert_eq!(audit(folded.bodies(), 1), [Verdict::Ok; 2]);
 }
 
 pub fn entered_dice(scenario: &Scenario, seed: u64) {
@@ -52,7 +52,7 @@ pub fn entered_dice(scenario: &Scenario, seed: u64) {
         bots.send_json(seat, &json!({ "type": "concede" }));
         bots.play_for(100);
     }
-    assert_audits_clean(bots.game.bodies(), Verdict::Unchecked);
+    assert_eq!(audit(bots.game.bodies(), 1), [Verdict::Unchecked, Verdict::Ok]);
 }
 
 pub fn fork(scenario: &Scenario, seed: u64) {
@@ -70,9 +70,10 @@ pub fn fork(scenario: &Scenario, seed: u64) {
     let (then, now) = (parent.game.at(seq).unwrap(), child.game.now());
     assert_eq!((then.turn(), then.waiting_for()), (now.turn(), now.waiting_for()));
     assert_eq!(then.view(Viewer::Omniscient), now.view(Viewer::Omniscient));
+    let own = now.seq();
     child.play_for(20);
     concede(&mut child);
-    assert_audits_clean(child.game.bodies(), Verdict::Ok);
+    assert_eq!(audit(child.game.bodies(), own), [Verdict::Ok; 2]);
 }
 
 fn last_decision(game: &Game) -> u64 {
@@ -126,9 +127,12 @@ fn assert_same(bots: &Bots, live: &Position, folded: &Position) {
     }
 }
 
-fn assert_audits_clean(bodies: &[Body], dice_verdict: Verdict) {
-    let dice = audit_dice(&bodies.iter().map(Some).collect::<Vec<_>>(), None).finding(&(1..=u64::MAX));
-    assert_eq!(dice.verdict, dice_verdict, "{dice:?}");
-    let rules = audit_rules(bodies, None).finding(&(1..=u64::MAX));
-    assert_eq!(rules.verdict, Verdict::Ok, "{rules:?}");
+/// The verdicts on the dice and the rules, from an entry on.
+fn audit(bodies: &[Body], from: u64) -> [Verdict; 2] {
+    let trails = [audit_dice(&bodies.iter().map(Some).collect::<Vec<_>>(), None), audit_rules(bodies, None)];
+    trails.map(|trail| {
+        let finding = trail.finding(&(from..=u64::MAX));
+        assert_ne!(finding.verdict, Verdict::Failed, "{finding:?}");
+        finding.verdict
+    })
 }

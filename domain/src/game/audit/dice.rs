@@ -1,8 +1,10 @@
 //! Checks that each roll follows from the commitment and the seats' entropy, and that none was skipped.
 
+use std::collections::BTreeSet;
+
 use super::{Fault, Trail};
 use crate::game::dice::{ALGORITHM, Dice, DiceTerms, Key, Roll};
-use crate::game::{Body, DiceKeys, DiceMode, GameEvent, listed};
+use crate::game::{Body, DiceKeys, DiceMode, GameEvent, SeatId, listed};
 
 /// Audits the dice of a log in which some entries may be sealed. Only the service has the `keys` that
 /// the log has not yet published.
@@ -15,8 +17,14 @@ pub fn audit_dice(bodies: &[Option<&Body>], keys: Option<&DiceKeys>) -> Trail {
     if terms.algorithm != ALGORITHM {
         return Trail::unchecked("The dice come from an algorithm that this version of Umpire does not know");
     }
-    let mut audit =
-        Audit { terms, dice: Dice::new(terms.mode), rolls: Vec::new(), keys: Vec::new(), secret_key: None };
+    let mut audit = Audit {
+        terms,
+        dice: Dice::new(terms.mode),
+        claimed: BTreeSet::new(),
+        rolls: Vec::new(),
+        keys: Vec::new(),
+        secret_key: None,
+    };
     let broken = (1..)
         .zip(bodies)
         .filter_map(|(seq, body)| Some((seq, (*body)?)))
@@ -40,6 +48,7 @@ pub fn audit_dice(bodies: &[Option<&Body>], keys: Option<&DiceKeys>) -> Trail {
 struct Audit<'a> {
     terms: &'a DiceTerms,
     dice: Dice,
+    claimed: BTreeSet<SeatId>,
     /// Each roll that a key decides, with its entry and the entropy at the time.
     rolls: Vec<(u64, &'a Roll, Key)>,
     /// Those published, from epoch 1 on.
@@ -55,8 +64,18 @@ impl<'a> Audit<'a> {
             self.dice.spend(roll);
         }
         match body.game_event() {
-            Some(GameEvent::SeatClaimed { entropy: Some(text), .. }) => {
-                self.dice.entropy = self.dice.entropy.stirred(text);
+            Some(GameEvent::SeatClaimed { seat, entropy, .. }) => {
+                let is_late = !self.claimed.insert(*seat) || !self.rolls.is_empty();
+                if let Some(text) = entropy {
+                    if is_late {
+                        return Err(Fault::new(
+                            seq,
+                            "no more entropy, which could choose the dice",
+                            "entropy",
+                        ));
+                    }
+                    self.dice.entropy = self.dice.entropy.stirred(text);
+                }
             }
             Some(GameEvent::EpochEnded { epoch, key }) => {
                 let commitment = self.keys.last().copied().unwrap_or(self.terms.commitment);
@@ -72,6 +91,9 @@ impl<'a> Audit<'a> {
                 if secret_key.hashed() != self.terms.secret_commitment {
                     let expected = format!("a secret key whose hash is {:?}", self.terms.secret_commitment);
                     return Err(Fault::new(seq, expected, format!("{secret_key:?}")));
+                }
+                if self.dice.next > 0 {
+                    return Err(Fault::new(seq, "the key to the last rolls", "the end of the game"));
                 }
                 self.secret_key = Some(*secret_key);
             }

@@ -4,7 +4,7 @@ use super::{Fault, Trail};
 use crate::game::creation::shapes_the_board;
 use crate::game::dice::Key;
 use crate::game::report::differences;
-use crate::game::{Body, DiceKeys, Game, GameEvent, Input};
+use crate::game::{Body, Creation, DiceKeys, Flaws, Game, GameEvent, Input, Source, check_name, check_sides};
 use crate::wire;
 
 /// Audits a log in which every entry is open. Without the service's `keys`, the game must be finished.
@@ -34,7 +34,7 @@ fn published_keys(bodies: &[Body]) -> Option<DiceKeys> {
 }
 
 fn walk(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<(), Fault> {
-    let mut game = opening(bodies, trail)?;
+    let mut game = opening(bodies, keys, trail)?;
     let revision = game.now().line.board.revision();
     while let rest @ [first, ..] = &bodies[game.bodies().len()..] {
         let seq = game.now().seq() + 1;
@@ -44,19 +44,13 @@ fn walk(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<(), Fault
         let length = match judged_by {
             Some(other) if other != revision => {
                 let length = 1 + rest[1..].iter().take_while(|body| input_of(body).is_none()).count();
-                let reason = format!(
-                    "Some commands were judged by revision {other} of the rules, and this is {revision}"
-                );
-                trail.skip(seq..=seq + length as u64 - 1, reason);
+                trail.skip(seq..=seq + length as u64 - 1, other_revision(other, revision));
                 length
             }
             _ => {
                 let refused = |refusal| Fault::new(seq, format!("a refusal: {refusal}"), game.text(first));
                 let (expected, _) = game.decide(input, keys, first.at).map_err(refused)?.into_parts();
-                (seq..)
-                    .zip(&expected)
-                    .enumerate()
-                    .try_for_each(|(nth, (seq, body))| compare(&game, seq, body, rest.get(nth)))?;
+                compare_all(&game, seq, &expected, rest)?;
                 expected.len()
             }
         };
@@ -65,28 +59,62 @@ fn walk(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<(), Fault
     Ok(())
 }
 
-/// The game as it was created. Its setup is what the players agreed to, and is not judged again.
-fn opening(bodies: &[Body], trail: &mut Trail) -> Result<Game, Fault> {
-    let unreadable = |cause| Fault::new(1, "the creation of a game", format!("{cause}"));
-    let mut game = Game::replay(bodies.first().cloned()).map_err(unreadable)?;
-    let charter = game.now().charter.clone();
-    if let Some(parent) = &charter.parent {
-        trail
-            .caveats
-            .push(format!("The game starts from entries copied from game {}: audit that too", parent.game));
+/// The game as it was created.
+fn opening(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<Game, Fault> {
+    let unsound = |cause: String| Fault::new(1, "the creation of a game", cause);
+    let mut game = Game::replay(bodies.first().cloned()).map_err(|cause| unsound(cause.to_string()))?;
+    let (charter, revision) = (game.now().charter.clone(), game.now().line.board.revision());
+    let mut flaws = Flaws::default();
+    flaws.check("name", check_name(&charter.name));
+    check_sides(charter.cast.sides.clone(), &mut flaws);
+    flaws.into_vec().first().map_or(Ok(()), |flaw| Err(unsound(flaw.detail.clone())))?;
+
+    let length = charter.opening_entries();
+    let cut_short = || Fault::new(bodies.len() as u64 + 1, "the rest of the setup", described(&game, None));
+    let opening = bodies.get(..length as usize).ok_or_else(cut_short)?;
+    match (&charter.parent, opening.last().and_then(Body::game_event)) {
+        (Some(parent), _) => {
+            trail.skip(
+                1..=length,
+                format!("Entries 1 to {length} are copied from game {}: audit that", parent.game),
+            );
+            if let Some((seq, body)) = (1..).zip(opening).skip(1).find(|(_, body)| !shapes_the_board(body)) {
+                return Err(Fault::new(seq, "an entry that a fork copies", game.text(body)));
+            }
+        }
+        (None, Some(GameEvent::SetupSubmitted { revision: other, .. })) if *other != revision => {
+            trail.skip(1..=length, other_revision(*other, revision));
+        }
+        (None, Some(GameEvent::SetupSubmitted { draft, designs, .. })) => {
+            let (id, name) = (charter.id.clone(), Some(charter.name.clone()));
+            let creation = Creation { id, name, dice: charter.dice.mode, umpire: charter.umpire };
+            let source = charter.scenario.as_deref().map_or(Source::Setup(draft), Source::Scenario);
+            let expected = creation.begin(source, designs, keys, charter.created_at);
+            compare_all(&game, 1, &expected.map_err(|cause| unsound(cause.to_string()))?, opening)?;
+        }
+        (None, _) => {
+            return Err(Fault::new(length, "the setup as it was sent", described(&game, opening.last())));
+        }
     }
-    for seq in 2..=charter.opening_entries() {
-        let fits = |body: &&Body| match charter.parent {
-            Some(_) => shapes_the_board(body),
-            None => matches!(body.game_event(), Some(GameEvent::Sealed { .. })),
-        };
-        let found = bodies.get(seq as usize - 1);
-        let body = found
-            .filter(fits)
-            .ok_or_else(|| Fault::new(seq, "the rest of the setup", described(&game, found)))?;
-        game.extend([body.clone()]);
-    }
+    game.extend(opening[1..].iter().cloned());
     Ok(game)
+}
+
+fn other_revision(theirs: u32, ours: u32) -> String {
+    format!("Part of the game was judged by revision {theirs} of the rules, and this is revision {ours}")
+}
+
+impl Game {
+    /// Whether any of the game was judged by rules that this version of Umpire has never had.
+    pub fn has_unknown_revision(&self) -> bool {
+        let known = 1..=self.now().line.board.revision();
+        self.bodies().iter().filter_map(Body::game_event).any(|event| match event {
+            GameEvent::SetupSubmitted { revision, .. }
+            | GameEvent::SeatClaimed { revision, .. }
+            | GameEvent::CommandGiven { revision, .. } => !known.contains(revision),
+            _ => false,
+        })
+    }
 }
 
 /// The input that an entry records, and the revision of the rules that judged it.
@@ -101,6 +129,11 @@ fn input_of(body: &Body) -> Option<(Input, Option<u32>)> {
         }
         _ => return None,
     })
+}
+
+fn compare_all(game: &Game, first_seq: u64, expected: &[Body], found: &[Body]) -> Result<(), Fault> {
+    let mut numbered = (first_seq..).zip(expected).enumerate();
+    numbered.try_for_each(|(nth, (seq, body))| compare(game, seq, body, found.get(nth)))
 }
 
 fn compare(game: &Game, seq: u64, expected: &Body, found: Option<&Body>) -> Result<(), Fault> {

@@ -94,6 +94,8 @@ fn destination(game: &Game, seq: u64) -> Result<Milestone, Refusal> {
     let then = game
         .at(seq)
         .ok_or_else(|| refusal!("game.rewind", "The entries run from 1 to {}", game.now().seq))?;
+    let has_same_sides = then.line.conceded == game.now().line.conceded;
+    require!(has_same_sides, "game.rewind", "A side has conceded since entry {seq}, and that is final");
     then.line
         .last_decision
         .ok_or_else(|| refusal!("game.rewind", "No decision had been opened by entry {seq}"))

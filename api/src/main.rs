@@ -6,6 +6,7 @@
 mod cli;
 mod export;
 mod http;
+mod json;
 mod service;
 
 use std::process::ExitCode;

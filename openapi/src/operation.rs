@@ -72,8 +72,11 @@ operations! {
     /// Audit the chain, the dice and the rules.
     AuditGame = GET "/v1/games/{id}/audit",
     /// List the disputes, each with the audit of its span.
-    /// Disputes are opened, answered and settled by commands.
     ListDisputes = GET "/v1/games/{id}/disputes",
+    /// Challenge a span of the log.
+    /// It sends the command `open_dispute`, and gives the dispute as it now stands. Answers and rulings are
+    /// commands too.
+    OpenDispute = POST "/v1/games/{id}/disputes",
     /// Get one dispute, with the audit of its span.
     GetDispute = GET "/v1/games/{id}/disputes/{dispute}",
     /// Branch a new game from a finished one.

@@ -90,3 +90,17 @@ pub struct SendCommand {
     /// The id of a listed choice.
     pub choice: Option<String>,
 }
+
+/// A challenge to a span of the log.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OpenDispute {
+    /// The first entry challenged.
+    pub from: u64,
+    /// The last entry challenged.
+    pub to: u64,
+    /// The complaint.
+    #[schema(max_length = 4000)]
+    pub statement: String,
+}

@@ -14,7 +14,7 @@ use crate::{Commit, Listing, OpenError, ReadError, WriteError};
 
 // A name and a label are each stored unsplit, so they must stay well within one value.
 const MAX_NAME: usize = 1 << 10;
-const MAX_LABEL: usize = 16 << 10;
+const MAX_LABEL: usize = 48 << 10;
 
 /// Named streams of commits in one data folder. Share it between threads in an [`Arc`].
 ///
@@ -64,7 +64,7 @@ impl Store {
     ///
     /// - [`WriteError::Conflict`] unless there are entries and they continue the stream's chain.
     /// - [`WriteError::Unavailable`] once any write has failed. Also, for this commit alone, if the name is
-    ///   over 1 KiB, the label is over 16 KiB, or the stream's head cannot be read.
+    ///   over 1 KiB, the label is over 48 KiB, or the stream's head cannot be read.
     pub fn append(
         &self,
         stream: &str,

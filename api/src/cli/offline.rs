@@ -1,10 +1,11 @@
 //! `umpire verify` and `umpire replay`, which read an export and need no service.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use umpire_domain::{Finding, Game, Verdict, Viewer};
+use umpire_domain::{Body, Finding, Game, Viewer};
 
 use super::Failure;
 use crate::export::{self, Export};
@@ -85,14 +86,13 @@ pub(super) fn replay(settings: &Replay, out: &mut impl Write) -> Result<(), Fail
     if let Some(failure) = export.first_failure(&audit) {
         return Err(failure.into());
     }
-    let last_turn = export.bodies().flatten().map(|body| body.turn()).max().unwrap_or(0);
-    if let Some(turn) = settings.turn.filter(|turn| *turn > last_turn) {
-        return Err(format!("there is no turn {turn}: the last is {last_turn}").into());
+    let mut turns: BTreeSet<u32> = export.bodies().flatten().map(Body::turn).collect();
+    if let Some(turn) = settings.turn {
+        turns = [turns.take(&turn).ok_or_else(|| format!("the game has no turn {turn}"))?].into();
     }
-    let turns = settings.turn.map_or(0..=last_turn, |turn| turn..=turn);
 
-    // The state, and so what each turn changed, is known only if every entry is open and has been checked.
-    let whole = export.whole_log().filter(|_| audit.rules.verdict == Verdict::Ok);
+    // The state, and so what each turn changed, is known only if every entry is open.
+    let whole = export.whole_log();
     let game =
         Game::replay(whole.clone().unwrap_or_else(|| export.bodies().take(1).flatten().cloned().collect()))?;
     for turn in turns {

@@ -65,9 +65,15 @@ impl Export {
     }
 
     fn check_links(&self) -> Result<(), Trail> {
-        let is_finished = self.bodies().flatten().any(Body::finishes_game);
+        let end = (1..)
+            .zip(self.bodies())
+            .find(|(_, body)| body.is_some_and(Body::finishes_game))
+            .map(|(seq, _)| seq);
         let mut head = Head::EMPTY;
         for (seq, line) in (1..).zip(&self.lines) {
+            if end.is_some_and(|end| seq > end) {
+                return Err(Trail::failed(seq, "the checkpoint, as the game is over", "another entry"));
+            }
             if line.seq != seq {
                 return Err(Trail::failed(seq, format!("entry {seq}"), format!("entry {}", line.seq)));
             }
@@ -76,7 +82,7 @@ impl Export {
                     let with = |digest| format!("a body and salt with the digest {digest}");
                     return Err(Trail::failed(seq, with(line.digest), with(actual)));
                 }
-                None if is_finished => {
+                None if end.is_some() => {
                     return Err(Trail::failed(seq, "an open entry, as the game is over", "a sealed one"));
                 }
                 _ => head = head.next(line.digest),

@@ -12,6 +12,7 @@ use umpire_openapi::reply::Checkpoint;
 use umpire_store::{Entry, Hash, Salt, canonical};
 
 use super::{FORMAT, VERSION};
+use crate::json::Unambiguous;
 
 /// Why a file cannot be read as an export.
 #[derive(Debug, thiserror::Error)]
@@ -120,14 +121,14 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Damage> {
 
 /// Each JSON value, with the line on which it starts.
 fn values(text: &str) -> impl Iterator<Item = Result<(usize, Value), Damage>> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
     let (mut counted_to, mut number) = (0, 1);
     std::iter::from_fn(move || {
         let start = text.len() - text[stream.byte_offset()..].trim_start().len();
         number += text[counted_to..start].matches('\n').count();
         counted_to = start;
         Some(match stream.next()? {
-            Ok(value) => Ok((number, value)),
+            Ok(Unambiguous(value)) => Ok((number, value)),
             Err(error) if error.is_eof() => {
                 Err(damage(number, "the file is cut off in the middle of a line"))
             }

@@ -12,6 +12,7 @@ use umpire_domain::Malformed;
 use umpire_openapi::Code;
 
 use super::failure::Failure;
+use crate::json::Unambiguous;
 use crate::service::{Repeatable, Secret, Visit};
 
 const LARGEST_JSON: usize = 1 << 20;
@@ -44,7 +45,7 @@ fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
             .into());
     }
     let not_json = |error| Code::MalformedRequest.because(format!("The body is not JSON: {error}"));
-    let json: serde_json::Value = serde_json::from_str(&text).map_err(not_json)?;
+    let Unambiguous(json) = serde_json::from_str(&text).map_err(not_json)?;
     if !json.is_object() {
         return Err(Code::MalformedRequest.because("The body must be a JSON object").into());
     }

@@ -4,8 +4,8 @@ use actix_web::http::header::{self, Accept};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, mime, web};
 use serde::Serialize;
 use umpire_openapi::query::{self, Format, Nothing};
-use umpire_openapi::request::{ClaimSeat, CreateGame, ForkGame, SendCommand};
-use umpire_openapi::{Code, reply};
+use umpire_openapi::reply;
+use umpire_openapi::request::{ClaimSeat, CreateGame, ForkGame, OpenDispute, SendCommand};
 
 use super::extract::{self, Json, Query, parameter};
 use super::{Reply, Umpire};
@@ -139,8 +139,16 @@ pub(super) async fn disputes(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
     ok(umpire.disputes(visit, None).await.map(|items| reply::DisputeList { items }))
 }
 
+pub(super) async fn open_dispute(
+    umpire: Umpire,
+    visit: Visit,
+    _: Bare,
+    repeat: Repeatable,
+    body: Json<OpenDispute>,
+) -> Reply {
+    Ok(HttpResponse::Created().json(umpire.open_dispute(visit, body.0, repeat).await?))
+}
+
 pub(super) async fn dispute(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
-    let id = parameter(&request, "dispute")?;
-    let found = umpire.disputes(visit, Some(id)).await?.pop();
-    ok(found.ok_or_else(|| Code::NotFound.because(format!("The game has no dispute {id}"))))
+    ok(umpire.dispute(visit, parameter(&request, "dispute")?).await)
 }

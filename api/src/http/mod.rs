@@ -15,7 +15,7 @@ use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
 use actix_web::http::header;
 use actix_web::middleware::{DefaultHeaders, from_fn};
-use actix_web::{App, Error, HttpRequest, HttpResponse, ResponseError, Route, web};
+use actix_web::{App, Error, HttpRequest, HttpResponse, ResponseError, Route, guard, web};
 use umpire_openapi::{Code, Operation};
 
 use self::failure::{Failure, Reply};
@@ -67,7 +67,11 @@ fn routes(config: &mut web::ServiceConfig) {
 }
 
 fn route(operation: Operation) -> Route {
-    let route = if operation.method() == "POST" { web::post() } else { web::get() };
+    let route = if operation.method() == "POST" {
+        web::post()
+    } else {
+        web::route().guard(guard::Any(guard::Get()).or(guard::Head()))
+    };
     let route = match operation {
         Operation::CreateGame => route.to(games::create),
         Operation::ListGames => route.to(games::list),
@@ -86,6 +90,7 @@ fn route(operation: Operation) -> Route {
         Operation::GetCheckpoint => route.to(games::checkpoint),
         Operation::AuditGame => route.to(games::audit),
         Operation::ListDisputes => route.to(games::disputes),
+        Operation::OpenDispute => route.to(games::open_dispute),
         Operation::GetDispute => route.to(games::dispute),
         Operation::ForkGame => route.to(games::fork),
         Operation::ListRules => route.to(reference::rules),

@@ -30,7 +30,7 @@ fn find<T>(items: &'static [T], kind: &str, wanted: &str, id: fn(&T) -> &str) ->
 }
 
 pub(super) async fn rules(query: Query<Shelf>) -> Reply {
-    ok(shelved(domain::rules(), query.0, |rule| rule.ruleset).map(|items| reply::RuleList { items }))
+    ok(shelved(domain::rules(), query.0, |rule| &rule.ruleset).map(|items| reply::RuleList { items }))
 }
 
 pub(super) async fn rule(id: Path<String>, _: Bare) -> Reply {
@@ -38,7 +38,7 @@ pub(super) async fn rule(id: Path<String>, _: Bare) -> Reply {
 }
 
 pub(super) async fn scenarios(query: Query<Shelf>) -> Reply {
-    ok(shelved(domain::scenarios(), query.0, |scenario| scenario.ruleset)
+    ok(shelved(domain::scenarios(), query.0, |scenario| &scenario.ruleset)
         .map(|items| reply::ScenarioList { items }))
 }
 

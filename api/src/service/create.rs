@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use chrono::Utc;
 use sha2::{Digest, Sha256};
-use umpire_domain::{Body, Creation, Game, Source, Status};
+use umpire_domain::{Body, Creation, Game, Source, Status, Verdict, audit_rules};
 use umpire_openapi::request::{CreateGame, ForkGame, Visibility};
 use umpire_openapi::{Code, reply};
 use umpire_store::{Entry, Head};
@@ -12,7 +11,7 @@ use umpire_store::{Entry, Head};
 use super::idempotency::{Attempt, Scope};
 use super::ledger::Fact;
 use super::record::link;
-use super::{Outcome, Repeatable, Service, Visit, fault};
+use super::{Outcome, Repeatable, Service, Visit, fault, now};
 use crate::export::{Export, WHOLE_LOG};
 
 /// A game that is ready to be stored.
@@ -45,7 +44,7 @@ impl Service {
             };
             let keys = service.keys.dice(&id);
             let creation = Creation { id, name: request.name, dice: request.dice, umpire: request.umpire };
-            Founding::new(creation.begin(source, &request.designs, &keys, Utc::now())?, request.visibility)
+            Founding::new(creation.begin(source, &request.designs, &keys, now())?, request.visibility)
         })
         .await
     }
@@ -56,14 +55,22 @@ impl Service {
         request: ForkGame,
         repeat: Repeatable,
     ) -> Outcome<reply::GameCreated> {
-        let parent = self.read(&visit).await?.record;
+        let table = self.table(&visit.game).await?;
+        table.read(&visit).await?;
         let attempt =
             repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
         self.found(attempt, move |service, id| {
+            // Not held any earlier: looking for a repeat may lock this same game.
+            let parent = table.record.blocking_read();
+            if parent.ledger.imported.is_some()
+                && audit_rules(parent.game.bodies(), None).finding(&WHOLE_LOG).verdict != Verdict::Ok
+            {
+                return Err(Code::Forbidden
+                    .because("An imported game can be forked only if the audit of its rules is `ok`"));
+            }
             let keys = service.keys.dice(&id);
             let creation = Creation { id, name: request.name, dice: request.dice, umpire: request.umpire };
-            let bodies =
-                creation.fork(&parent.game, request.seq, |seq| parent.hash_of(seq), &keys, Utc::now())?;
+            let bodies = creation.fork(&parent.game, request.seq, |seq| parent.hash_of(seq), &keys, now())?;
             Founding::new(bodies, request.visibility.unwrap_or(parent.ledger.visibility))
         })
         .await
@@ -86,6 +93,11 @@ impl Service {
             let game = game.filter(|game| game.now().status() == Status::Finished);
             let game =
                 game.ok_or_else(|| invalid("Only the export of a finished game can be imported".to_owned()))?;
+            if game.has_unknown_revision() {
+                return Err(invalid(
+                    "The game was judged by a later revision of the rules than this service has".to_owned(),
+                ));
+            }
             Ok(Founding {
                 game,
                 visibility,

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use umpire_domain::{Body, Dispute, Status, Trail, audit_dice, audit_rules};
+use serde_json::json;
+use umpire_domain::{Body, Dispute, Status, Trail, audit_dice, audit_rules, read};
+use umpire_openapi::request::OpenDispute;
 use umpire_openapi::{Code, reply};
 use umpire_store::ReadError;
 
 use super::cache::Reading;
 use super::record::{Record, exported};
-use super::{Outcome, Service, Visit, fault, unread};
+use super::{Outcome, Repeatable, Service, Visit, fault, unread};
 use crate::export::{self, Examination, WHOLE_LOG};
 
 impl Service {
@@ -42,6 +44,22 @@ impl Service {
             Err(problem) => return Err(problem),
         };
         Ok(examination.audit(&WHOLE_LOG))
+    }
+
+    pub(crate) async fn open_dispute(
+        self: &Arc<Self>,
+        visit: Visit,
+        request: OpenDispute,
+        repeat: Repeatable,
+    ) -> Outcome<reply::AuditedDispute> {
+        let command = json!({ "type": "open_dispute", "from": request.from, "to": request.to, "statement": request.statement });
+        let opened = self.command(visit.clone(), read(&json!({ "command": command }))?, repeat).await?;
+        self.dispute(visit, opened.seq).await
+    }
+
+    pub(crate) async fn dispute(self: &Arc<Self>, visit: Visit, id: u64) -> Outcome<reply::AuditedDispute> {
+        let found = self.disputes(visit, Some(id)).await?.pop();
+        found.ok_or_else(|| Code::NotFound.because(format!("The game has no dispute {id}")))
     }
 
     /// Every dispute, or `only` the one with that id.

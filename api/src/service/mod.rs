@@ -12,6 +12,7 @@ mod record;
 
 use std::sync::Arc;
 
+use chrono::{DateTime, SubsecRound, Utc};
 pub(crate) use credentials::Secret;
 pub(crate) use idempotency::Repeatable;
 pub(crate) use query::Follower;
@@ -65,6 +66,11 @@ impl Service {
         let service = self.clone();
         actix_web::rt::task::spawn_blocking(move || work(&service)).await.map_err(fault)?
     }
+}
+
+/// The time, as exactly as the log keeps it.
+fn now() -> DateTime<Utc> {
+    Utc::now().trunc_subsecs(3)
 }
 
 /// A fault of ours. Its cause goes to the operator's log, since it could hold a secret.

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use chrono::Utc;
 use umpire_domain::{Command, Input, Position, SeatId};
 use umpire_openapi::request::{ClaimSeat, SendCommand};
 use umpire_openapi::{Code, Problem, reply};
@@ -12,7 +11,7 @@ use super::cache::{Reading, Table};
 use super::idempotency::{Attempt, Scope};
 use super::ledger::{Caller, Fact};
 use super::record::{Record, link};
-use super::{Outcome, Repeatable, Secret, Service, Visit, fault};
+use super::{Outcome, Repeatable, Secret, Service, Visit, fault, now};
 
 /// An input, and what is to be stored beside its entries.
 type Change = (Input, Option<Fact>);
@@ -112,7 +111,7 @@ impl Service {
                 return Ok(span);
             }
             let (input, fact) = change(&record)?;
-            let (bodies, after) = record.game.decide(input, &record.dice, Utc::now())?.into_parts();
+            let (bodies, after) = record.game.decide(input, &record.dice, now())?.into_parts();
             let (entries, span) = (link(record.head(), &bodies)?, record.head().seq + 1..=after.seq());
             let facts: Vec<Fact> = fact.into_iter().chain(attempt.receipt(&span)).collect();
             let summary = record.summary(&after);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tokio::sync::watch;
-use umpire_domain::{Body, Prompt, Status, TurnReport, Viewer};
+use umpire_domain::{Body, Malformed, Prompt, Status, TurnReport, Viewer, rulesets, unknown};
 use umpire_openapi::query::{self, LARGEST_PAGE};
 use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, reply};
@@ -19,9 +19,20 @@ fn page_size(limit: Option<usize>, default: usize) -> Outcome<usize> {
     limit.ok_or_else(|| Code::MalformedRequest.because(format!("limit: expected 1 to {LARGEST_PAGE}")))
 }
 
+/// Refuses a filter that could match nothing, which is more likely a slip than a question.
+fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> Outcome<()> {
+    match value.filter(|value| !known.contains(value)) {
+        Some(value) => {
+            Err(Malformed { field: field.to_owned(), message: unknown(field, value, known) }.into())
+        }
+        None => Ok(()),
+    }
+}
+
 impl Service {
     pub(crate) async fn list(self: &Arc<Self>, query: query::Games) -> Outcome<reply::GamePage> {
         let limit = page_size(query.limit, 50)?;
+        check_filter("ruleset", query.ruleset.as_deref(), &rulesets().collect::<Vec<_>>())?;
         let is_wanted = move |game: &reply::GameSummary| {
             game.visibility == Visibility::Public
                 && query.status.is_none_or(|status| status == game.status)
@@ -87,6 +98,7 @@ impl Service {
 
     pub(crate) async fn log(self: &Arc<Self>, visit: Visit, query: query::Log) -> Outcome<reply::LogPage> {
         let limit = page_size(query.limit, 200)?;
+        check_filter("type", query.kind.as_deref(), &Body::types())?;
         let Reading { record, caller } = self.read(&visit).await?;
         let viewer = record.viewer(caller);
         // A filter that looked inside a sealed entry would tell what it holds.

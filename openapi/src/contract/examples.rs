@@ -16,6 +16,7 @@ use crate::{Operation, reply};
 
 const GAME: &str = "5f0c1d9e7b3a4c268e41";
 const SCENARIO: &str = "boarding";
+const COMPLAINT: &str = "We agreed on other forces.";
 const LEGAL: &str = "the example game is legal";
 
 pub(super) struct Examples {
@@ -41,8 +42,7 @@ impl Examples {
             play(&mut game, Input::Claim { seat, name: None, entropy: Some(format!("the dice of {seat}")) });
         }
         let seat = game.now().waiting_for()[0];
-        let complaint =
-            json!({ "type": "open_dispute", "from": 1, "to": 3, "statement": "We agreed on other forces." });
+        let complaint = json!({ "type": "open_dispute", "from": 1, "to": 3, "statement": COMPLAINT });
         play(&mut game, Input::Command { seat, command: read(&complaint).expect(LEGAL) });
 
         let order = game.now().prompt(Some(seat)).decision.expect(LEGAL).choices.remove(0).command;
@@ -57,6 +57,7 @@ impl Examples {
             Operation::ClaimSeat => {
                 json!({ "invite": made_up(1, 24), "name": "Raider", "entropy": "any random text" })
             }
+            Operation::OpenDispute => json!({ "from": 1, "to": 3, "statement": COMPLAINT }),
             Operation::ForkGame => json!({ "seq": self.before }),
             Operation::GetOdds => {
                 json!({ "ruleset": "fleet", "weapon": "photon", "mode": "standard", "range": 4 })
@@ -92,7 +93,7 @@ impl Examples {
                 to_json(&reply::GameState { seq: now.seq(), turn: now.turn(), dice: now.dice(), state })
             }
             Op::GetLog | Op::StreamLog => {
-                to_json(&reply::LogPage { items: vec![self.entry(4)], next: Some(4) })
+                to_json(&reply::LogPage { items: vec![self.entry(5)], next: Some(5) })
             }
             Op::GetTurn => to_json(&self.game.report(1, Viewer::Spectator)),
             Op::GetCheckpoint | Op::ExportGame => {
@@ -100,7 +101,9 @@ impl Examples {
                 to_json(&reply::Checkpoint { game: GAME.to_owned(), seq: now.seq(), hash, key, signature })
             }
             Op::AuditGame => to_json(&self.audit()),
-            Op::GetDispute => json!({ "dispute": now.disputes().next(), "audit": self.audit() }),
+            Op::GetDispute | Op::OpenDispute => {
+                json!({ "dispute": now.disputes().next(), "audit": self.audit() })
+            }
             Op::ListDisputes => alone(Op::GetDispute),
             Op::GetRule => to_json(&rules()[0]),
             Op::ListRules => alone(Op::GetRule),
@@ -119,7 +122,7 @@ impl Examples {
 
     pub(super) fn text(&self, operation: Operation) -> String {
         match operation {
-            Operation::StreamLog => format!("id: 4\ndata: {}\n\n", to_json(&self.entry(4))),
+            Operation::StreamLog => format!("id: 5\ndata: {}\n\n", to_json(&self.entry(5))),
             Operation::GetTurn => self.game.report(1, Viewer::Spectator).expect(LEGAL).to_string(),
             _ => format!(
                 "{}\n…\n{}\n",

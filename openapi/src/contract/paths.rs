@@ -41,6 +41,11 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
         Op::GetCheckpoint => it.gives::<reply::Checkpoint>(200),
         Op::AuditGame => it.gives::<reply::Audit>(200),
         Op::ListDisputes => it.gives::<reply::DisputeList>(200),
+        Op::OpenDispute => it
+            .needs_a_token()
+            .takes::<request::OpenDispute>()
+            .repeatable()
+            .gives::<reply::AuditedDispute>(201),
         Op::GetDispute => it.gives::<reply::AuditedDispute>(200),
         Op::ForkGame => it.takes::<request::ForkGame>().repeatable().gives::<reply::GameCreated>(201),
         Op::ListRules => it.asks::<query::Shelf>().gives::<reply::RuleList>(200),

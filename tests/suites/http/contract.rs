@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use boon::{Compiler, SchemaIndex, Schemas};
+use boon::{Compiler, Schemas};
 use serde_json::{Value, json};
 use umpire_tests::{Client, Server, Table};
 
@@ -19,33 +19,30 @@ pub fn operations(client: &Client) -> Vec<(String, String, Value)> {
     paths.into_iter().flat_map(methods).collect()
 }
 
+/// Compiles each of the contract's schemas when it is first needed.
 struct Contract {
+    compiler: Compiler,
     schemas: Schemas,
-    named: BTreeMap<String, SchemaIndex>,
 }
 
 impl Contract {
     fn of(client: &Client) -> Self {
-        let (document, mut compiler, mut schemas) =
-            (client.get("/openapi.json").ok(), Compiler::new(), Schemas::new());
-        compiler.add_resource("urn:contract", document.clone()).unwrap();
-        let names = document["components"]["schemas"].as_object().unwrap().keys();
-        let compile = |name: &String| {
-            (
-                name.clone(),
-                compiler.compile(&format!("urn:contract#/components/schemas/{name}"), &mut schemas).unwrap(),
-            )
-        };
-        let named = names.map(compile).collect();
-        Self { schemas, named }
+        let mut compiler = Compiler::new();
+        // Under `$defs` the validator reads them all once, and not once for each reference.
+        let named = client.get("/openapi.json").ok()["components"]["schemas"].to_string();
+        let named: Value = serde_json::from_str(&named.replace("#/components/schemas/", "#/$defs/")).unwrap();
+        compiler.add_resource("urn:contract", json!({ "$defs": named })).unwrap();
+        Self { compiler, schemas: Schemas::new() }
     }
 
     #[track_caller]
-    fn check(&self, name: &str, value: &Value) {
+    fn check(&mut self, name: &str, value: &Value) {
         let name = name.rsplit('/').next().unwrap();
-        self.schemas.validate(value, self.named[name]).unwrap_or_else(|error| {
-            panic!("not a {name}: {:.3000}\n{error:.3000}", value.to_string(), error = error.to_string())
-        });
+        let schema =
+            self.compiler.compile(&format!("urn:contract#/$defs/{name}"), &mut self.schemas).unwrap();
+        if let Err(error) = self.schemas.validate(value, schema) {
+            panic!("not a {name}: {:.1000}\n{:.3000}", value.to_string(), error.to_string());
+        }
     }
 }
 
@@ -63,7 +60,7 @@ fn the_committed_contract_is_current() {
 #[test]
 fn every_operation_has_an_example_that_fits_its_schema() {
     let server = Server::start();
-    let contract = Contract::of(&server);
+    let mut contract = Contract::of(&server);
     for (path, _, operation) in operations(&server) {
         let success = operation["responses"].as_object().unwrap().values().next().unwrap();
         let request = operation["requestBody"]["content"].get("application/json");
@@ -79,7 +76,7 @@ fn every_operation_has_an_example_that_fits_its_schema() {
 #[test]
 fn real_replies_fit_their_schemas_in_every_scenario() {
     let server = Server::start();
-    let contract = Contract::of(&server);
+    let mut contract = Contract::of(&server);
     for (path, name) in [
         ("/v1/rules", "RuleList"),
         ("/v1/scenarios", "ScenarioList"),

@@ -15,9 +15,8 @@ fn an_umpires_rewind_erases_nothing_and_rolls_new_dice() {
     let (before, disputed) = (table.log("umpire"), table.get("umpire", "/state").ok());
     assert!(before.iter().all(|entry| entry["body"].is_object()));
 
-    let complaint =
-        json!({ "type": "open_dispute", "from": to, "to": table.seq(), "statement": "Turn 2\nwas <wrong>" });
-    let id = table.command("klingon", &complaint).ok()["seq"].take();
+    let complaint = json!({ "from": to, "to": table.seq(), "statement": "Turn 2\nwas <wrong>" });
+    let id = table.post("klingon", "/disputes", &complaint).ok()["dispute"]["id"].take();
     table
         .command("federation", &json!({ "type": "answer_dispute", "dispute": id, "statement": "It was not" }))
         .ok();
@@ -38,6 +37,8 @@ fn an_umpires_rewind_erases_nothing_and_rolls_new_dice() {
     assert_eq!(table.get("umpire", &format!("/state?at={}", disputed["seq"])).ok(), disputed);
     table.get("umpire", "/state?turn=2").problem(404, "not_found");
     assert!(table.get("spectator", "/turns/2?format=text").text.contains("(rewound) Turn 2 ends"));
+
+    assert_eq!(table.get("spectator", "/turns/3").ok()["entries"][0]["rewound"], true);
 
     table.play_to_the_end(&mut seeded(2));
     let again = table.log("umpire").split_off(before.len());
@@ -100,7 +101,7 @@ fn a_fork_has_its_parents_position_and_its_own_tokens_and_dice() {
         let edge = Table::claim(&server, &parent.post("spectator", "/forks", &json!({ "seq": seq })).ok());
         assert_eq!(
             (edge.summary()["status"].take(), verdicts(&edge.get("host", "/audit").ok())),
-            (json!("running"), ["ok"; 3])
+            (json!("running"), ["ok", "ok", "unchecked"])
         );
     }
     parent.post("spectator", "/forks", &json!({ "seq": log.len() + 1 })).problem(422, "illegal_command");

@@ -48,3 +48,9 @@ fn the_dispute_goes_from_complaint_to_ruling() {
     let printed = follow("docs/disputes.md", None);
     assert!(printed.contains("Play goes back to entry") && printed.contains("rules: ok"), "{printed}");
 }
+
+#[test]
+fn the_duel_plays_its_turn() {
+    let printed = follow("docs/fleet-duel.md", None);
+    assert!(printed.contains(" fires "), "{printed}");
+}

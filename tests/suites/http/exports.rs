@@ -167,7 +167,7 @@ fn each_kept_export_folds_to_its_kept_state() {
         let path = |extension| umpire_tests::root().join(format!("tests/exports/{ruleset}.{extension}"));
         if !path("ndjson").exists() && std::env::var_os("WRITE_MISSING_EXPORTS").is_some() {
             let scenario =
-                umpire_domain::scenarios().iter().find(|scenario| scenario.ruleset == ruleset).unwrap();
+                umpire_domain::scenarios().iter().rfind(|scenario| scenario.ruleset == ruleset).unwrap();
             let table = Table::start(&server, &json!({ "scenario": scenario.id }));
             table.play_to_turn(4, &mut seeded(1));
             while let Some(seat) = table.waiting_for().first() {

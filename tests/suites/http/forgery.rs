@@ -150,13 +150,29 @@ fn a_cut_tail_a_withheld_entry_and_a_bad_signature_fail_the_chain() {
 #[test]
 fn another_revision_of_the_rules_is_unchecked_and_not_ok() {
     let seq = find(|body| body["event"]["type"] == "command_given");
-    let ran = offline(
-        &["verify", "--json"],
-        file_of(&resigned(forged(|lines| lines[seq]["body"]["event"]["revision"] = 0.into()))),
-    );
+    let file = file_of(&resigned(forged(|lines| lines[seq]["body"]["event"]["revision"] = 0.into())));
+    let ran = offline(&["verify", "--json"], &file);
     let audit: Value = serde_json::from_str(&ran.out).unwrap();
     assert_eq!((ran.code, verdicts(&audit)), (Some(0), ["ok", "ok", "unchecked"]));
     assert!(audit["rules"]["caveats"][0].as_str().unwrap().contains("revision 0"));
+    Server::start().send("POST", "/v1/games/import", file.as_bytes()).unwrap().problem(422, "invalid_export");
+}
+
+#[test]
+fn a_changed_setup_fails_the_rules_whether_public_or_sealed() {
+    let stronger = forged(|lines| lines[1]["body"]["event"]["setup"]["turns"] = 199.into());
+    assert_eq!(caught(&resigned(stronger), 1)["rules"]["seq"], 1);
+    let misplaced = forged(|lines| lines[2]["body"]["audience"]["side"] = "klingon".into());
+    assert_eq!(caught(&resigned(misplaced), 2)["rules"]["seq"], 2);
+}
+
+#[test]
+fn late_entropy_fails_the_dice_and_a_late_entry_the_chain() {
+    let (seq, last) = (find(|body| body["rolls"].is_array()), HONEST.len() - 2);
+    let claim = HONEST.iter().find(|line| line["body"]["event"]["type"] == "seat_claimed").unwrap();
+    assert_eq!(caught(&resigned(forged(|lines| lines.insert(seq, claim.clone()))), seq)["dice"]["seq"], seq);
+    let late = resigned(forged(|lines| lines.insert(last + 1, claim.clone())));
+    assert_eq!(caught(&late, last + 1)["chain"]["seq"], last + 1);
 }
 
 #[test]

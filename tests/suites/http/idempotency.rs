@@ -16,7 +16,7 @@ fn a_repeated_command_gets_its_first_reply_after_more_play_and_a_restart() {
     let send = |table: &Table, seat: &str, body| {
         table.acting_as(seat).with("Idempotency-Key", "1").post(&table.path("/commands"), body)
     };
-    let [ours, theirs] = ["raiders", "defenders"].map(|seat| json!({ "command": choice(&table, seat, 1) }));
+    let [ours, theirs] = ["raiders", "defenders"].map(|seat| json!({ "command": choice(&table, seat, 0) }));
     let (illegal, another) =
         (json!({ "command": { "type": "roll_dice" } }), json!({ "command": { "type": "concede" } }));
 

@@ -81,9 +81,13 @@ fn a_preview_refuses_as_the_command_would_and_stores_nothing() {
 fn a_bad_query_path_or_method_is_named() {
     let server = Server::start();
     let table = boarding(&server);
-    for (route, field) in
-        [("/log?after=x", "after"), ("/log?limt=5", "limt"), ("/state?turn=-1", "turn"), ("/prompt?a=1", "a")]
-    {
+    for (route, field) in [
+        ("/log?after=x", "after"),
+        ("/log?limt=5", "limt"),
+        ("/state?turn=-1", "turn"),
+        ("/prompt?a=1", "a"),
+        ("/log?type=turn_begun", "type"),
+    ] {
         assert_eq!(table.get("host", route).problem(400, "malformed_request")["field"], field);
     }
     for route in ["/log?limit=0", "/log?limit=1001", "/state?at=1&turn=0"] {
@@ -107,7 +111,10 @@ fn a_bad_game_is_refused_and_not_listed() {
         "setup.ruleset"
     );
     assert!(create(json!({ "scenario": "Boarding" })).text.contains("the nearest is `boarding`"));
-    assert_eq!(create(json!({ "scenario": "boarding", "name": "two\nlines" })).json()["rule"], "game.name");
+    let misnamed = create(json!({ "scenario": "boarding", "name": "two\nlines" }));
+    assert_eq!(misnamed.problem(422, "invalid_setup")["problems"][0]["field"], "name");
+    let twice = br#"{"scenario":"boarding","visibility":"private","visibility":"public"}"#;
+    server.send("POST", "/v1/games", twice).unwrap().problem(400, "malformed_request");
 
     let mut setup = server.get("/v1/scenarios/boarding").ok()["setup"].take();
     (setup["units"][0]["design"], setup["units"][1]["side"]) = ("nothing".into(), "nobody".into());

@@ -43,7 +43,8 @@ fn the_log_filters_by_turn_type_and_unit() {
     let table = finished(&server);
     let log = table.log("host");
     let unit = log[0]["body"]["event"]["setup"]["units"][0]["id"].clone();
-    let filters: [(String, &dyn Fn(&Value) -> bool); 3] = [
+    type Test<'a> = &'a dyn Fn(&Value) -> bool;
+    let filters: [(String, Test); 3] = [
         ("turn=2".into(), &|body| body["turn"] == 2),
         ("type=turn_began".into(), &|body| body["event"]["type"] == "turn_began"),
         (format!("unit={}", unit.as_str().unwrap()), &|body| {

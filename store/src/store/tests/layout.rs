@@ -38,7 +38,7 @@ fn pages_full_of_the_largest_parts_make_no_blob_files() {
     for _ in 0..2 {
         let commit = Commit { attachment: attachment.clone(), ..commit(head, &["import"]) };
         head = head_of(&commit);
-        block_on(store.append("game", commit, vec![0; 16 << 10])).unwrap();
+        block_on(store.append("game", commit, vec![0; 48 << 10])).unwrap();
         assert!(unsynced_files(&folder) == before);
     }
     drop(store);

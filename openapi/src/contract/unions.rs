@@ -11,14 +11,8 @@ use super::schemas::{pascal_case, reference, referent};
 
 type Named = BTreeMap<String, Value>;
 
-/// The fields that tell the members of a union apart.
-const TAGS: [&str; 2] = ["ruleset", "type"];
-
-/// Gives an object, or each member of a union, a required field with one possible value.
+/// Gives an object's schema a required field with one possible value.
 pub(super) fn tag(schema: &mut Value, field: &str, value: &str) {
-    if let Some(members) = schema.get_mut("oneOf").and_then(Value::as_array_mut) {
-        return members.iter_mut().for_each(|member| tag(member, field, value));
-    }
     schema["properties"][field] = json!({ "type": "string", "const": value });
     let mut required = schema["required"].as_array().cloned().unwrap_or_default();
     if !required.contains(&field.into()) {
@@ -32,34 +26,26 @@ pub(super) fn tidied(named: &Named) -> Named {
     for (union, schema) in named.iter().filter(|(_, schema)| schema.get("oneOf").is_some()) {
         let members = members(schema, named);
         let is_tag = |field: &&str| members.iter().all(|member| tag_of(member, field).is_some());
-        let Some(field) = TAGS.into_iter().find(is_tag) else { continue };
+        let Some(field) = ["ruleset", "type"].into_iter().find(is_tag) else { continue };
 
         let (mut references, mut mapping) = (Vec::new(), Map::new());
         for mut member in members {
-            let mut name = union.clone();
-            for (field, value) in
-                TAGS.map(|field| Some((field, tag_of(&member, field)?.to_owned()))).into_iter().flatten()
-            {
-                tag(&mut member, field, &value);
-                name += &pascal_case(&value);
-            }
+            let value = tag_of(&member, field).unwrap_or_default().to_owned();
+            tag(&mut member, field, &value);
             if union == "Command" {
                 member["additionalProperties"] = false.into();
             }
+            let name = format!("{union}{}", pascal_case(&value));
             references.push(reference(&name));
-            mapping.insert(
-                tag_of(&member, field).unwrap_or_default().to_owned(),
-                reference(&name)["$ref"].take(),
-            );
+            mapping.insert(value, reference(&name)["$ref"].take());
             assert!(tidy.insert(name.clone(), member).is_none(), "two types have the schema name {name}");
         }
-        let flat = tidy.entry(union.clone()).or_default();
-        // Where it takes both tags to tell the members apart, neither is a discriminator.
-        if mapping.len() == references.len() {
-            flat["discriminator"] = json!({ "propertyName": field, "mapping": mapping });
+        let mut flat =
+            json!({ "oneOf": references, "discriminator": { "propertyName": field, "mapping": mapping } });
+        if let Some(description) = schema.get("description") {
+            flat["description"] = description.clone();
         }
-        flat["oneOf"] = references.into();
-        flat.as_object_mut().map(|fields| fields.remove("type"));
+        tidy.insert(union.clone(), flat);
     }
     tidy
 }
@@ -83,7 +69,7 @@ fn members(schema: &Value, named: &Named) -> Vec<Value> {
 fn merged(schema: &Value, named: &Named) -> Value {
     let Some(parts) = schema["allOf"].as_array() else { return schema.clone() };
     let (mut properties, mut required, mut description) = (Map::new(), Vec::new(), schema.get("description"));
-    for part in parts.iter().chain([schema]) {
+    for part in parts {
         let part = referent(part).and_then(|name| named.get(name)).unwrap_or(part);
         properties.extend(part["properties"].as_object().cloned().unwrap_or_default());
         required.extend(part["required"].as_array().cloned().unwrap_or_default());

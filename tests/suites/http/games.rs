@@ -183,3 +183,20 @@ fn bots_cite_every_main_rule_of_the_ground_game() {
         main.split_whitespace().filter(|rule| !cited.contains(&format!("ground.{rule}"))).collect();
     assert_eq!(idle, [""; 0]);
 }
+
+#[test]
+fn the_largest_table_with_the_longest_names_can_be_seated() {
+    let server = Server::start();
+    let side = |n: usize| json!({ "id": format!("s{n}"), "seats": (0..8).map(|m| format!("{n}{m:023}")).collect::<Vec<_>>() });
+    let unit = |n: usize| json!({ "id": format!("u{n}"), "side": format!("s{n}"), "design": "gorn-security", "hex": { "q": n, "r": 0 } });
+    let (sides, units): (Vec<_>, Vec<_>) = (0..8).map(|n| (side(n), unit(n))).unzip();
+    let created = server
+        .post("/v1/games", &json!({ "setup": { "ruleset": "ground", "sides": sides, "units": units } }))
+        .ok();
+    let game = format!("/v1/games/{}", created["id"].as_str().unwrap());
+    for seat in created["seats"].as_array().unwrap() {
+        let claim = json!({ "invite": seat["invite"], "name": "🚀".repeat(80) });
+        server.post(&format!("{game}/seats/{}/claim", seat["seat"].as_str().unwrap()), &claim).ok();
+    }
+    assert_eq!(server.get("/v1/games").ok()["items"][0]["status"], "running");
+}

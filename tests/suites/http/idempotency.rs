@@ -61,3 +61,17 @@ fn twins_that_race_make_one_game() {
     assert!(replies.iter().all(|reply| *reply == replies[0]));
     assert_eq!(server.get("/v1/games").ok()["items"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_fork_that_reuses_its_parents_key_is_refused_while_the_parent_is_written_to() {
+    let server = Server::start();
+    let keyed = server.with("Idempotency-Key", KEY);
+    let table = Table::claim(&server, &keyed.post("/v1/games", &json!({ "scenario": "boarding" })).ok());
+    let order = choice(&table, "raiders", 0);
+    thread::scope(|scope| {
+        scope.spawn(|| (0..200).for_each(|_| _ = table.command("raiders", &order).ok()));
+        for _ in 0..200 {
+            keyed.post(&table.path("/forks"), &json!({ "seq": 1 })).problem(422, "idempotency_key_reused");
+        }
+    });
+}

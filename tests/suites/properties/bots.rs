@@ -9,8 +9,8 @@ use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 use serde_json::Value;
 use umpire_domain::{
-    Body, Command, Creation, DiceKeys, DiceMode, Game, Input, Refusal, Scenario, SeatId, Source, Status,
-    Viewer, read,
+    Body, Choice, Command, Creation, DiceKeys, DiceMode, Game, Input, Refusal, Scenario, SeatId, Source,
+    Status, Viewer, read,
 };
 
 pub struct Bots {
@@ -76,7 +76,7 @@ impl Bots {
     }
 
     /// A seat that is waited for, and its choices.
-    pub fn asked(&mut self) -> (SeatId, Vec<Command>) {
+    pub fn asked(&mut self) -> (SeatId, Vec<Choice>) {
         let seat = *self
             .game
             .now()
@@ -85,13 +85,17 @@ impl Bots {
             .expect("a running game waits for someone");
         let decision =
             self.game.now().prompt(Some(seat)).decision.expect("whoever is waited for has a decision");
-        (seat, decision.choices.into_iter().map(|choice| choice.command).collect())
+        (seat, decision.choices)
     }
 
     /// Plays one command.
     pub fn play(&mut self) {
         let (seat, choices) = self.asked();
-        let command = choices.choose(&mut self.random).expect("a decision has a choice");
+        self.pick(seat, &choices);
+    }
+
+    pub fn pick(&mut self, seat: SeatId, choices: &[Choice]) {
+        let command = &choices.choose(&mut self.random).expect("a decision has a choice").command;
         self.send(seat, command).unwrap_or_else(|refusal| panic!("{refusal}: {}", json(command)));
     }
 

@@ -90,6 +90,7 @@ fn concede(bots: &mut Bots) {
 /// Every choice, written out and read back, passes its preview. A few are also decided in full.
 fn try_choices(bots: &mut Bots) {
     let (seat, choices) = bots.asked();
+    let choices: Vec<_> = choices.into_iter().map(|choice| choice.command).collect();
     for choice in &choices {
         let command = read(&json(choice)).unwrap();
         assert_eq!(command, *choice);

@@ -3,42 +3,52 @@
 //! Two copies of a game differ in one sealed order, and then get the same orders. Until an outsider can
 //! read some entry that differs, that outsider's state, prompt, previews and count of entries must not.
 
-use rand::RngExt;
+use std::collections::BTreeSet;
+
 use rand::seq::IndexedRandom;
-use umpire_domain::{Body, DiceMode, Scenario, SeatId, Viewer};
+use umpire_domain::{Body, Choice, DiceMode, Scenario, SeatId, Viewer};
 
 use crate::bots::{Bots, json};
 
-/// How many secrets are tried in a game, and for how many commands each is followed.
-const TRIALS: u32 = 12;
-const FOLLOWED_FOR: u32 = 40;
+/// How often each group of choices is tried in a game, and for how many commands its secret is followed.
+const TRIALS_A_GROUP: usize = 2;
+const FOLLOWED_FOR: u32 = 16;
 
 pub fn twins(scenario: &Scenario, seed: u64) {
-    let mut bots = Bots::start(scenario, seed, DiceMode::Fair);
-    let (mut trials, mut comparisons, mut tried) = (0, 0, Vec::new());
-    while bots.is_running() && trials < TRIALS {
-        let (seat, choices) = bots.asked();
-        let kind = bots.game.now().prompt(Some(seat)).decision.unwrap().kind;
-        if choices.len() > 1 && (!tried.contains(&kind) || bots.random.random_ratio(1, 12)) {
-            let mut twin = bots.twin();
-            let pair: Vec<_> = choices.sample(&mut bots.random, 2).collect();
-            bots.send(seat, pair[0]).unwrap();
-            twin.send(seat, pair[1]).unwrap();
-            comparisons += follow(&mut bots, &mut twin, seat);
-            tried.push(kind);
-            trials += 1;
-        } else {
-            bots.play();
-        }
-    }
-    assert!(comparisons > 0, "no secret lasted long enough to be tested");
+    assert!(!secrets_kept(scenario, seed).is_empty(), "no secret lasted long enough to be tested");
 }
 
-fn follow(one: &mut Bots, other: &mut Bots, keeper: SeatId) -> u32 {
+/// Plays a game, and gives the type of each order or secret in which twins differed and still looked alike.
+pub fn secrets_kept(scenario: &Scenario, seed: u64) -> BTreeSet<String> {
+    let mut bots = Bots::start(scenario, seed, DiceMode::Fair);
+    let (mut kept, mut tried) = (BTreeSet::new(), Vec::new());
+    while bots.is_running() {
+        let (seat, choices) = bots.asked();
+        let is_new =
+            |choice: &&Choice| tried.iter().filter(|group| **group == choice.group).count() < TRIALS_A_GROUP;
+        let Some(&one) = choices[1..].iter().filter(is_new).collect::<Vec<_>>().choose(&mut bots.random)
+        else {
+            bots.pick(seat, &choices);
+            continue;
+        };
+        // Two choices of one group are the likeliest to differ in nothing but a secret.
+        let alike: Vec<_> =
+            choices.iter().filter(|other| other.group == one.group && other.id != one.id).collect();
+        let other = alike.choose(&mut bots.random).copied().unwrap_or(&choices[0]);
+        let mut twin = bots.twin();
+        bots.send(seat, &one.command).unwrap();
+        twin.send(seat, &other.command).unwrap();
+        kept.extend(follow(&mut bots, &mut twin, seat));
+        tried.push(one.group);
+    }
+    kept
+}
+
+fn follow(one: &mut Bots, other: &mut Bots, keeper: SeatId) -> BTreeSet<String> {
     let insider = one.game.now().viewer(Some(keeper));
     let mut outsiders = one.viewers();
     outsiders.retain(|viewer| ![insider, Viewer::Omniscient].contains(viewer));
-    let (mut read_to, mut comparisons) = (0, 0);
+    let (mut read_to, mut kept) = (0, BTreeSet::new());
     for _ in 0..FOLLOWED_FOR {
         let (ours, theirs) = (&one.game.bodies()[read_to..], &other.game.bodies()[read_to..]);
         outsiders.retain(|&viewer| reads_the_same(viewer, ours, theirs));
@@ -47,16 +57,25 @@ fn follow(one: &mut Bots, other: &mut Bots, keeper: SeatId) -> u32 {
         }
         read_to += ours.len();
         outsiders.iter().for_each(|&viewer| assert_alike(viewer, one, other));
-        comparisons += 1;
+        kept.extend(
+            ours.iter().zip(theirs).filter(|(here, there)| here != there).flat_map(types_that_differ),
+        );
 
-        let (seat, choices) = one.asked();
-        let shared: Vec<_> =
-            choices.iter().filter(|choice| other.game.preview(seat, choice).is_ok()).collect();
-        let Some(command) = shared.choose(&mut one.random) else { break };
-        one.send(seat, command).unwrap();
-        other.send(seat, command).unwrap();
+        let (seat, mut shared) = one.asked();
+        shared.retain(|choice| other.game.preview(seat, &choice.command).is_ok());
+        let Some(choice) = shared.choose(&mut one.random) else { break };
+        one.send(seat, &choice.command).unwrap();
+        other.send(seat, &choice.command).unwrap();
     }
-    comparisons
+    kept
+}
+
+fn types_that_differ((here, there): (&Body, &Body)) -> Vec<String> {
+    let [here, there] = [here, there].map(|body| json(body)["event"].take());
+    let only_here = here["secrets"].as_array().into_iter().flatten();
+    let only_here = only_here.filter(|secret| !there["secrets"].as_array().unwrap().contains(secret));
+    let events = only_here.map(|secret| &secret["event"]).chain(here.get("command"));
+    events.map(|event| event["type"].as_str().unwrap().to_owned()).collect()
 }
 
 /// Whether two runs of entries say the same to a viewer. The first difference must be an event that the

@@ -5,6 +5,9 @@ use super::registry::SYSTEMS;
 use super::setup::Draft;
 use super::weapons::Mode;
 
+/// The hazard of a hex that a unit would not survive.
+pub(crate) const DEADLY: u32 = 1000;
+
 /// An event or a secret, which changes the state. It never fails, rolls, reads a table or judges.
 pub(crate) trait Fold {
     fn fold(&self, battle: &mut Battle);
@@ -15,6 +18,10 @@ pub(crate) trait Fold {
 pub(crate) enum Deed<'a> {
     /// Leave its hex under its own power.
     Move,
+    /// Plot this speed, which is above 0. A ship that cannot make speed 1 cannot turn or slip away either.
+    MakeSpeed(u32),
+    /// Be pulled or pushed out of its hex.
+    BeMoved,
     /// A high energy turn, erratic manoeuvres or emergency deceleration.
     ViolentManoeuvre,
     Fire {
@@ -93,6 +100,16 @@ pub(crate) trait System: Sync {
     /// Hexes added to the unit's turn mode. *Public.*
     fn turn_mode_penalty(&self, battle: &Battle, unit: &Unit) -> u32 {
         0
+    }
+
+    /// Roughly the damage that the unit risks by entering a hex, for ready-made moves. *Public.*
+    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+        0
+    }
+
+    /// A speed that is worth a ready-made allocation of its own.
+    fn advised_speed(&self, battle: &Battle, unit: &Unit) -> Option<u32> {
+        None
     }
 
     /// Comes before each move that a unit is due to make, and may move it, or see to it that it cannot.

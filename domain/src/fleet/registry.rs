@@ -16,6 +16,7 @@
 //! Hooks are called in the order of the lines.
 
 use super::prelude::*;
+use super::systems::terrain::{landing, planet};
 use super::systems::*;
 use super::{clock, damage, energy, movement, policy, seekers, unit, victory, weapons};
 
@@ -99,6 +100,11 @@ registry! {
     repair::Repair [State Sealed Event Secret Action],
     condition::Condition [Event],
     disengagement::Disengagement [State Event Action],
+
+    // Terrain.
+    terrain::Terrain [Terms Shared Event],
+    planet::Planets [Event],
+    landing::Landing [State Event Action],
 
     // Further systems.
     cloak::Cloak [Fitting Terms State Event Action],

@@ -11,29 +11,31 @@ impl Hex {
     /// A line that runs along an edge belongs to neither hex there, so it is traced once on each side.
     /// Otherwise the two lists are the same. A hex that it touches only at a corner is in neither.
     pub(crate) fn between(self, other: Self) -> [Vec<Self>; 2] {
-        let [along_q, along_r, _] = self.vector_to(other).map(i64::from);
-        let [mut left, mut right] = [Vec::new(), Vec::new()];
-        for hex in self.on_the_way_to(other) {
-            let [q, r, _] = self.vector_to(hex).map(i64::from);
-            let sides = CORNERS.map(|(dq, dr)| (along_q * (3 * r + dr) - along_r * (3 * q + dq)).signum());
-            let runs_along_edge = sides.iter().filter(|&&side| side == 0).count() == 2;
-            if sides.contains(&-1) && (runs_along_edge || sides.contains(&1)) {
-                left.push(hex);
-            }
-            if sides.contains(&1) && (runs_along_edge || sides.contains(&-1)) {
-                right.push(hex);
-            }
-        }
-        [left, right]
+        let span = |a: i16, b: i16| a.min(b)..=a.max(b);
+        [0, 1].map(|trace| {
+            span(self.q, other.q)
+                .flat_map(|q| span(self.r, other.r).map(move |r| Self::new(q, r)))
+                .filter(|hex| hex.lies_between(self, other)[trace])
+                .collect()
+        })
     }
 
-    /// The hexes of every shortest path to `other`, without its ends.
-    fn on_the_way_to(self, other: Self) -> impl Iterator<Item = Self> {
-        let span = |a: i16, b: i16| a.min(b)..=a.max(b);
-        span(self.q, other.q)
-            .flat_map(move |q| span(self.r, other.r).map(move |r| Self::new(q, r)))
-            .filter(move |&hex| hex != self && hex != other)
-            .filter(move |&hex| self.distance(hex) + hex.distance(other) == self.distance(other))
+    /// Whether some of the `obstacles` are on both traces of the line to `other`.
+    pub(crate) fn is_screened_from(self, other: Self, obstacles: impl IntoIterator<Item = Self>) -> bool {
+        let traces = obstacles.into_iter().map(|hex| hex.lies_between(self, other));
+        traces.fold([false; 2], |[left, right], on| [left || on[0], right || on[1]]) == [true; 2]
+    }
+
+    /// Whether it is on each trace of a line.
+    fn lies_between(self, from: Self, to: Self) -> [bool; 2] {
+        if self == from || self == to || from.distance(self) + self.distance(to) > from.distance(to) {
+            return [false; 2];
+        }
+        let [along_q, along_r, _] = from.vector_to(to).map(i64::from);
+        let [q, r, _] = from.vector_to(self).map(i64::from);
+        let sides = CORNERS.map(|(dq, dr)| (along_q * (3 * r + dr) - along_r * (3 * q + dq)).signum());
+        let runs_along_edge = sides.iter().filter(|&&side| side == 0).count() == 2;
+        [-1, 1].map(|side| sides.contains(&side) && (runs_along_edge || sides.contains(&-side)))
     }
 }
 

@@ -39,6 +39,10 @@ impl Allocation {
         let ship = unit.as_ship()?;
         let plot = self.plot.clone().unwrap_or_else(|| Plot::holding(unit));
         plot.check(unit, ship)?;
+        let speeds = plot.changes.iter().map(|change| change.speed).chain([plot.speed]);
+        speeds
+            .filter(|&speed| speed > 0)
+            .try_for_each(|speed| battle.permits(unit, Deed::MakeSpeed(speed)))?;
         let mut items = vec![(rule!("fleet.speed"), "movement".to_owned(), plot.price(unit, ship))];
 
         let mut amounts = BTreeMap::new();

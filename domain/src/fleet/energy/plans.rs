@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::allocation::Allocation;
 use super::line::{Advice, lines};
-use super::plot::SpeedChange;
+use super::plot::{SpeedChange, TOP_SPEED};
 use super::{Budget, Plot};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::weapons::arming;
 
 /// A speed at which a ship can both turn and close.
@@ -28,6 +29,8 @@ pub(super) enum Plan {
     /// Fast, and then slower from the middle of the turn.
     Approach,
     Astern,
+    /// No faster than this.
+    Speed(u32),
     Disengage,
     /// Put one line first.
     Feature(String),
@@ -40,7 +43,9 @@ impl Plan {
         let mut plans = vec![Self::Armed, Self::Fast, Self::Approach];
         plans.extend(arming::special_loads(battle, unit).into_iter().map(Self::Loaded));
         plans.extend((is_near && unit.speed <= 4).then_some(Self::Astern));
-        plans.extend(ship.crippled.then_some(Self::Disengage));
+        plans.extend(SYSTEMS.iter().filter_map(|system| system.advised_speed(battle, unit)).map(Self::Speed));
+        let is_free = battle.permits(unit, Deed::MakeSpeed(TOP_SPEED)).is_ok();
+        plans.extend((ship.crippled && is_free).then_some(Self::Disengage));
         let is_featured = |line: &Line| matches!(line.advice, Advice::Feature(_) | Advice::FeatureStopped(_));
         plans.extend(
             lines(battle, unit, ship).into_iter().filter(is_featured).map(|line| Self::Feature(line.id)),
@@ -51,7 +56,7 @@ impl Plan {
     pub(super) fn group(&self) -> &'static str {
         match self {
             Self::Steady | Self::Armed | Self::Loaded(_) => "weapons",
-            Self::Fast | Self::Approach | Self::Astern | Self::Disengage => "speed",
+            Self::Fast | Self::Approach | Self::Astern | Self::Speed(_) | Self::Disengage => "speed",
             Self::Feature(_) => "systems",
         }
     }
@@ -74,6 +79,7 @@ impl Plan {
             Self::Steady => planner.go(unit.speed, unit.helm.reverse),
             Self::Fast | Self::Approach => planner.go(u32::MAX, false),
             Self::Astern => planner.go(4, true),
+            Self::Speed(speed) => planner.go(*speed, false),
             Self::Feature(id) => planner.feature(id),
             Self::Armed | Self::Loaded(_) | Self::Disengage => {}
         }
@@ -113,6 +119,8 @@ impl Planner<'_> {
         if self.allocation.plot.is_none() {
             let is_first = self.budget.demand(Source::Any) == self.budget.life_support;
             let budget = if is_first { self.budget } else { self.spare() };
+            let is_allowed = |speed: &u32| self.battle.permits(self.unit, Deed::MakeSpeed(*speed)).is_ok();
+            let wanted = (1..=wanted.min(TOP_SPEED)).rfind(is_allowed).unwrap_or(0);
             let plot = Plot::fastest(self.unit, self.ship, &budget, wanted, reverse);
             self.budget = self.budget.with(plot.price(self.unit, self.ship));
             self.allocation.plot = Some(plot);

@@ -5,7 +5,7 @@ use crate::fleet::clock::{IMPULSES, moves_in};
 use crate::fleet::prelude::*;
 
 const MOST_WARP_HEXES: u32 = 30;
-const TOP_SPEED: u32 = 31;
+pub(super) const TOP_SPEED: u32 = 31;
 const MOST_CHANGES: usize = 4;
 
 /// How fast a ship goes through a turn.

@@ -2,8 +2,10 @@
 
 use super::{Event, Hand, Manoeuvre, advance, begin_move};
 use crate::fleet::action;
+use crate::fleet::hooks::DEADLY;
 use crate::fleet::orders::Options;
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::game::{Decision, Flow, Forecast, Menu};
 use crate::hex::Bearing;
 
@@ -11,6 +13,9 @@ use crate::hex::Bearing;
 pub(crate) const HELM: &str = "the helm";
 /// Within this range of the enemy, every legal move is a ready-made choice.
 const CLOSE_QUARTERS: u32 = 3;
+
+/// How many hexes of a course are searched for hazards.
+const LOOKOUT: u32 = 3;
 
 /// A seat's moves for one impulse.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -65,10 +70,31 @@ fn courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
     Manoeuvre::preferring(Hand::Right).into_iter().filter(is_legal).map(course).collect()
 }
 
-/// The courses worth a ready-made choice, best first: those that close on the enemy, or at close quarters
-/// and for a crippled ship all of them.
+fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    SYSTEMS.iter().map(|system| system.hazard(battle, unit, hex)).sum()
+}
+
+/// The hazards of a course and of the hexes straight beyond it. The nearer count for more.
+fn danger(battle: &Battle, unit: &Unit, course: &Course) -> u32 {
+    let heading = course.facing.turned(if unit.helm.reverse { 3 } else { 0 });
+    let hexes = std::iter::successors(Some(course.hex), |hex| Some(hex.neighbour(heading)));
+    (0..LOOKOUT).zip(hexes).map(|(further, hex)| hazard(battle, unit, hex) >> (2 * further)).sum()
+}
+
+/// The moves of a seat's units that would not survive going straight.
+fn swerves(battle: &Battle, seat: Seat) -> Vec<Move> {
+    let is_doomed = |unit: &&Unit| hazard(battle, unit, Manoeuvre::Straight.outcome(unit).0) >= DEADLY;
+    let best = |unit| sensible_courses(battle, unit).into_iter().next();
+    let courses = battle.command_of(seat.id).filter(is_doomed).filter_map(best);
+    courses.map(|Course { unit, manoeuvre, .. }| Move { unit, manoeuvre }).collect()
+}
+
+/// The courses worth a ready-made choice, best first. Of the safest, they are those that close on the enemy,
+/// or at close quarters and for a crippled ship all of them.
 fn sensible_courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
     let mut courses = courses(battle, unit);
+    let least = courses.iter().map(|course| danger(battle, unit, course)).min();
+    courses.retain(|course| Some(danger(battle, unit, course)) == least);
     let Some(enemy) = battle.nearest_enemy_ship(unit) else { return courses };
     let merit = |course: &Course| {
         let off_the_bow = Bearing::of(enemy.hex, course.hex, course.facing).off_the_bow();
@@ -118,8 +144,8 @@ impl Decision<Battle> for Steering {
         next_seats(battle).into_iter().filter(|&seat| battle.command_of(seat).any(has_choice)).collect()
     }
 
-    fn default(_: &Battle, _: Seat) -> MoveOrder {
-        MoveOrder::default()
+    fn default(battle: &Battle, seat: Seat) -> MoveOrder {
+        MoveOrder { moves: swerves(battle, seat), actions: Vec::new() }
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<MoveOrder, Battle> {
@@ -139,11 +165,10 @@ impl Decision<Battle> for Steering {
             choices.push(("moves", order(&mut moves)));
         }
         let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Movement);
-        choices.extend(
-            suggested
-                .into_iter()
-                .map(|(group, task)| (group, MoveOrder { moves: Vec::new(), actions: vec![task] })),
-        );
+        if swerves(battle, seat).is_empty() {
+            let alone = |task| MoveOrder { moves: Vec::new(), actions: vec![task] };
+            choices.extend(suggested.into_iter().map(|(group, task)| (group, alone(task))));
+        }
         let moves = battle.command_of(seat.id).flat_map(|unit| courses(battle, unit)).collect();
         Menu { choices, options: Some(Options::SteerShips { moves, actions: possible }) }
     }

@@ -65,6 +65,9 @@ pub(crate) struct Helm {
     pub(crate) came_from: Hex,
     /// Of two units in one hex, the one with the higher number came later.
     pub(crate) arrival: u32,
+    /// When it entered its hex, unless it began there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) entered: Option<Moment>,
 }
 
 impl Helm {
@@ -78,6 +81,7 @@ impl Helm {
             exertion: 0,
             came_from,
             arrival: 0,
+            entered: None,
         }
     }
 

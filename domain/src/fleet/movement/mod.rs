@@ -13,6 +13,11 @@ use super::prelude::*;
 use super::{hooks, unit};
 
 impl Battle {
+    /// Whether the unit entered its hex in this impulse.
+    pub(crate) fn has_just_moved(&self, unit: &Unit) -> bool {
+        unit.helm.entered == Some(self.now())
+    }
+
     /// Refuses unless the unit moves in this impulse.
     pub(crate) fn check_due(&self, unit: &Unit) -> Verdict {
         let (speed, impulse) = (unit.speed, self.impulse);
@@ -113,12 +118,12 @@ impl Fold for Event {
         match *self {
             Self::HexEntered { unit, manoeuvre, hex, facing } => {
                 battle.hexes_entered = battle.hexes_entered.saturating_add(1);
-                let arrival = battle.hexes_entered;
+                let (arrival, now) = (battle.hexes_entered, battle.now());
                 battle.change(unit, |unit| {
                     let helm = &mut unit.helm;
                     helm.turn_count = if manoeuvre.is_turn() { 1 } else { helm.turn_count.saturating_add(1) };
                     helm.slip_count = if manoeuvre.is_slip() { 0 } else { helm.slip_count.saturating_add(1) };
-                    (helm.came_from, helm.arrival) = (unit.hex, arrival);
+                    (helm.came_from, helm.arrival, helm.entered) = (unit.hex, arrival, Some(now));
                     (unit.hex, unit.facing) = (hex, facing);
                     if let Some(seeker) = &mut unit.seeker {
                         seeker.flown = seeker.flown.saturating_add(1);

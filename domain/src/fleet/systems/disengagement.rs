@@ -119,6 +119,7 @@ impl Act for Action {
     }
 
     fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        battle.permits(unit, Deed::MakeSpeed(1))?;
         match self {
             Self::DisengageBySeparation {} => check_separation(battle, unit),
             Self::SublightEvasion {} => check_evasion(battle, unit),

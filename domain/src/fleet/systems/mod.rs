@@ -15,3 +15,4 @@ pub(crate) mod repair;
 pub(crate) mod shields;
 pub(crate) mod small_targets;
 pub(crate) mod tactical;
+pub(crate) mod terrain;

@@ -43,7 +43,11 @@ impl System for Tactical {
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let is_time = EARNED.contains(&battle.impulse) || battle.impulse == IMPULSES;
-        window == Window::Movement && is_time && unit.ship.is_some() && unit.speed == 0
+        let is_stopped = unit.ship.is_some() && unit.speed == 0;
+        window == Window::Movement
+            && is_time
+            && is_stopped
+            && battle.permits(unit, Deed::MakeSpeed(1)).is_ok()
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
@@ -84,6 +88,7 @@ impl Act for Action {
         let (Self::TacticalManoeuvre { power, .. }, sealed) = (*self, &unit.sealed);
         unit.as_ship()?;
         require!(unit.speed == 0, "fleet.tactical-manoeuvre", "{unit} is not stopped");
+        battle.permits(unit, Deed::MakeSpeed(1))?;
         let is_due = match power {
             TacticalPower::Warp => {
                 EARNED.iter().rfind(|&&impulse| impulse <= battle.impulse).is_some_and(|&earned| {

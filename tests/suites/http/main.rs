@@ -10,6 +10,7 @@ mod games;
 mod idempotency;
 mod problems;
 mod record;
+mod reference;
 mod secrecy;
 
 use std::io::Write;

@@ -1,5 +1,6 @@
 //! The points at which a subject joins the game. The core calls each hook on every registered system.
 
+use super::movement::Manoeuvre;
 use super::prelude::*;
 use super::registry::SYSTEMS;
 use super::setup::Draft;
@@ -28,8 +29,12 @@ pub(crate) enum Deed<'a> {
         mode: &'a Mode,
         target: &'a Unit,
     },
-    /// Launch a seeking weapon.
+    /// Launch a seeking weapon or a small craft.
     Launch,
+    /// Hold a unit in a tractor beam.
+    Tractor {
+        target: &'a Unit,
+    },
     /// Guide a seeking weapon.
     Guide,
     UseEccm,
@@ -78,6 +83,21 @@ pub(crate) trait System: Sync {
     /// Refuses a deed. *Public.*
     fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
         Ok(())
+    }
+
+    /// Refuses a shot for a reason that only the unit's side knows.
+    fn permits_in_secret(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        Ok(())
+    }
+
+    /// What seekers fly at in place of `target`. *Public.*
+    fn lure(&self, target: &Unit) -> Option<UnitId> {
+        None
+    }
+
+    /// The move that a unit makes whatever its orders.
+    fn steers(&self, battle: &Battle, unit: &Unit) -> Option<Manoeuvre> {
+        None
     }
 
     /// Whether `unit` has no lock-on to `target`. *Public.*
@@ -180,6 +200,11 @@ impl Battle {
             return Vec::new();
         }
         gather(|system, terms| system.jamming_terms(self, aim, effective_range, terms))
+    }
+
+    /// What a seeker that is aimed at `target` flies at.
+    pub(crate) fn lure_of<'a>(&'a self, target: &'a Unit) -> &'a Unit {
+        SYSTEMS.iter().find_map(|system| self.unit(system.lure(target)?)).unwrap_or(target)
     }
 
     pub(crate) fn has_lock_on(&self, unit: &Unit, target: &Unit) -> bool {

@@ -107,6 +107,12 @@ registry! {
     landing::Landing [State Event Action],
 
     // Further systems.
+    tractor::Tractors [State Sealed Event Secret Action],
+    docking::Docking [State Event Action],
+    shuttle::Shuttles [Fitting Outfit State Sealed Event Secret Action],
+    deck_crew::DeckCrews [Sealed Event Secret Action],
+    dogfight::Dogfights [State Event Action],
+    wild_weasel::WildWeasels [State Event Action],
     cloak::Cloak [Fitting Terms State Event Action],
 
     // These come last, so that any other defence, or any immunity, is heard first.

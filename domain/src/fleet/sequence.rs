@@ -64,7 +64,11 @@ pub(crate) enum Phase {
     Shields,
     /// 6B7, second part.
     Transporters,
-    /// 6B8.
+    /// 6B8, first part: challenges to dogfights.
+    Challenges,
+    /// 6B8, second part: small craft land.
+    Recoveries,
+    /// 6B8, third part: small craft launch.
     Shuttles,
     /// 6B9.
     Satellites,

@@ -210,7 +210,8 @@ impl Decision<Battle> for Steering {
                 let legal = given
                     .map(|given| given.manoeuvre)
                     .filter(|manoeuvre| manoeuvre.check(battle, &unit).is_ok());
-                advance(play, &unit, legal.unwrap_or_default())?;
+                let imposed = SYSTEMS.iter().find_map(|system| system.steers(battle, &unit));
+                advance(play, &unit, imposed.or(legal).unwrap_or_default())?;
             }
             action::perform(play, Phase::AfterMove, tasks())?;
         }

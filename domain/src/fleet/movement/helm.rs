@@ -56,6 +56,9 @@ pub(crate) struct Helm {
     pub(crate) category: TurnCategory,
     /// Whether it moves astern.
     pub(crate) reverse: bool,
+    /// The speed at which it moves while it tows or is towed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pseudo_speed: Option<u32>,
     /// Hexes entered since it last turned.
     pub(crate) turn_count: u32,
     /// Hexes entered since it last slipped.
@@ -76,6 +79,7 @@ impl Helm {
             group,
             category,
             reverse: false,
+            pseudo_speed: None,
             turn_count: 0,
             slip_count: 0,
             exertion: 0,
@@ -172,7 +176,7 @@ impl Manoeuvre {
                 count >= mode,
                 "fleet.turn-mode",
                 "At speed {} {unit} must enter {mode} hexes between turns, and has entered {count}",
-                unit.speed
+                unit.moving_speed()
             );
         }
         require!(
@@ -185,7 +189,8 @@ impl Manoeuvre {
 }
 
 fn turn_mode(battle: &Battle, unit: &Unit) -> u32 {
-    let mode: u32 = unit.helm.category.brackets().iter().map(|&lowest| u32::from(unit.speed >= lowest)).sum();
+    let mode: u32 =
+        unit.helm.category.brackets().iter().map(|&lowest| u32::from(unit.moving_speed() >= lowest)).sum();
     mode + SYSTEMS.iter().map(|system| system.turn_mode_penalty(battle, unit)).sum::<u32>()
 }
 
@@ -193,12 +198,17 @@ fn turn_mode(battle: &Battle, unit: &Unit) -> u32 {
 pub(crate) type Precedence = (Group, u32, Reverse<TurnCategory>);
 
 impl Unit {
+    /// The speed that says in which impulses it moves, and how tightly it turns.
+    pub(crate) fn moving_speed(&self) -> u32 {
+        self.helm.pseudo_speed.unwrap_or(self.speed)
+    }
+
     /// The way that it travels.
     pub(crate) fn heading(&self) -> Direction {
         self.facing.turned(if self.helm.reverse { 3 } else { 0 })
     }
 
     pub(crate) fn order_of_movement(&self) -> Precedence {
-        (self.helm.group, self.speed, Reverse(self.helm.category))
+        (self.helm.group, self.moving_speed(), Reverse(self.helm.category))
     }
 }

@@ -20,7 +20,7 @@ impl Battle {
 
     /// Refuses unless the unit moves in this impulse.
     pub(crate) fn check_due(&self, unit: &Unit) -> Verdict {
-        let (speed, impulse) = (unit.speed, self.impulse);
+        let (speed, impulse) = (unit.moving_speed(), self.impulse);
         require!(
             moves_in(impulse, speed),
             "fleet.impulse",
@@ -45,6 +45,12 @@ pub(crate) fn advance(play: &mut Play<'_>, unit: &Unit, manoeuvre: Manoeuvre) ->
     let (hex, facing) = manoeuvre.outcome(unit);
     play.emit(manoeuvre.rule(), Event::HexEntered { unit: unit.id, manoeuvre, hex, facing });
     hooks::each(|system| system.hex_entered(play, unit.id))
+}
+
+/// Moves a unit to a hex by a power other than its own. Its facing and its counts stay as they are.
+pub(crate) fn shift(play: &mut Play<'_>, rule: RuleId, unit: UnitId, hex: Hex) -> Step {
+    play.emit(rule, Event::ShipShifted { unit, hex });
+    hooks::each(|system| system.hex_entered(play, unit))
 }
 
 /// Turns a unit where it stands, which starts its turn and slip counts afresh.
@@ -103,6 +109,8 @@ impl System for Movement {
 pub(crate) enum Event {
     /// A unit moves one hex.
     HexEntered { unit: UnitId, manoeuvre: Manoeuvre, hex: Hex, facing: Direction },
+    /// A unit is moved by a power other than its own.
+    ShipShifted { unit: UnitId, hex: Hex },
     /// A unit turns without moving.
     ShipPivoted { unit: UnitId, facing: Direction },
     /// A unit's speed from the next impulse on.
@@ -128,6 +136,14 @@ impl Fold for Event {
                     if let Some(seeker) = &mut unit.seeker {
                         seeker.flown = seeker.flown.saturating_add(1);
                     }
+                });
+            }
+            Self::ShipShifted { unit, hex } => {
+                battle.hexes_entered = battle.hexes_entered.saturating_add(1);
+                let (arrival, now) = (battle.hexes_entered, battle.now());
+                battle.change(unit, |unit| {
+                    unit.helm.entered = Some(now);
+                    (unit.helm.came_from, unit.helm.arrival, unit.hex) = (unit.hex, arrival, hex)
                 });
             }
             Self::ShipPivoted { unit, facing } => battle.change(unit, |unit| {
@@ -160,6 +176,7 @@ impl Narrate for Event {
                 let (verb, way) = manoeuvre.words();
                 format!("{} {verb}s {way} to {hex}, facing {facing}", cast.unit(unit))
             }
+            Self::ShipShifted { unit, hex } => format!("{} is carried to {hex}", cast.unit(unit)),
             Self::ShipPivoted { unit, facing } => format!("{} comes round to face {facing}", cast.unit(unit)),
             Self::ShipSpeedSet { unit, speed, reverse } => {
                 format!(

@@ -21,7 +21,7 @@ pub(crate) fn fly(play: &mut Play<'_>) -> Step<Flow> {
         if let Some(facing) = flight.high_energy_turn(battle) {
             play.emit(rule!("fleet.seeker.pursuit"), Event::SeekerCameAbout { seeker: id, facing });
         } else {
-            let manoeuvre = flight.best_manoeuvre(battle);
+            let manoeuvre = flight.target.map(|target| pursue(battle, &unit, target)).unwrap_or_default();
             movement::advance(play, &unit, manoeuvre)?;
         }
     }
@@ -29,9 +29,20 @@ pub(crate) fn fly(play: &mut Play<'_>) -> Step<Flow> {
 }
 
 /// The facing that points most nearly at a hex.
-pub(super) fn facing_towards(hex: Hex, from: Hex, usual: Direction) -> Direction {
+pub(crate) fn facing_towards(hex: Hex, from: Hex, usual: Direction) -> Direction {
     let off = |facing: &Direction| (Bearing::of(hex, from, *facing).off_the_bow(), *facing != usual);
     Direction::ALL.into_iter().min_by_key(off).unwrap_or(usual)
+}
+
+/// The legal move that best closes on a target.
+pub(crate) fn pursue(battle: &Battle, unit: &Unit, target: &Unit) -> Manoeuvre {
+    let fault = |manoeuvre: &Manoeuvre| {
+        let (hex, facing) = manoeuvre.outcome(unit);
+        let bearing = Bearing::of(target.hex, hex, facing);
+        (hex.distance(target.hex), !FiringArc::Fa.covers(bearing), !FiringArc::Fx.covers(bearing))
+    };
+    let manoeuvres = Manoeuvre::preferring(battle.policy(unit.seat).seeker_tie).into_iter();
+    manoeuvres.filter(|manoeuvre| manoeuvre.check(battle, unit).is_ok()).min_by_key(fault).unwrap_or_default()
 }
 
 impl Flight<'_> {
@@ -46,20 +57,6 @@ impl Flight<'_> {
         let is_wanted =
             !FiringArc::Fx.covers(unit.bearing_of(target)) && !battle.policy(unit.seat).seekers_never_het;
         (is_able && is_wanted).then(|| facing_towards(target.hex, unit.hex, unit.facing))
-    }
-
-    fn best_manoeuvre(&self, battle: &Battle) -> Manoeuvre {
-        let (unit, Some(target)) = (self.unit, self.target) else { return Manoeuvre::Straight };
-        let fault = |manoeuvre: &Manoeuvre| {
-            let (hex, facing) = manoeuvre.outcome(unit);
-            let bearing = Bearing::of(target.hex, hex, facing);
-            (hex.distance(target.hex), !FiringArc::Fa.covers(bearing), !FiringArc::Fx.covers(bearing))
-        };
-        let manoeuvres = Manoeuvre::preferring(battle.policy(unit.seat).seeker_tie).into_iter();
-        manoeuvres
-            .filter(|manoeuvre| manoeuvre.check(battle, unit).is_ok())
-            .min_by_key(fault)
-            .unwrap_or_default()
     }
 
     fn strength(&self, size_class: u32) -> u32 {

@@ -113,7 +113,7 @@ impl SeekerKind {
 }
 
 /// What is left of a warhead after a die and a shift.
-pub(super) fn jammed(strength: u32, roll: u8, shift: u32) -> u32 {
+pub(crate) fn jammed(strength: u32, roll: u8, shift: u32) -> u32 {
     match shift.saturating_add(roll.into()) {
         0..=6 => strength,
         7..=8 => strength / 2,

@@ -3,6 +3,7 @@
 use super::flight::facing_towards;
 use super::kind::Guidance;
 use super::{Event, Flight, Hunt, Payload, Secret, SeekerId, SeekerKind, control};
+use crate::fleet::action::confide;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
 use crate::fleet::weapons::{self, Load, Mode};
@@ -198,6 +199,44 @@ impl Launch {
         secrets.tell(unit.side, rule!("fleet.ammunition"), unloaded);
         play.seal(secrets);
     }
+}
+
+/// Lets a seeker go from a unit that only carried it, for the ship that is its `controller` to guide.
+pub(crate) fn release(
+    play: &mut Play<'_>,
+    rule: RuleId,
+    carrier: &Unit,
+    controller: UnitId,
+    kind: SeekerId,
+    target: UnitId,
+) {
+    let battle = play.state();
+    let (Ok(kind), Ok(quarry)) = (SeekerKind::find(kind), battle.find(target)) else { return };
+    let (seeker, quarry) = (battle.fresh_id(carrier.side, &kind.looks), battle.lure_of(quarry));
+    let payload = Payload {
+        kind: kind.id,
+        rule: kind.rule.clone(),
+        target: Some(target),
+        hunt: None,
+        enveloping: false,
+        decoy: false,
+        point_blank: quarry.hex == carrier.hex,
+    };
+    let (facing, speed) =
+        (facing_towards(quarry.hex, carrier.hex, carrier.facing), kind.speed(battle.setup.year));
+    play.emit(
+        rule,
+        Event::SeekerReleased {
+            seeker,
+            carrier: carrier.id,
+            controller,
+            looks: kind.looks.clone(),
+            facing,
+            speed,
+        },
+    );
+    let briefed = Secret::SeekerBriefed { seeker, payload, toughness: kind.toughness };
+    confide(play, carrier, kind.rule.clone(), briefed);
 }
 
 impl Action {

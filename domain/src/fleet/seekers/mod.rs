@@ -5,9 +5,10 @@ mod flight;
 mod kind;
 mod launch;
 
-pub(crate) use flight::fly;
-pub(crate) use kind::{SeekerId, SeekerKind, Spaces};
-pub(crate) use launch::Action;
+pub(crate) use control::check as check_control;
+pub(crate) use flight::{facing_towards, fly, pursue};
+pub(crate) use kind::{SeekerId, SeekerKind, Spaces, jammed};
+pub(crate) use launch::{Action, release};
 
 use super::prelude::*;
 
@@ -65,14 +66,14 @@ pub(crate) struct Flight<'a> {
     pub(crate) seeker: &'a Seeker,
     pub(crate) payload: &'a Payload,
     pub(crate) kind: &'static SeekerKind,
-    /// Absent unless it is on the map.
+    /// What it flies at, which may be a lure. Absent unless its own target is on the map.
     pub(crate) target: Option<&'a Unit>,
 }
 
 impl<'a> Flight<'a> {
     pub(crate) fn of(battle: &'a Battle, unit: &'a Unit) -> Option<Self> {
         let (seeker, payload) = (unit.seeker.as_ref()?, unit.sealed.payload.as_ref()?);
-        let target = payload.target.and_then(|id| battle.find(id).ok());
+        let target = payload.target.and_then(|id| battle.find(id).ok()).map(|target| battle.lure_of(target));
         Some(Self { unit, seeker, payload, kind: SeekerKind::find(payload.kind).ok()?, target })
     }
 }
@@ -144,6 +145,15 @@ pub(crate) enum Event {
         facing: Direction,
         speed: u32,
     },
+    /// A seeker appears in the hex of a unit that only carried it. Its type and target are sealed.
+    SeekerReleased {
+        seeker: UnitId,
+        carrier: UnitId,
+        controller: UnitId,
+        looks: String,
+        facing: Direction,
+        speed: u32,
+    },
     /// A seeker spends its move on a high energy turn.
     SeekerCameAbout { seeker: UnitId, facing: Direction },
     /// A seeker takes a new target.
@@ -168,24 +178,40 @@ pub(crate) enum Event {
     },
 }
 
+/// For a fold: puts a seeker in its launcher's hex.
+fn appear(
+    battle: &mut Battle,
+    seeker: UnitId,
+    launcher: UnitId,
+    controller: UnitId,
+    looks: &str,
+    facing: Direction,
+    speed: u32,
+) {
+    let Some(parent) = battle.unit(launcher) else { return };
+    let mut unit = Unit::new(seeker, looks, parent.commander(), parent.hex, facing);
+    (unit.speed, unit.helm.came_from, unit.helm.arrival) =
+        (speed, parent.helm.came_from, parent.helm.arrival);
+    unit.seeker = Some(Seeker {
+        launcher,
+        controller: Some(controller),
+        launched: battle.now(),
+        flown: 0,
+        last_het: None,
+    });
+    battle.add(unit);
+}
+
 impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let now = battle.now();
         match *self {
             Self::SeekerLaunched { seeker, launcher, weapon, uses, ref looks, facing, speed } => {
-                let Some(parent) = battle.unit(launcher) else { return };
-                let mut unit = Unit::new(seeker, looks, parent.commander(), parent.hex, facing);
-                (unit.speed, unit.helm.came_from, unit.helm.arrival) =
-                    (speed, parent.helm.came_from, parent.helm.arrival);
-                unit.seeker = Some(Seeker {
-                    launcher,
-                    controller: Some(launcher),
-                    launched: now,
-                    flown: 0,
-                    last_het: None,
-                });
-                battle.add(unit);
+                appear(battle, seeker, launcher, launcher, looks, facing, speed);
                 battle.change(launcher, |unit| unit.mark_used(weapon, now, uses));
+            }
+            Self::SeekerReleased { seeker, carrier, controller, ref looks, facing, speed } => {
+                appear(battle, seeker, carrier, controller, looks, facing, speed);
             }
             Self::SeekerCameAbout { seeker, facing } => battle.change(seeker, |unit| {
                 unit.facing = facing;
@@ -216,6 +242,9 @@ impl Narrate for Event {
                     "{} launches {seeker} from {weapon}, facing {facing} at speed {speed}",
                     cast.unit(launcher)
                 )
+            }
+            Self::SeekerReleased { seeker, carrier, facing, speed, .. } => {
+                format!("{} lets {seeker} go, facing {facing} at speed {speed}", cast.unit(carrier))
             }
             Self::SeekerCameAbout { seeker, facing } => {
                 format!("{seeker} makes a high energy turn to face {facing}")

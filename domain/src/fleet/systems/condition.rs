@@ -3,7 +3,7 @@
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Emplacement;
 
-fn is_uncontrolled(unit: &Unit) -> bool {
+pub(crate) fn is_uncontrolled(unit: &Unit) -> bool {
     unit.ship.as_ref().is_some_and(|ship| ship.total(&BoxKind::CONTROL) == 0)
 }
 
@@ -46,7 +46,7 @@ impl System for Condition {
     }
 
     fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let needs_control = matches!(deed, Deed::ViolentManoeuvre | Deed::UseEccm);
+        let needs_control = matches!(deed, Deed::ViolentManoeuvre | Deed::UseEccm | Deed::Tractor { .. });
         require!(
             !needs_control || !is_uncontrolled(unit),
             "fleet.uncontrolled",

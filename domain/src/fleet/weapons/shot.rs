@@ -3,6 +3,7 @@
 use super::table::{Reading, Table, shift};
 use super::{Event, Mode, Secret, arming};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::{energy, hooks};
 use crate::game::Odds;
 
@@ -117,6 +118,7 @@ impl Shot {
             mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
         )?;
         let mut solution = Solution::of(battle, unit, mount, mode, target)?;
+        SYSTEMS.iter().try_for_each(|system| system.permits_in_secret(unit, Deed::Fire { mode, target }))?;
         let (spent, payments, extra) = self.supply(unit, mount, mode)?;
         solution.reading.energy += extra;
 

@@ -1,0 +1,191 @@
+//! A craft in flight: its speed (`fleet.shuttle.speed`), its damage (`fleet.shuttle.crippled`), and the
+//! orders that it takes.
+
+use super::launch::{self, Launch};
+use super::{CraftKind, Event, craft, load, recovery};
+use crate::fleet::prelude::*;
+use crate::fleet::{movement, registry, unit};
+
+/// The impulses after its launch in which a craft can use no seeking weapon.
+const SEEKER_DELAY: u32 = 16;
+
+/// What everyone knows of a craft that has flown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Craft {
+    pub(crate) kind: CraftKind,
+    /// The ship that last launched it or took it aboard.
+    pub(crate) home: UnitId,
+    /// When that was.
+    pub(crate) since: Moment,
+    pub(crate) crippled: bool,
+    /// Whether it wears a booster pack.
+    pub(super) boosted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) last_het: Option<Moment>,
+}
+
+impl Craft {
+    pub(crate) fn top_speed(&self) -> u32 {
+        self.kind.top_speed(self.crippled, self.boosted)
+    }
+
+    pub(crate) fn can_break_away(&self, battle: &Battle) -> bool {
+        self.kind.breaks_away
+            && !self.crippled
+            && !self.last_het.is_some_and(|last| battle.is_this_turn(last))
+    }
+
+    /// The fastest that it may go after a turn at `speed`.
+    fn ceiling(&self, speed: u32) -> u32 {
+        (speed + self.kind.top_speed(false, self.boosted).div_ceil(2)).min(self.top_speed())
+    }
+
+    pub(super) fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let delay = match deed {
+            Deed::Fire { .. } => QUARTER_TURN,
+            Deed::Launch => SEEKER_DELAY,
+            _ => return Ok(()),
+        };
+        require!(
+            !battle.is_within(delay, Some(self.since)),
+            "fleet.shuttle.launch",
+            "{unit} cannot do that for {delay} impulses after its launch"
+        );
+        Ok(())
+    }
+}
+
+/// Spends a craft's high energy turn.
+pub(crate) fn come_about(play: &mut Play<'_>, rule: RuleId, unit: &Unit, facing: Direction) {
+    play.emit(rule, Event::CraftCameAbout { unit: unit.id, facing });
+}
+
+/// Brings every craft's record into line with what has befallen it, or the ship that it is aboard.
+pub(super) fn review(play: &mut Play<'_>) {
+    if play.state().units().all(|unit| craft(unit).is_none()) {
+        return;
+    }
+    let battle = play.state().clone();
+    for (unit, craft) in battle.units().filter_map(|unit| Some((unit, craft(unit)?))) {
+        let is_crippled = craft.kind.is_crippled_by(unit.damage);
+        if unit.is_in_play() && craft.crippled != is_crippled {
+            const RULE: RuleId = rule!("fleet.shuttle.crippled");
+            play.emit(RULE, Event::CraftCrippled { unit: unit.id, crippled: is_crippled });
+            slow_down(play, RULE, unit.id);
+        }
+        let home = battle.unit(craft.home);
+        if let Some(home) = home.filter(|home| unit.status == Fate::OffMap && !home.is_in_play()) {
+            unit::remove(play, super::RULE, unit.id, home.status, "shares the fate of its ship");
+        }
+        if !unit.is_in_play() {
+            recovery::disembark(play, unit, None);
+        }
+    }
+}
+
+fn slow_down(play: &mut Play<'_>, rule: RuleId, id: UnitId) {
+    if let Some(unit) = play.state().snapshot(id)
+        && let Some(top) = craft(&unit).map(Craft::top_speed).filter(|&top| unit.speed > top)
+    {
+        movement::set_speed(play, rule, &unit, top);
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// A ship launches a craft.
+    LaunchCraft(Launch),
+    /// A craft lands on a friendly ship in its hex, or on one that holds it by tractor.
+    LandCraft { ship: UnitId },
+    /// In the allocation: a craft's speed for the turn. Without it, the craft keeps its speed.
+    SetCraftSpeed { speed: u32 },
+    /// A craft throws away its booster pack.
+    DropBoosterPack {},
+}
+
+/// The record of a craft that is on the map.
+pub(super) fn flying(unit: &Unit) -> Result<&Craft, Refusal> {
+    let craft = craft(unit).filter(|_| unit.is_on_map());
+    craft.ok_or_else(|| refusal!("fleet.shuttle", "{unit} is not a craft in flight"))
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        match self {
+            Self::SetCraftSpeed { .. } => Phase::Announcements,
+            Self::LandCraft { .. } | Self::DropBoosterPack {} => Phase::Recoveries,
+            Self::LaunchCraft(_) => Phase::Shuttles,
+        }
+    }
+
+    fn claim(&self) -> String {
+        match self {
+            Self::LaunchCraft(launch) => format!("berth {}", launch.berth),
+            Self::LandCraft { .. } => "landing".to_owned(),
+            Self::SetCraftSpeed { .. } => "speed".to_owned(),
+            Self::DropBoosterPack {} => "the booster pack".to_owned(),
+        }
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        match *self {
+            Self::LaunchCraft(launch) => launch.check(battle, unit, earlier),
+            Self::LandCraft { ship } => recovery::berth_for(battle, unit, battle.find(ship)?).map(drop),
+            Self::SetCraftSpeed { speed } => {
+                let most = flying(unit)?.ceiling(unit.speed);
+                require!(speed <= most, "fleet.shuttle.speed", "{unit} can reach speed {most} at most");
+                load::check_manned(unit)
+            }
+            Self::DropBoosterPack {} => {
+                require!(flying(unit)?.boosted, "fleet.shuttle.booster-pack", "{unit} has no booster pack");
+                load::check_manned(unit)
+            }
+        }
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        match *self {
+            Self::LaunchCraft(launch) => launch.perform(play, unit),
+            Self::LandCraft { ship } => recovery::land(play, unit, ship),
+            Self::SetCraftSpeed { speed } => {
+                movement::set_speed(play, rule!("fleet.shuttle.speed"), unit, speed)
+            }
+            Self::DropBoosterPack {} => {
+                play.emit(rule!("fleet.shuttle.booster-pack"), Event::BoosterPackDropped { unit: unit.id });
+                slow_down(play, rule!("fleet.shuttle.booster-pack"), unit.id);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::LaunchCraft(launch) => launch.narrate(cast),
+            Self::LandCraft { ship } => format!("land on {}", cast.unit(ship)),
+            Self::SetCraftSpeed { speed } => format!("fly at speed {speed}"),
+            Self::DropBoosterPack {} => "drop the booster pack".to_owned(),
+        }
+    }
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    match (window, flying(unit).ok()) {
+        (Window::Activity, None) => launch::offer(battle, unit, offers),
+        (Window::Activity, Some(craft)) => {
+            recovery::offer(battle, unit, craft, offers);
+            offers.add("shuttles", Action::DropBoosterPack {}, battle.has_enemy_ship_within(unit, 3));
+        }
+        (Window::Allocation, Some(craft)) => {
+            let most = craft.ceiling(unit.speed);
+            for speed in (0..=most).filter(|&speed| speed != unit.speed) {
+                offers.add("shuttles", Action::SetCraftSpeed { speed }, speed == most);
+            }
+        }
+        _ => {}
+    }
+}

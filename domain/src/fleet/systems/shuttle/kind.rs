@@ -1,0 +1,96 @@
+//! Kinds of small craft, as `data/fleet/craft/` gives them.
+
+use std::sync::LazyLock;
+
+use crate::data;
+use crate::fleet::prelude::*;
+use crate::fleet::setup::Emplacement;
+
+id! {
+    /// A kind of small craft, such as `standard-shuttle`.
+    pub(crate) struct CraftId;
+}
+
+/// A kind of shuttle or fighter.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CraftKind {
+    pub(crate) id: CraftId,
+    /// The rule that its launch cites.
+    pub(super) rule: RuleId,
+    /// What everyone sees it to be: `shuttle` or `fighter`.
+    pub(super) looks: String,
+    pub(super) size_class: u32,
+    /// Its top speed.
+    pub(super) speed: u32,
+    /// The damage that destroys it.
+    pub(super) toughness: u32,
+    /// The boarding parties that it carries.
+    #[serde(default)]
+    pub(super) troops: u32,
+    /// Its built-in ECM, and as much ECCM.
+    #[serde(default)]
+    pub(super) electronics: u32,
+    /// Whether it can be made a suicide shuttle, a scatter-pack or a wild weasel.
+    #[serde(default)]
+    pub(crate) convertible: bool,
+    /// Whether it has a high energy turn with which to break a tractor link.
+    #[serde(default)]
+    pub(super) breaks_away: bool,
+    /// The most that one ship may carry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) most: Option<u32>,
+    #[serde(default)]
+    pub(super) weapons: Vec<Emplacement>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Page {
+    /// What fills a shuttle box unless a design says otherwise.
+    usual: Option<CraftId>,
+    craft: Vec<CraftKind>,
+}
+
+static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| data::folder("fleet/craft"));
+
+fn all() -> impl Iterator<Item = &'static CraftKind> {
+    PAGES.iter().flat_map(|page| &page.craft)
+}
+
+pub(super) fn usual() -> Option<CraftId> {
+    PAGES.iter().find_map(|page| page.usual)
+}
+
+impl CraftKind {
+    pub(crate) fn find(id: CraftId) -> Result<&'static Self, Refusal> {
+        all().find(|kind| kind.id == id).ok_or_else(|| {
+            let unknown = crate::wire::unknown("craft", id.as_ref(), all().map(|kind| kind.id));
+            refusal!("fleet.design", "Among the small craft {unknown}")
+        })
+    }
+
+    pub(super) fn is_crippled_by(&self, damage: u32) -> bool {
+        damage.saturating_mul(3) >= self.toughness.saturating_mul(2)
+    }
+
+    pub(super) fn top_speed(&self, crippled: bool, boosted: bool) -> u32 {
+        let speed = self.speed.saturating_mul(if boosted { 2 } else { 1 });
+        if crippled { speed.div_ceil(2) } else { speed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fleet::weapons::Weapon;
+
+    #[test]
+    fn every_name_in_the_craft_data_is_of_something() {
+        CraftKind::find(usual().unwrap()).unwrap();
+        for kind in all() {
+            assert!(crate::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
+            Emplacement::mounts(&kind.weapons).iter().for_each(|mount| _ = Weapon::find(mount.kind).unwrap());
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Landing on a ship (`fleet.shuttle.landing`), and what becomes of the troops aboard
+//! (`fleet.shuttle.troops`).
+
+use super::flight::flying;
+use super::hangar::Berth;
+use super::{Action, Craft, Event, craft, load};
+use crate::fleet::prelude::*;
+use crate::fleet::systems::tractor;
+
+const RULE: RuleId = rule!("fleet.shuttle.landing");
+
+/// Whether a craft has just flown into a ship's hex. *Public.*
+pub(super) fn has_arrived(battle: &Battle, unit: &Unit) -> bool {
+    flying(unit).is_ok()
+        && battle.has_just_moved(unit)
+        && battle.ships().any(|(ship, _)| ship.hex == unit.hex && ship.speed <= unit.speed)
+}
+
+/// Refuses unless a craft can fly aboard a ship by itself.
+fn check_approach(battle: &Battle, rule: RuleId, unit: &Unit, ship: &Unit) -> Verdict {
+    load::check_manned(unit)?;
+    battle.permits(unit, Deed::Move)?;
+    if ship.hex != unit.hex || ship.speed > unit.speed {
+        return Err(Refusal::new(rule, format!("{unit} must be in the hex of {ship}, and at least as fast")));
+    }
+    Ok(())
+}
+
+/// The berth in which a craft would land.
+pub(super) fn berth_for<'a>(battle: &Battle, unit: &Unit, ship: &'a Unit) -> Result<&'a Berth, Refusal> {
+    flying(unit)?;
+    require!(ship.side == unit.side, "fleet.shuttle.landing", "{unit} can land only on a ship of its side");
+    if !tractor::holds(ship, unit) {
+        check_approach(battle, RULE, unit, ship)?;
+    }
+    let free = ship.systems.shuttle.hangar.berths.iter().filter(|berth| berth.is_free());
+    let berth = free.min_by_key(|berth| berth.check_bay(battle, ship).is_err());
+    let berth = berth.ok_or_else(|| refusal!("fleet.shuttle.landing", "{ship} has no free shuttle box"))?;
+    berth.check_bay(battle, ship).map(|()| berth)
+}
+
+pub(super) fn land(play: &mut Play<'_>, unit: &Unit, ship: UnitId) {
+    let Some(ship) = play.state().snapshot(ship) else { return };
+    let Ok(berth) = berth_for(play.state(), unit, &ship) else { return };
+    if craft(unit).is_some_and(|craft| craft.home != ship.id) {
+        disembark(play, unit, Some(ship.id));
+    }
+    play.emit(RULE, Event::CraftLanded { unit: unit.id, ship: ship.id, berth: berth.id, bay: berth.bay });
+    if tractor::holds(&ship, unit) {
+        tractor::release(play, RULE, ship.id, unit.id);
+    }
+}
+
+/// Shows the parties in a craft, takes them off its ship's count, and gives their number. They join the
+/// ship that they go `to`, if there is one.
+pub(crate) fn disembark(play: &mut Play<'_>, unit: &Unit, to: Option<UnitId>) -> u32 {
+    let Some(from) = craft(unit).map(|craft| craft.home).filter(|_| load::parties(unit) > 0) else {
+        return 0;
+    };
+    let counted = play.state().unit(from).and_then(|home| home.ship.as_ref());
+    let parties = load::parties(unit).min(counted.map_or(0, |ship| ship.boarding_parties));
+    play.emit(rule!("fleet.shuttle.troops"), Event::MarinesShown { unit: unit.id, from, to, parties });
+    parties
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, craft: &Craft, offers: &mut Offers) {
+    let has_flown = !battle.is_within(QUARTER_TURN, Some(craft.since));
+    for (ship, _) in battle.ships().filter(|(ship, _)| ship.hex == unit.hex || tractor::holds(ship, unit)) {
+        offers.add("shuttles", Action::LandCraft { ship: ship.id }, has_flown);
+    }
+}

@@ -22,10 +22,14 @@ fn hexes(ship: &Ship) -> u32 {
     if ship.design.nimble { 3 } else { 6 }
 }
 
+/// The hexes that a unit's erratic manoeuvres add to its speed now.
+pub(crate) fn extra_hexes(unit: &Unit) -> u32 {
+    unit.ship.as_ref().filter(|_| unit.systems.erratic.active).map_or(0, hexes)
+}
+
 /// A unit's speed, with the cost in hexes of this turn's manoeuvres, erratic ones included. *Public.*
 pub(crate) fn manoeuvre_rate(unit: &Unit) -> u32 {
-    let erratic = unit.ship.as_ref().filter(|_| unit.systems.erratic.active).map_or(0, hexes);
-    unit.speed + unit.helm.exertion + erratic
+    unit.speed + unit.helm.exertion + extra_hexes(unit)
 }
 
 pub(crate) struct Erratic;

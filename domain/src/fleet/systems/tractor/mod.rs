@@ -7,6 +7,7 @@ mod towing;
 
 pub(crate) use action::Action;
 pub(crate) use event::{Event, Secret};
+pub(crate) use towing::effective_speed;
 
 use crate::fleet::prelude::*;
 

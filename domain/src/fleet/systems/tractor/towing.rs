@@ -3,7 +3,7 @@
 
 use super::{Event, holders, holds, link, links, offset, release};
 use crate::fleet::prelude::*;
-use crate::fleet::systems::shuttle;
+use crate::fleet::systems::{erratic, shuttle};
 use crate::fleet::{movement, unit};
 
 const RULE: RuleId = rule!("fleet.tractor.towing");
@@ -43,9 +43,9 @@ pub(super) fn set_pseudo_speeds(play: &mut Play<'_>) {
     }
 }
 
-/// The hexes that a ship covers in a turn, counting the moves of the ships that it is linked to.
-fn towed_speed(battle: &Battle, unit: &Unit) -> u32 {
-    train(battle, unit).iter().map(|member| member.moving_speed()).sum()
+/// The hexes that a unit covers in a turn, counting erratic manoeuvres and the moves of linked ships.
+pub(crate) fn effective_speed(battle: &Battle, unit: &Unit) -> u32 {
+    train(battle, unit).iter().map(|member| member.moving_speed()).sum::<u32>() + erratic::extra_hexes(unit)
 }
 
 /// Shifts whatever is linked to a ship that has just entered a hex.
@@ -65,7 +65,7 @@ pub(super) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
         };
 
         let craft = shuttle::craft(follower);
-        match craft.filter(|craft| towed_speed(battle, mover) > 2 * craft.top_speed()) {
+        match craft.filter(|craft| effective_speed(battle, mover) > 2 * craft.top_speed()) {
             Some(craft) if craft.can_break_away(battle) => break_away(play, follower),
             Some(_) => {
                 let rule = rule!("fleet.tractor.death-dragging");

@@ -142,10 +142,18 @@ pub(crate) trait System: Sync {
         Ok(())
     }
 
+    /// Follows each direct-fire shot, whether or not it hits.
+    fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, weapon: MountId, mode: &Mode) -> Step {
+        Ok(())
+    }
+
     /// Follows a weapon's hit, and may change it before it joins a volley.
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
         Ok(())
     }
+
+    /// Divides hits among shields, before they are gathered into volleys.
+    fn divide_hits(&self, battle: &Battle, hits: &mut Vec<Hit>) {}
 
     /// Meets a volley in place of every later defence, and gives the damage that gets through.
     fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {

@@ -113,9 +113,13 @@ registry! {
     deck_crew::DeckCrews [Sealed Event Secret Action],
     dogfight::Dogfights [State Event Action],
     wild_weasel::WildWeasels [State Event Action],
+    fusion::Fusion [],
+    ppd::Ppd [],
     cloak::Cloak [Fitting Terms State Event Action],
 
     // These come last, so that any other defence, or any immunity, is heard first.
     anti_drone::AntiDrone [Event],
+    hellbore::Hellbore [],
+    shield_cracker::ShieldCracker [],
     shields::Shields [State Sealed Event Secret Action],
 }

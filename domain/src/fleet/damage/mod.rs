@@ -87,6 +87,7 @@ pub(crate) fn strike(play: &mut Play<'_>, hits: Vec<Hit>) -> Step {
 /// Gathers hits into volleys, and lets each meet its target's defences.
 pub(crate) fn mark_defences(play: &mut Play<'_>, mut hits: Vec<Hit>) -> Step<Vec<Breach>> {
     let volley_of = |hit: &Hit| (hit.step, hit.target, (!hit.enveloping).then_some(hit.shield));
+    SYSTEMS.iter().for_each(|system| system.divide_hits(play.state(), &mut hits));
     hits.retain(|hit| hit.damage > 0 && play.state().snapshot(hit.target).is_some());
     hits.sort_by_key(volley_of);
     let mut breaches = Vec::new();

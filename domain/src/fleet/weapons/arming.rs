@@ -97,6 +97,7 @@ impl Arm {
     pub(crate) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<(Charge, Price), Refusal> {
         let mount = unit.mount(self.weapon)?;
         mount.check_intact(unit)?;
+        mount.check_cool(battle, unit)?;
         let (mode, name) = (mount.mode(battle, self.mode)?, &mount.name);
         require!(
             !mode.arming.is_empty(),

@@ -40,6 +40,8 @@ pub(crate) struct Weapon {
     /// Impulses between uses.
     #[serde(default = "quarter_turn")]
     pub(crate) gap: u32,
+    /// The rule, if any, by which it can be neither armed nor fired in the turn after it fires.
+    pub(crate) cools: Option<RuleId>,
     /// Impulses for which a charge can still be launched after the weapon is destroyed.
     #[serde(default)]
     pub(crate) lingers: u32,

@@ -83,8 +83,21 @@ impl Mount {
         Ok(())
     }
 
+    /// Refuses while it cools from a shot of the last turn.
+    pub(super) fn check_cool(&self, battle: &Battle, unit: &Unit) -> Verdict {
+        let last_turn = Moment::of(battle.turn.saturating_sub(1), 1)..=Moment::of(battle.turn, 0);
+        match &self.weapon().cools {
+            Some(rule) if self.used.iter().any(|moment| last_turn.contains(moment)) => Err(Refusal::new(
+                rule.clone(),
+                format!("The {} of {unit} must cool for this turn", self.name),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses a use that comes too soon after the last. Reads only public facts.
     pub(crate) fn check_rate(&self, battle: &Battle, unit: &Unit, mode: &Mode) -> Verdict {
+        self.check_cool(battle, unit)?;
         let (Weapon { shots, gap, .. }, name) = (self.weapon(), &self.name);
         let is_within_limit = |counts: &dyn Fn(Moment) -> bool| {
             self.used.iter().rev().take_while(|&&moment| counts(moment)).count() as u32 + mode.uses <= *shots

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::Weapon;
 use super::shot::{Shot, Solution};
 use crate::fleet::clock::IMPULSES;
 use crate::fleet::prelude::*;
@@ -13,6 +14,9 @@ const WORTHWHILE_RANGE: u32 = 15;
 const DEFENSIVE_RANGE: u32 = 5;
 /// How many of the nearest targets get ready-made salvoes.
 const MOST_TARGETS: usize = 5;
+
+/// The tag of a mode that gets a ready-made salvo even if another mode would do more damage.
+const ALTERNATIVE: &str = "alternative";
 
 /// A shot that is legal by itself, and its prospects.
 #[derive(Serialize, ToSchema)]
@@ -82,6 +86,10 @@ pub(super) fn ready_made(battle: &Battle, openings: &[Opening]) -> Vec<(&'static
     useful.sort_by_key(|opening| Reverse(opening.odds.expected_hundredths()));
 
     let kind = |shot: &Shot| Some((battle.unit(shot.unit)?.mount(shot.weapon).ok()?.kind, shot.mode));
+    let is_alternative = |shot: &Shot| {
+        let mode = kind(shot).and_then(|(weapon, mode)| Weapon::find(weapon).ok()?.mode(mode?).ok());
+        mode.is_some_and(|mode| mode.is(ALTERNATIVE))
+    };
     let mut salvoes = Vec::new();
     for target in targets.into_iter().take(MOST_TARGETS) {
         let shots = || useful.iter().map(|opening| opening.shot).filter(move |shot| shot.target == target);
@@ -92,6 +100,12 @@ pub(super) fn ready_made(battle: &Battle, openings: &[Opening]) -> Vec<(&'static
             let full = salvo(battle, unaided(), usize::MAX);
             for wanted in distinct(full.iter().map(kind)) {
                 salvoes.push(("weapons", full.iter().copied().filter(|shot| kind(shot) == wanted).collect()));
+            }
+            for wanted in distinct(unaided().filter(is_alternative).map(|shot| kind(&shot))) {
+                salvoes.push((
+                    "weapons",
+                    salvo(battle, unaided().filter(|shot| kind(shot) == wanted), usize::MAX),
+                ));
             }
         } else {
             for wanted in distinct(unaided().map(|shot| kind(&shot))) {

@@ -255,6 +255,7 @@ impl Aimed {
             shield: (is_ship && !hit.enveloping).then_some(hit.shield),
         };
         play.emit(rule, fired);
+        hooks::each(|system| system.weapon_fired(play, unit, weapon, mode))?;
         if hit.damage == 0 {
             return Ok(());
         }

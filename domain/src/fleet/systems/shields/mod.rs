@@ -3,6 +3,8 @@
 
 mod absorbing;
 
+pub(crate) use absorbing::{mark, meet_general_reinforcement};
+
 use crate::fleet::action::confide;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
@@ -69,7 +71,7 @@ fn costs(unit: &Unit) -> (Energy, Energy) {
     (Energy::HALF * minimum_halves, Energy::points(full))
 }
 
-fn has_shields(unit: &Unit) -> bool {
+pub(crate) fn has_shields(unit: &Unit) -> bool {
     unit.ship.as_ref().is_some_and(|ship| ship.design.shields != [0; 6])
 }
 
@@ -86,6 +88,14 @@ pub(crate) fn working_boxes(unit: &Unit, shield: Shield) -> u32 {
         ShieldLevel::Full => boxes,
         ShieldLevel::Minimum => boxes.min(MINIMUM_BOXES.saturating_sub(state.worn[shield.index()])),
         ShieldLevel::Off => 0,
+    }
+}
+
+/// The damage that a shield would stop now, with its specific reinforcement.
+pub(crate) fn strength(unit: &Unit, shield: Shield) -> u32 {
+    match working_boxes(unit, shield) {
+        0 => 0,
+        boxes => boxes + unit.sealed.systems.shields.specific[shield.index()],
     }
 }
 

@@ -40,6 +40,10 @@ pub(crate) enum Deed<'a> {
     UseEccm,
     /// Switch a cloak on, or keep it on.
     Cloak,
+    /// Use a transporter, whose far end is in this hex.
+    Transport {
+        hex: Hex,
+    },
 }
 
 /// One unit's attack on another, by direct fire or by a seeker's impact.
@@ -68,6 +72,11 @@ pub(crate) trait System: Sync {
 
     /// Adds lines to a ship's energy allocation.
     fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {}
+
+    /// Power, of no special kind, that a ship has besides that of its boxes.
+    fn extra_power(&self, unit: &Unit, ship: &Ship) -> Energy {
+        Energy::ZERO
+    }
 
     /// Adds to the secrets of an allocation, once `unit.sealed.lines` holds it.
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {}
@@ -173,6 +182,11 @@ pub(crate) trait System: Sync {
     /// Follows the loss of a ship's box.
     fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
         Ok(())
+    }
+
+    /// Points that a side scores besides those for enemy ships. *Public.*
+    fn bonus(&self, battle: &Battle, side: SideId) -> u32 {
+        0
     }
 
     /// The percentage of a ship's value that its enemies score; the highest counts. *Public.*

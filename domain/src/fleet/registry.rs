@@ -116,6 +116,14 @@ registry! {
     fusion::Fusion [],
     ppd::Ppd [],
     cloak::Cloak [Fitting Terms State Event Action],
+    troops::Troops [Terms Shared State Event],
+    transporter::Transporter [State Event Action],
+    artillery::Artillery [Fitting State Event Action],
+    boarding::Boarding [Terms State Sealed Event Secret Action],
+    hit_and_run::HitAndRun [State Sealed Event Secret Action],
+    officer::Officers [Terms State Event Action],
+    crew_quality::CrewQuality [Terms State Event],
+    purchase::Purchase [Terms State Event Secret],
 
     // These come last, so that any other defence, or any immunity, is heard first.
     anti_drone::AntiDrone [Event],

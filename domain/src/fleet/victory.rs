@@ -85,7 +85,8 @@ fn points(battle: &Battle, side: SideId) -> u32 {
     });
     let handicap =
         if has_fled { 0 } else { rivals().map(value).max().unwrap_or(0).saturating_sub(value(side)) };
-    rivals().flat_map(|rival| force(battle, rival)).map(forfeit).sum::<u32>() + handicap
+    let bonus: u32 = SYSTEMS.iter().map(|system| system.bonus(battle, side)).sum();
+    rivals().flat_map(|rival| force(battle, rival)).map(forfeit).sum::<u32>() + handicap + bonus
 }
 
 pub(super) fn withdraw(play: &mut Play<'_>, side: SideId) {

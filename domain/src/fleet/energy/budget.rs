@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 
 /// The kind of power that something needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -25,7 +26,7 @@ pub(crate) enum Source {
 impl Source {
     const ALL: [Self; 6] = [Self::CenterWarp, Self::Engines, Self::Warp, Self::Impulse, Self::Ion, Self::Any];
 
-    fn boxes(self) -> &'static [BoxKind] {
+    pub(crate) fn boxes(self) -> &'static [BoxKind] {
         use BoxKind::{Apr, Awr, CenterWarp, Impulse, LeftWarp, RightWarp};
         match self {
             Self::CenterWarp => &[CenterWarp],
@@ -71,7 +72,8 @@ impl Budget {
     /// With life support paid, as far as there is power for it.
     pub(crate) fn new(unit: &Unit, ship: &Ship) -> Self {
         let mut supply = Source::ALL.map(|source| Energy::points(ship.total(source.boxes())));
-        supply[Source::Any as usize] += unit.sealed.batteries;
+        supply[Source::Any as usize] +=
+            unit.sealed.batteries + SYSTEMS.iter().map(|system| system.extra_power(unit, ship)).sum();
         let halves = match unit.size_class {
             _ if ship.crippled => 0,
             0 | 1 => 6,

@@ -16,7 +16,7 @@ use super::prelude::*;
 use super::registry::SetupTerms;
 use crate::game::{MOST_TURNS, Side, check_id, check_sides};
 
-const MOST_SHIPS: usize = 48;
+pub(crate) const MOST_SHIPS: usize = 48;
 const LARGEST_MAP: u32 = 500;
 
 /// A fleet battle, as a player sets it up.

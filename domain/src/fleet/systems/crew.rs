@@ -1,10 +1,11 @@
 //! Crew casualties from internal damage (`fleet.crew`), and the wounded among them (`fleet.crew.wounded`).
 
+use super::boarding;
 use crate::fleet::prelude::*;
 
 const POINTS_A_CASUALTY: u32 = 10;
 const WAIVED_PARTY_LOSSES: u32 = 4;
-const SAFE_PARTIES: u32 = 2;
+pub(crate) const SAFE_PARTIES: u32 = 2;
 
 /// The optional rules for crews.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -46,9 +47,12 @@ impl System for Crew {
             && let Some(ship) = &unit.ship
             && ship.internals / POINTS_A_CASUALTY > unit.systems.crew.counted / POINTS_A_CASUALTY
         {
-            let loses_party = ship.internals / POINTS_A_CASUALTY > WAIVED_PARTY_LOSSES
-                && ship.boarding_parties > SAFE_PARTIES;
+            let kills_troops = ship.internals / POINTS_A_CASUALTY > WAIVED_PARTY_LOSSES;
+            let loses_party = kills_troops && ship.boarding_parties > SAFE_PARTIES;
             kill(play, rule!("fleet.crew"), &unit, 1, loses_party.into());
+            if kills_troops {
+                boarding::suffer_casualty(play, id, loses_party.then_some(unit.side));
+            }
         }
         Ok(())
     }

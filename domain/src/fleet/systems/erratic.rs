@@ -66,9 +66,9 @@ impl System for Erratic {
     fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
         if unit.systems.erratic.active {
             require!(
-                !matches!(deed, Deed::Launch),
+                !matches!(deed, Deed::Launch | Deed::Transport { .. }),
                 "fleet.erratic",
-                "{unit} cannot launch while it manoeuvres erratically"
+                "{unit} cannot launch or beam while it manoeuvres erratically"
             );
             let fires_blind = matches!(deed, Deed::Fire { .. }) && !fire_control::is_active(unit);
             require!(

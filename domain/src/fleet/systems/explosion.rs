@@ -1,5 +1,6 @@
 //! A destroyed ship explodes (`fleet.explosion`), and a ship may destroy itself (`fleet.self-destruction`).
 
+use super::boarding;
 use crate::fleet::prelude::*;
 use crate::fleet::{damage, registry, unit};
 
@@ -61,11 +62,12 @@ impl Act for Action {
 
     fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
         let has_friends = battle.ships().any(|(other, _)| other.side == unit.side && other.id != unit.id);
-        let is_allowed = unit.as_ship()?.crew <= SKELETON_CREW || !has_friends;
+        let is_allowed =
+            unit.as_ship()?.crew <= SKELETON_CREW || !has_friends || boarding::is_overrun(battle, unit);
         require!(
             is_allowed,
             "fleet.self-destruction",
-            "While it has friends present, {unit} must be down to {SKELETON_CREW} crew units"
+            "While it has friends present, {unit} must be down to {SKELETON_CREW} crew units, or be outnumbered by boarders"
         );
         Ok(())
     }

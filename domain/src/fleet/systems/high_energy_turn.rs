@@ -1,6 +1,7 @@
 //! High energy turns (`fleet.high-energy-turn`), and the breakdowns that they risk (`fleet.breakdown`).
 
 use super::crew;
+use super::crew_quality::Quality;
 use crate::fleet::damage::{self, Internals};
 use crate::fleet::prelude::*;
 use crate::fleet::{movement, registry};
@@ -44,13 +45,18 @@ pub(crate) fn break_down(play: &mut Play<'_>, unit: &Unit) -> Step {
     Internals::new(unit.id, None).roll(play, 2)
 }
 
+/// A poor crew pays a fifth more, and an outstanding one a fifth less.
+fn cost(unit: &Unit, ship: &Ship) -> Energy {
+    ship.hexes(HEXES.saturating_add_signed(-Quality::of(unit).edge()))
+}
+
 pub(crate) struct HighEnergyTurn;
 
 impl System for HighEnergyTurn {
     fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
         let is_near = battle.has_enemy_ship_within(unit, 10);
-        let line = Line::new(LINE, RULE, Source::Engines, ship.hexes(HEXES * 4));
-        lines.push(line.featured(ship.hexes(HEXES), is_near));
+        let line = Line::new(LINE, RULE, Source::Engines, cost(unit, ship) * 4);
+        lines.push(line.featured(cost(unit, ship), is_near));
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
@@ -119,7 +125,7 @@ impl Act for Action {
             rule: RULE,
             line: Some(LINE),
             source: Source::Engines,
-            amount: unit.ship.as_ref()?.hexes(HEXES),
+            amount: cost(unit, unit.ship.as_ref()?),
         })
     }
 

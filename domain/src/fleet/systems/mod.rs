@@ -1,9 +1,12 @@
 //! The subjects that the core does not need to name. Each has a line in the registry.
 
 pub(crate) mod anti_drone;
+pub(crate) mod artillery;
+pub(crate) mod boarding;
 pub(crate) mod cloak;
 pub(crate) mod condition;
 pub(crate) mod crew;
+pub(crate) mod crew_quality;
 pub(crate) mod deceleration;
 pub(crate) mod deck_crew;
 pub(crate) mod disengagement;
@@ -16,7 +19,10 @@ pub(crate) mod fire_control;
 pub(crate) mod fusion;
 pub(crate) mod hellbore;
 pub(crate) mod high_energy_turn;
+pub(crate) mod hit_and_run;
+pub(crate) mod officer;
 pub(crate) mod ppd;
+pub(crate) mod purchase;
 pub(crate) mod repair;
 pub(crate) mod shield_cracker;
 pub(crate) mod shields;
@@ -25,4 +31,6 @@ pub(crate) mod small_targets;
 pub(crate) mod tactical;
 pub(crate) mod terrain;
 pub(crate) mod tractor;
+pub(crate) mod transporter;
+pub(crate) mod troops;
 pub(crate) mod wild_weasel;

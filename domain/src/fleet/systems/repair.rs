@@ -89,7 +89,7 @@ fn finish(play: &mut Play<'_>) {
 }
 
 /// Each box that could be repaired, and its cost.
-fn lost_parts<'a>(unit: &'a Unit, ship: &'a Ship) -> impl Iterator<Item = (Part, u32)> {
+pub(crate) fn lost_parts<'a>(unit: &'a Unit, ship: &'a Ship) -> impl Iterator<Item = (Part, u32)> {
     let weapons = unit.weapons.iter().map(|mount| Part::Weapon { weapon: mount.id });
     let systems = ship.boxes.keys().map(|&system| Part::System { system });
     let parts = weapons.chain(systems).chain(Shield::ALL.map(|shield| Part::Shield { shield }));

@@ -157,7 +157,7 @@ pub(super) fn reload(play: &mut Play<'_>) {
         }
         is_any = true;
         let mut load = unit.load(mount.id);
-        load.rounds = (load.rounds + weapon.reload).min(weapon.rounds);
+        load.rounds = (load.rounds + weapon.reload).min(weapon.rounds.max(load.rounds));
         if let Some(rack) = &weapon.rack {
             let mut room = rack.reload.min(rack.spaces * mount.boxes - filled(&load.seekers));
             while let Some(place) = load.stores.iter().position(|&seeker| spaces(seeker) <= room) {

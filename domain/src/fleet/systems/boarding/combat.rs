@@ -1,0 +1,131 @@
+//! One round of combat between troops: casualty points are rolled, and then settled.
+
+use std::sync::LazyLock;
+
+use super::Event;
+use super::rooms::{self, Room};
+use super::tactics::{Objective, Tactics};
+use crate::data;
+use crate::fleet::prelude::*;
+use crate::fleet::systems::troops::{self, Parties, Site};
+use crate::fleet::systems::{crew_quality, hit_and_run, officer};
+
+/// One die is rolled for each group of this much offensive potential.
+const GROUP: u32 = 10;
+const MOST_SECURITY_BONUS: usize = 2;
+/// The casualty points that it takes to kill a party of the scorer's choice.
+const NAMED_PARTY: u32 = 2;
+
+fn casualty_points(die: i32, potential: u32) -> u32 {
+    #[derive(Deserialize)]
+    struct Chart {
+        casualties: [[u32; GROUP as usize]; 6],
+    }
+    static CHART: LazyLock<Chart> = LazyLock::new(|| data::file("fleet/boarding"));
+    CHART.casualties[die.clamp(1, 6) as usize - 1][potential as usize - 1]
+}
+
+/// Fights out a site. Aboard a ship each side of boarders fights the defenders; on a planet, every pair fights.
+pub(super) fn fight(play: &mut Play<'_>, site: Site) -> Step {
+    let (sides, holder) = (site.sides(play.state()), site.ship(play.state()).map(|unit| unit.side));
+    for (place, &one) in sides.iter().enumerate() {
+        for &other in &sides[place + 1..] {
+            let is_present = |side| site.sides(play.state()).contains(&side);
+            if holder.is_none_or(|holder| holder == one || holder == other)
+                && is_present(one)
+                && is_present(other)
+            {
+                let (by_one, by_other) = (roll(play, site, one)?, roll(play, site, other)?);
+                Casualties { site, scorer: one, loser: other, points: by_one }.settle(play);
+                Casualties { site, scorer: other, loser: one, points: by_other }.settle(play);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Rolls a side's casualty points.
+fn roll(play: &mut Play<'_>, site: Site, side: SideId) -> Step<u32> {
+    let potential = site.potential(&hit_and_run::off_guard(play.state(), site, side));
+    if potential == 0 {
+        return Ok(0);
+    }
+    let modifiers = modifiers(play.state(), site, side);
+    let (mut rolls, mut points) = (Vec::new(), 0);
+    for counted in (0..potential).step_by(GROUP as usize) {
+        let roll = play.roll(1, 6, format_args!("the parties of {side} in combat"))?;
+        points +=
+            casualty_points(i32::from(roll) + Modifier::total(&modifiers), GROUP.min(potential - counted));
+        rolls.push(roll);
+    }
+    let rule = match site {
+        Site::Aboard { .. } => rule!("fleet.boarding"),
+        Site::Surface { .. } => rule!("fleet.boarding.surface"),
+    };
+    play.emit(rule, Event::PartiesFought { site, side, potential, modifiers, rolls, points });
+    Ok(points)
+}
+
+fn modifiers(battle: &Battle, site: Site, side: SideId) -> Vec<Modifier> {
+    let held = site.ship(battle).filter(|unit| unit.side == side).map(rooms::defended).unwrap_or_default();
+    let stations = held.into_iter().filter(|&room| room == Room::Security).take(MOST_SECURITY_BONUS).count();
+    let security = (stations > 0)
+        .then(|| Modifier::new(rule!("fleet.boarding.security"), "security stations", stations as i32));
+    [security, crew_quality::in_combat(battle, site, side), officer::in_combat(battle, site, side)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// Casualty points that one side has yet to make good against another.
+struct Casualties {
+    site: Site,
+    scorer: SideId,
+    loser: SideId,
+    points: u32,
+}
+
+impl Casualties {
+    /// The scorer buys what it wants, and the loser pays the rest. Points that settle nothing are lost.
+    fn settle(mut self, play: &mut Play<'_>) {
+        let (attack, defence) =
+            (Tactics::of(play.state(), self.scorer), Tactics::of(play.state(), self.loser));
+        let fighters = hit_and_run::off_guard(play.state(), self.site, self.loser);
+        let mut lost = Parties::default();
+        match attack.objective {
+            Objective::Casualties {} => {}
+            // With no party to stop them, boarders need not pay double.
+            Objective::ControlRooms {} if fighters.is_empty() => {}
+            Objective::ControlRooms {} => self.take_rooms(play, rule!("fleet.boarding.objectives"), 2, 0),
+            Objective::Party { kind } => {
+                lost = Parties::of(kind, fighters.count(kind).min(self.points / NAMED_PARTY));
+                self.points -= lost.total() * NAMED_PARTY;
+            }
+        }
+        if defence.give_ground {
+            self.take_rooms(play, rooms::RULE, 1, 1);
+        }
+        let chosen = fighters.minus(&lost).first(self.points, &defence.lose_first);
+        self.points -= chosen.total();
+        let lost = lost.plus(&chosen);
+        if attack.non_violent {
+            troops::wound(play, rule!("fleet.boarding.non-violent"), self.site, self.loser, lost);
+        } else {
+            troops::kill(play, rule!("fleet.boarding"), self.site, self.loser, lost);
+        }
+        self.take_rooms(play, rooms::RULE, 1, 0);
+    }
+
+    /// Takes the rooms that the points will buy at so many `times` their worth, leaving the last `kept`.
+    fn take_rooms(&mut self, play: &mut Play<'_>, rule: RuleId, times: u32, kept: usize) {
+        let Some(unit) = self.site.ship(play.state()).filter(|unit| unit.side == self.loser) else { return };
+        let (ship, rooms) = (unit.id, rooms::defended(unit));
+        for &room in &rooms[..rooms.len().saturating_sub(kept)] {
+            let points = room.worth() * times;
+            if points <= self.points {
+                self.points -= points;
+                play.emit(rule.clone(), Event::ControlRoomTaken { ship, room, side: self.scorer, points });
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Troops killed by damage to the ship that they are on (`fleet.boarding.ship-damage`,
+//! `fleet.boarding.barracks`).
+
+use super::tactics::Tactics;
+use crate::fleet::prelude::*;
+use crate::fleet::systems::crew::SAFE_PARTIES;
+use crate::fleet::systems::troops::{self, Site};
+
+const PARTIES_IN_A_BARRACKS: u32 = 10;
+
+/// Internal damage has reached a point that kills a party: each side aboard loses one, but for any `spared`.
+pub(crate) fn suffer_casualty(play: &mut Play<'_>, ship: UnitId, spared: Option<SideId>) {
+    let site = Site::Aboard { ship };
+    for side in site.sides(play.state()).into_iter().filter(|&side| Some(side) != spared) {
+        let exposed = site.parties(play.state(), side).total().saturating_sub(SAFE_PARTIES);
+        lose_parties(play, rule!("fleet.boarding.ship-damage"), site, side, exposed.min(1));
+    }
+}
+
+/// A ship has lost its emptiest barracks box. While it is boarded, its troops are all out fighting.
+pub(super) fn lose_barracks(play: &mut Play<'_>, id: UnitId) {
+    let (battle, site) = (play.state(), Site::Aboard { ship: id });
+    let Some(unit) = battle.unit(id).filter(|unit| !site.is_hostile_to(battle, unit.side)) else { return };
+    let room = unit.ship.as_ref().map_or(0, |ship| ship.count(BoxKind::Barracks)) * PARTIES_IN_A_BARRACKS;
+    let inside = site.parties(battle, unit.side).total().saturating_sub(room).min(PARTIES_IN_A_BARRACKS);
+    lose_parties(play, rule!("fleet.boarding.barracks"), site, unit.side, inside);
+}
+
+/// Kills so many of a side's parties, chosen by its tactics.
+pub(crate) fn lose_parties(play: &mut Play<'_>, rule: RuleId, site: Site, side: SideId, count: u32) {
+    let parties = site.parties(play.state(), side).first(count, &Tactics::of(play.state(), side).lose_first);
+    troops::kill(play, rule, site, side, parties);
+}

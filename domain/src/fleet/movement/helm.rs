@@ -194,8 +194,9 @@ fn turn_mode(battle: &Battle, unit: &Unit) -> u32 {
     mode + SYSTEMS.iter().map(|system| system.turn_mode_penalty(battle, unit)).sum::<u32>()
 }
 
-/// A place in the order of movement; the least moves first.
-pub(crate) type Precedence = (Group, u32, Reverse<TurnCategory>);
+/// A place in the order of movement; the least moves first. A stopped unit comes last, as tactical
+/// manoeuvres do.
+pub(crate) type Precedence = (bool, Group, u32, Reverse<TurnCategory>);
 
 impl Unit {
     /// The speed that says in which impulses it moves, and how tightly it turns.
@@ -209,6 +210,6 @@ impl Unit {
     }
 
     pub(crate) fn order_of_movement(&self) -> Precedence {
-        (self.helm.group, self.moving_speed(), Reverse(self.helm.category))
+        (self.moving_speed() == 0, self.helm.group, self.moving_speed(), Reverse(self.helm.category))
     }
 }

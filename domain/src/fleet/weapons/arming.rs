@@ -107,7 +107,11 @@ impl Arm {
         );
         let old = carried(unit, mount);
         if let Some((held, charge)) = old.filter(|(held, _)| held.id != mode.id) {
-            let can_change = mode.from.contains(&held.id) && !(mode.only_while_arming && charge.ready);
+            // It may pass through another load on the way, as a photon does that loses its fuse and is overloaded.
+            let leads_here = |&via: &ModeId| {
+                via == held.id || mount.mode(battle, via).is_ok_and(|via| via.from.contains(&held.id))
+            };
+            let can_change = mode.from.iter().any(leads_here) && !(mode.only_while_arming && charge.ready);
             require!(
                 can_change,
                 "fleet.arming",

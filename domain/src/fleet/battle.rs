@@ -85,6 +85,10 @@ impl Battle {
         self.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) <= range)
     }
 
+    pub(crate) fn has_enemy_seeker_within(&self, unit: &Unit, range: u32) -> bool {
+        self.enemies_of(unit).any(|enemy| enemy.seeker.is_some() && unit.range_to(enemy) <= range)
+    }
+
     pub(crate) fn unit(&self, id: UnitId) -> Option<&Unit> {
         self.units().find(|unit| unit.id == id)
     }

@@ -11,6 +11,8 @@ use crate::hex::Bearing;
 
 /// Within this range a launch is worth asking about.
 const WORTHWHILE_RANGE: u32 = 18;
+/// The same for a launch from a rack at a drone.
+const DEFENSIVE_RANGE: u32 = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -342,12 +344,15 @@ fn is_worthwhile(unit: &Unit, target: &Unit) -> bool {
 /// Whether, for all that the other sides know, a unit has a launch worth asking about.
 pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
     unit.weapons.iter().any(|mount| {
+        let is_threat = |target: &Unit| {
+            mount.weapon().rack.is_some() && target.is("drone") && unit.range_to(target) <= DEFENSIVE_RANGE
+        };
         mount
             .modes(battle)
             .any(|mode| mode.table.is_none() && check_launcher(battle, unit, mount, mode).is_ok())
-            && battle
-                .enemies_of(unit)
-                .any(|target| is_worthwhile(unit, target) && mount.bears_on(unit.bearing_of(target)))
+            && battle.enemies_of(unit).any(|target| {
+                (is_worthwhile(unit, target) || is_threat(target)) && mount.bears_on(unit.bearing_of(target))
+            })
     })
 }
 

@@ -9,6 +9,8 @@ const DELAY: u32 = 2;
 const STANDSTILL: u32 = 16;
 /// A seeker this near makes it worth a ready-made choice.
 const ALARM_RANGE: u32 = 4;
+/// A seeker this near makes it worth asking about, while there is still time to stop.
+const WARNING_RANGE: u32 = 6;
 
 /// A ship's last emergency deceleration.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -45,6 +47,12 @@ impl System for Deceleration {
             );
         }
         Ok(())
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        window == Window::Activity
+            && battle.has_enemy_seeker_within(unit, WARNING_RANGE)
+            && Action::EmergencyDeceleration { shield: None }.check(battle, unit, &[]).is_ok()
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {

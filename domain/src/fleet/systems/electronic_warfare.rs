@@ -2,10 +2,14 @@
 
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
+use crate::fleet::weapons::Weapons;
 
 const RULE: RuleId = rule!("fleet.electronic-warfare");
 const ECM: &str = "ecm";
 const ECCM: &str = "eccm";
+/// More ECM is worth asking about when a ship this near might fire, or a seeker this near might strike.
+const SHIP_THREAT_RANGE: u32 = 8;
+const SEEKER_THREAT_RANGE: u32 = 2;
 
 /// A unit's powered electronic warfare.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -38,6 +42,16 @@ impl System for ElectronicWarfare {
         let is_jammed = battle.enemies_of(unit).any(|enemy| enemy.systems.electronic_warfare.ecm > 0);
         lines.push(line(ECM).featured(Energy::points(4), true));
         lines.push(line(ECCM).featured(Energy::points(4), is_jammed));
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        let might_fire = |enemy: &Unit| {
+            unit.range_to(enemy) <= SHIP_THREAT_RANGE && Weapons.has_business(battle, enemy, window)
+        };
+        window == Window::Fire
+            && unit.as_ship().is_ok_and(|ship| ship.count(BoxKind::Battery) > 0)
+            && (battle.has_enemy_seeker_within(unit, SEEKER_THREAT_RANGE)
+                || battle.enemies_of(unit).any(might_fire))
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {

@@ -13,6 +13,8 @@ const LINE: &str = "high-energy-turn";
 const HEXES: u32 = 5;
 const BONUS: i32 = -2;
 const IMPULSES_ADRIFT: u32 = 16;
+/// With an enemy ship or seeker this near, a high energy turn is worth asking about in every impulse.
+const CLOSE_QUARTERS: u32 = 2;
 
 /// A ship's high energy turns and breakdowns.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -57,6 +59,15 @@ impl System for HighEnergyTurn {
         let is_near = battle.has_enemy_ship_within(unit, 10);
         let line = Line::new(LINE, RULE, Source::Engines, cost(unit, ship) * 4);
         lines.push(line.featured(cost(unit, ship), is_near));
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        window == Window::Movement
+            && unit.ship.as_ref().is_some_and(|ship| ship.total(&BoxKind::WARP) > 0)
+            && (battle.check_due(unit).is_ok()
+                || battle.has_enemy_ship_within(unit, CLOSE_QUARTERS)
+                || battle.has_enemy_seeker_within(unit, CLOSE_QUARTERS))
+            && Action::HighEnergyTurn { facing: unit.facing }.check(battle, unit, &[]).is_ok()
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {

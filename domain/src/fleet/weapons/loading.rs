@@ -144,14 +144,15 @@ pub(super) fn after_hit(unit: &Unit, mount: &Mount) -> Option<Secret> {
     Some(Secret::ShipWeaponLoaded { unit: unit.id, weapon: mount.id, load, capacitor: Energy::ZERO })
 }
 
-/// Refills each rack and magazine that has ever been used, and was idle this turn.
+/// Refills each rack and magazine that has ever been used or hit, and was idle this turn.
 pub(super) fn reload(play: &mut Play<'_>) {
     let (battle, mut secrets, mut is_any) = (play.state(), Secrets::new(), false);
     for (unit, mount) in
         battle.ships().flat_map(|(unit, _)| unit.weapons.iter().map(move |mount| (unit, mount)))
     {
         let weapon = mount.weapon();
-        let is_idle = mount.boxes > 0 && !mount.used.is_empty() && !mount.is_used_this_turn(battle);
+        let may_have_room = !mount.used.is_empty() || mount.hit_at.is_some();
+        let is_idle = mount.boxes > 0 && may_have_room && !mount.is_used_this_turn(battle);
         if !is_idle || (weapon.reload == 0 && weapon.rack.is_none()) {
             continue;
         }

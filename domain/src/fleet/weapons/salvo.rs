@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Weapon;
+use super::kind::Extra;
 use super::shot::{Shot, Solution};
 use crate::fleet::clock::IMPULSES;
 use crate::fleet::prelude::*;
@@ -61,7 +62,17 @@ pub(super) fn openings(battle: &Battle, unit: &Unit) -> Vec<Opening> {
                     extra: None,
                 };
                 let rehearse = |reserve| Shot { reserve, ..shot }.rehearse(&mut battle.clone());
-                let Ok(aimed) = rehearse(false).or_else(|_| rehearse(true)) else { continue };
+                // Short of the power for the most extra, the most that it has the power for.
+                let in_part = || {
+                    let Extra { step, most, .. } = mode.extra.as_ref()?;
+                    (1..most.buys(*step)).rev().find_map(|steps| {
+                        let shot = Shot { reserve: true, extra: Some(*step * steps), ..shot };
+                        shot.rehearse(&mut battle.clone()).ok()
+                    })
+                };
+                let Some(aimed) = rehearse(false).or_else(|_| rehearse(true)).ok().or_else(in_part) else {
+                    continue;
+                };
                 let reading = aimed.solution.reading;
                 openings.push(Opening {
                     shot: aimed.shot,

@@ -10,6 +10,8 @@ const WARP_LINE: &str = "warp-tactical";
 const IMPULSE_LINE: &str = "impulse-tactical";
 /// The impulses in which a warp manoeuvre is earned.
 const EARNED: [u32; 4] = [2, 8, 16, 24];
+/// With an enemy ship this near, one that was kept in hand is worth asking about in every impulse.
+const CLOSE_QUARTERS: u32 = 5;
 
 /// A ship's tactical manoeuvres.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -42,7 +44,9 @@ impl System for Tactical {
     }
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let is_time = EARNED.contains(&battle.impulse) || battle.impulse == IMPULSES;
+        let is_time = EARNED.contains(&battle.impulse)
+            || battle.impulse == IMPULSES
+            || (battle.impulse > 1 && battle.has_enemy_ship_within(unit, CLOSE_QUARTERS));
         let is_stopped = unit.ship.is_some() && unit.speed == 0;
         window == Window::Movement
             && is_time

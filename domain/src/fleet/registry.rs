@@ -85,7 +85,7 @@ registry! {
     weapons::Weapons [Event Secret],
     seekers::Seekers [Event Secret Action],
     damage::Damage [Event],
-    victory::Victory [Event],
+    victory::Victory [State Event],
 
     // The base game's systems.
     fire_control::FireControl [State Event Action],

@@ -1,5 +1,7 @@
 //! The end of a battle, and its score (`fleet.victory`).
 
+use std::collections::BTreeMap;
+
 use super::clock::IMPULSES;
 use super::prelude::*;
 use super::registry::SYSTEMS;
@@ -24,6 +26,31 @@ const WINNING_PERCENTAGE: u64 = 110;
 /// A cheaper side that has left by the end of this turn is not paid the difference.
 const LAST_TURN_OF_FLIGHT: u32 = 2;
 
+/// Who has harmed a unit, in a battle of more than two sides.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    /// The damage that each side's fire and seekers have done, before shields.
+    damage_by: BTreeMap<SideId, u32>,
+}
+
+impl Battle {
+    fn is_free_for_all(&self) -> bool {
+        self.setup.sides.len() > 2
+    }
+
+    /// For a fold: notes damage that one unit has done to another (`fleet.victory.shares`).
+    pub(crate) fn credit(&mut self, attacker: UnitId, target: UnitId, damage: u32) {
+        let Some(side) = self.unit(attacker).map(|unit| unit.side) else { return };
+        if damage > 0 && self.is_free_for_all() {
+            self.change(target, |unit| {
+                let total = unit.systems.victory.damage_by.entry(side).or_default();
+                *total = total.saturating_add(damage);
+            });
+        }
+    }
+}
+
 pub(super) fn after_impulse(battle: &Battle) -> Flow {
     let next = if battle.impulse < IMPULSES { Flow::To("impulse") } else { Flow::Next };
     last_side_standing(battle).unwrap_or(next)
@@ -40,7 +67,8 @@ fn last_side_standing(battle: &Battle) -> Option<Flow> {
         battle.units().filter(|unit| unit.ship.is_some() && unit.is_in_play()).map(|unit| unit.side);
     let first = sides.next();
     let is_over = sides.all(|side| Some(side) == first);
-    is_over.then(|| finish(battle, rule!("fleet.victory"), "no two sides have ships left"))
+    let rule = if battle.is_free_for_all() { rule!("fleet.victory.shares") } else { rule!("fleet.victory") };
+    is_over.then(|| finish(battle, rule, "no two sides have ships left"))
 }
 
 fn finish(battle: &Battle, rule: RuleId, reason: &str) -> Flow {
@@ -73,11 +101,22 @@ fn force(battle: &Battle, side: SideId) -> impl Iterator<Item = (&Unit, &Ship)> 
     own.filter_map(|ship| battle.unit(ship.id)).filter_map(|unit| Some((unit, unit.ship.as_ref()?)))
 }
 
+/// A side's part of what an enemy ship is worth: by the damage that each did to it, or with none, equally.
+fn share(battle: &Battle, side: SideId, unit: &Unit, worth: u32) -> u32 {
+    let damage_by = &unit.systems.victory.damage_by;
+    let (own, all) = if damage_by.is_empty() {
+        (1, battle.setup.sides.len() as u64 - 1)
+    } else {
+        (damage_by.get(&side).copied().map_or(0, u64::from), damage_by.values().copied().map(u64::from).sum())
+    };
+    (u64::from(worth) * own + all / 2).checked_div(all).map_or(0, |share| share as u32)
+}
+
 fn points(battle: &Battle, side: SideId) -> u32 {
     let rivals = || battle.setup.sides.iter().map(|rival| rival.id).filter(|&rival| rival != side);
     let forfeit = |(unit, ship): (&Unit, &Ship)| {
         let percent = SYSTEMS.iter().map(|system| system.forfeit(unit, ship)).max().unwrap_or(0);
-        (ship.design.points * percent + 50) / 100
+        share(battle, side, unit, (ship.design.points * percent + 50) / 100)
     };
     let value = |side| force(battle, side).map(|(_, ship)| ship.design.points).sum::<u32>();
     let has_fled = force(battle, side).all(|(unit, ship)| {

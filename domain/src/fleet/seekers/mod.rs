@@ -229,7 +229,10 @@ impl Fold for Event {
                     unit.seeker.iter_mut().for_each(|seeker| seeker.controller = controller)
                 });
             }
-            Self::SeekerStruck { seeker, .. } => battle.change(seeker, |unit| unit.status = Fate::Spent),
+            Self::SeekerStruck { seeker, target, damage, .. } => {
+                battle.change(seeker, |unit| unit.status = Fate::Spent);
+                battle.credit(seeker, target, damage);
+            }
         }
     }
 }

@@ -116,8 +116,9 @@ pub(crate) enum Event {
 
 impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
-        let (Self::ShipFired { unit, weapon, uses, .. }, now) = (self, battle.now());
+        let (Self::ShipFired { unit, weapon, uses, target, damage, .. }, now) = (self, battle.now());
         battle.change(*unit, |unit| unit.mark_used(*weapon, now, *uses));
+        battle.credit(*unit, *target, *damage);
     }
 }
 

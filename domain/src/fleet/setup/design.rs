@@ -205,6 +205,18 @@ impl Design {
                 kind.into(),
                 track.iter().try_for_each(|&value| within(value, 0..=20, "A value on a track")),
             );
+            // A scanner's best value is its lowest.
+            if !track
+                .is_sorted_by(|one, next| if kind == BoxKind::Scanner { one <= next } else { one >= next })
+            {
+                check(
+                    kind.into(),
+                    Err(refusal!(
+                        "fleet.design",
+                        "The {kind} track must run from its best value to its worst"
+                    )),
+                );
+            }
         }
         check("weapons", within(self.weapons.len() as u32, 0..=MOST_WEAPONS as u32, "The number of weapons"));
         for (place, weapon) in self.weapons.iter().enumerate().take(MOST_WEAPONS) {

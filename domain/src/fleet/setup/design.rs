@@ -130,7 +130,7 @@ impl Emplacement {
         {
             flaws.add(
                 format!("{field}.features"),
-                refusal!("fleet.design", "A {} has no feature `{feature:.32}`", weapon.id),
+                refusal!("fleet.design", "The {} has no feature `{feature:.32}`", weapon.id),
             );
         }
     }

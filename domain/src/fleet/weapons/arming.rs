@@ -60,7 +60,7 @@ pub(crate) fn extra(
     wanted: Option<Energy>,
 ) -> Result<Energy, Refusal> {
     let Some(extra) = &mode.extra else {
-        require!(wanted.is_none(), "fleet.arming", "A {} load takes no extra power", mode.id);
+        require!(wanted.is_none(), "fleet.arming", "The {} load takes no extra power", mode.id);
         return Ok(Energy::ZERO);
     };
     let amount = wanted.unwrap_or(if had.is_zero() { extra.most } else { had });

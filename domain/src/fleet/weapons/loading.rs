@@ -63,7 +63,7 @@ impl LoadDraft {
         require!(
             rounds <= weapon.rounds,
             "fleet.ammunition",
-            "A {} holds {} rounds",
+            "The {} holds {} rounds",
             weapon.id,
             weapon.rounds
         );
@@ -72,7 +72,7 @@ impl LoadDraft {
             (Some(rack), None) => {
                 vec![rack.usual; (rack.spaces * mount.boxes).buys(spaces(rack.usual)) as usize]
             }
-            (None, Some(_)) => return Err(refusal!("fleet.drone-rack", "A {} is not a rack", weapon.id)),
+            (None, Some(_)) => return Err(refusal!("fleet.drone-rack", "The {} is not a rack", weapon.id)),
             (None, None) => Vec::new(),
         };
         Ok(Load { charge, rounds, stores: seekers.clone(), seekers })
@@ -97,7 +97,7 @@ impl LoadDraft {
         require!(
             full > 0 && turns <= full,
             "fleet.readiness",
-            "A {id} load of a {} takes {full} turns of arming",
+            "The {id} load of the {} has from 0 to {full} turns of arming",
             mount.kind
         );
         Ok(Some(Charge::new(

@@ -199,7 +199,7 @@ impl Narrate for Secret {
                 let held = load.rounds as usize + load.seekers.len();
                 let state = match load.charge {
                     _ if !capacitor.is_zero() => format!("draws {capacitor} from the capacitor"),
-                    Some(charge) => format!("has a {} load", charge.mode),
+                    Some(charge) => format!("has its {} load", charge.mode),
                     None if held > 0 => format!("holds {held}"),
                     None => "is empty".to_owned(),
                 };

@@ -55,7 +55,7 @@ impl Query {
         odds.ok_or_else(|| {
             Refusal::new(
                 weapon.rule_of(mode),
-                format!("The {} cannot make a {} attack at range {range}", weapon.id, mode.id),
+                format!("The {} cannot make its {} attack at range {range}", weapon.id, mode.id),
             )
         })
     }

@@ -57,7 +57,7 @@ impl Solution {
         );
         if !table.reaches(true_range) || mount.reach.is_some_and(|reach| true_range > reach) {
             return refuse(format!(
-                "The {name} of {unit} cannot make a {} shot at range {true_range}",
+                "The {name} of {unit} cannot make its {} shot at range {true_range}",
                 mode.id
             ));
         }
@@ -194,7 +194,7 @@ impl Shot {
             require!(
                 can_finish,
                 "fleet.reserve-power",
-                "Reserve power cannot give the {name} of {unit} a {needed} load now"
+                "Reserve power cannot give the {name} of {unit} its {needed} load now"
             );
             let had = held.map_or(Energy::ZERO, |charge| charge.extra);
             extra = arming::extra(mount.weapon().rule_of(wanted), wanted, had, self.extra)?;

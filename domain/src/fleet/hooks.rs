@@ -40,6 +40,8 @@ pub(crate) enum Deed<'a> {
     UseEccm,
     /// Switch a cloak on, or keep it on.
     Cloak,
+    /// Beam out a mine, or drop one.
+    LayMine,
     /// Use a transporter, whose far end is in this hex.
     Transport {
         hex: Hex,

@@ -113,6 +113,7 @@ registry! {
     deck_crew::DeckCrews [Sealed Event Secret Action],
     dogfight::Dogfights [State Event Action],
     wild_weasel::WildWeasels [State Event Action],
+    mine::Mines [Fitting Terms Outfit Shared State Sealed Event Secret Action],
     fusion::Fusion [],
     ppd::Ppd [],
     cloak::Cloak [Fitting Terms State Event Action],

@@ -40,7 +40,7 @@ pub(crate) struct SeekerKind {
     /// The damage that destroys it.
     pub(crate) toughness: Option<u32>,
     /// The damage that takes a point off its warhead.
-    wear: Option<u32>,
+    pub(crate) wear: Option<u32>,
     /// How many impulses it lasts.
     pub(crate) endurance: Option<u32>,
     /// The most hexes flown of each column of `warhead`. With none, it has one column and no such limit.

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use super::mine::{self, MineKindId};
 use super::troops::{self, Parties, Party, Site};
 use crate::fleet::prelude::*;
 use crate::fleet::seekers::SeekerId;
@@ -28,6 +29,9 @@ pub(crate) struct Basket {
     /// By weapon: more of a rack's usual drones for its stores, or more rounds for an anti-drone.
     #[schema(value_type = BTreeMap<String, u32>)]
     ammunition: BTreeMap<MountId, u32>,
+    /// By kind. They join the ship's stock, and must fit in its room.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    mines: BTreeMap<MineKindId, u32>,
 }
 
 /// What a ship's options cost.
@@ -72,7 +76,15 @@ impl Basket {
             });
             Item { field: format!("ammunition.{id}"), count, terms }
         };
-        self.parties.kinds().map(party).chain(self.ammunition.iter().map(ammunition))
+        let mine = |(&kind, &count)| {
+            let terms = mine::price(kind).map(|points| (Price(points * 4), MOST_AMMUNITION));
+            Item { field: format!("mines.{kind}"), count, terms }
+        };
+        self.parties
+            .kinds()
+            .map(party)
+            .chain(self.ammunition.iter().map(ammunition))
+            .chain(self.mines.iter().map(mine))
     }
 
     fn price(&self, unit: &Unit) -> Price {
@@ -101,6 +113,11 @@ impl Basket {
             );
         }
     }
+}
+
+/// The mines that a ship has bought.
+pub(crate) fn mines(battle: &Battle, ship: UnitId) -> impl Iterator<Item = (&MineKindId, &u32)> {
+    battle.setup.systems.purchase.0.get(&ship).into_iter().flat_map(|basket| &basket.mines)
 }
 
 pub(crate) struct Purchase;

@@ -18,7 +18,7 @@ pub(crate) use kind::{Mode, ModeId, Weapon, WeaponId};
 pub(crate) use loading::LoadDraft;
 pub(crate) use mount::{Load, Mount, MountId};
 pub(crate) use salvo::Opening;
-pub(crate) use table::shift;
+pub(crate) use table::{Reading, shift};
 
 use super::action::confide;
 use super::prelude::*;

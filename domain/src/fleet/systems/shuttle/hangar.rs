@@ -43,7 +43,7 @@ pub(crate) struct Berth {
     pub(crate) id: u32,
     /// From 1.
     pub(crate) bay: u32,
-    pub(super) destroyed: bool,
+    pub(crate) destroyed: bool,
     /// The kind of the craft in it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) kind: Option<CraftId>,

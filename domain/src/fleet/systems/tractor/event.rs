@@ -38,9 +38,7 @@ pub(crate) enum Event {
 impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         match *self {
-            Self::TractorAimed { holder, .. } => battle.change(holder, |unit| {
-                unit.systems.tractor.used = unit.systems.tractor.used.saturating_add(1);
-            }),
+            Self::TractorAimed { holder, .. } => battle.change(holder, super::use_beam),
             Self::TractorFought { target, negative, .. } => {
                 battle.change(target, |unit| unit.systems.tractor.negative = negative);
             }

@@ -65,6 +65,24 @@ pub(crate) fn holders<'a>(battle: &'a Battle, unit: &'a Unit) -> impl Iterator<I
     battle.on_map().filter(|holder| holds(holder, unit))
 }
 
+/// The beams that a ship has not used this turn.
+pub(crate) fn spare_beams(unit: &Unit) -> u32 {
+    unit.ship
+        .as_ref()
+        .map_or(0, |ship| ship.count(BoxKind::Tractor))
+        .saturating_sub(unit.systems.tractor.used)
+}
+
+/// For a fold: notes that a ship has used a beam.
+pub(crate) fn use_beam(unit: &mut Unit) {
+    unit.systems.tractor.used = unit.systems.tractor.used.saturating_add(1);
+}
+
+/// So much power for a beam.
+pub(crate) fn draw(power: u32) -> Draw {
+    Draw { rule: RULE, line: Some(LINE), source: Source::Any, amount: Energy::points(power) }
+}
+
 /// Every link, as its holder and its target.
 fn links(battle: &Battle) -> Vec<(UnitId, UnitId)> {
     let pairs = battle

@@ -41,6 +41,7 @@ fn booked(action: &registry::Action) -> u32 {
         registry::Action::Transporter(action) => action.uses(),
         registry::Action::HitAndRun(action) => action.raiders().total(),
         registry::Action::Artillery(artillery::Action::BeamArtillery { shells, .. }) => *shells,
+        registry::Action::Mines(action) => action.transporters(),
         _ => 0,
     }
 }

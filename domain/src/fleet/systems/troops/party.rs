@@ -64,7 +64,7 @@ impl Party {
         struct File {
             party: Vec<Party>,
         }
-        static FILE: LazyLock<File> = LazyLock::new(|| data::file("fleet/parties.toml"));
+        static FILE: LazyLock<File> = LazyLock::new(|| data::file("fleet/parties"));
         &FILE.party
     }
 

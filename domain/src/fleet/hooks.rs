@@ -37,6 +37,12 @@ pub(crate) enum Deed<'a> {
     },
     /// Guide a seeking weapon.
     Guide,
+    /// Take over the control of a seeking weapon.
+    TakeControl,
+    /// Find a target by terminal guidance, or launch a seeker that will.
+    HomeIn,
+    /// Raise or keep up a field of force outside its hull, as an ESG or a web generator does.
+    RaiseField,
     UseEccm,
     /// Switch a cloak on, or keep it on.
     Cloak,

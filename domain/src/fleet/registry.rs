@@ -16,7 +16,9 @@
 //! Hooks are called in the order of the lines.
 
 use super::prelude::*;
-use super::systems::terrain::{landing, planet};
+use super::systems::terrain::{
+    asteroids, base, black_hole, gravity_wave, ion_storm, landing, nebula, planet, pulsar, radiation,
+};
 use super::systems::*;
 use super::{clock, damage, energy, movement, policy, seekers, unit, victory, weapons};
 
@@ -83,6 +85,8 @@ registry! {
     energy::Power [Secret],
     movement::Movement [Event],
     weapons::Weapons [Event Secret],
+    // Bases rotate before seekers strike.
+    base::Bases [Fitting State Event Action],
     seekers::Seekers [Event Secret Action],
     damage::Damage [Event],
     victory::Victory [State Event],
@@ -105,6 +109,14 @@ registry! {
     terrain::Terrain [Terms Shared Event],
     planet::Planets [Event],
     landing::Landing [State Event Action],
+    black_hole::BlackHoles [],
+    gravity_wave::GravityWaves [State Event],
+    asteroids::Asteroids [Event],
+    radiation::Radiation [Event],
+    ion_storm::IonStorm [Shared Event],
+    pulsar::Pulsars [Event],
+    esg::Esg [State Sealed Event Secret Action],
+    web::Web [Terms Shared State Event Action],
 
     // Further systems.
     tractor::Tractors [State Sealed Event Secret Action],
@@ -131,4 +143,7 @@ registry! {
     hellbore::Hellbore [],
     shield_cracker::ShieldCracker [],
     shields::Shields [State Sealed Event Secret Action],
+
+    // This cuts down the shields' energy lines, so it follows them.
+    nebula::Nebula [Event],
 }

@@ -7,7 +7,7 @@ use crate::fleet::prelude::*;
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub(crate) struct Line {
     /// Its key in an allocation's `lines`.
-    pub(super) id: String,
+    pub(crate) id: String,
     pub(super) rule: RuleId,
     pub(super) source: Source,
     pub(super) most: Energy,

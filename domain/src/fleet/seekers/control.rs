@@ -19,7 +19,7 @@ pub(super) fn guides_itself(guidance: Guidance, hex: Hex, facing: Direction, tar
 impl Flight<'_> {
     pub(crate) fn needs_control(&self) -> bool {
         self.target
-            .is_some_and(|target| !guides_itself(self.kind.guidance, self.unit.hex, self.unit.facing, target))
+            .is_some_and(|target| !guides_itself(self.guidance, self.unit.hex, self.unit.facing, target))
     }
 }
 
@@ -87,7 +87,7 @@ impl Flight<'_> {
         let is_fair_game = |enemy: &&Unit| {
             !enemy.is("plasma")
                 && hunt.size_class.is_none_or(|size| size == enemy.size_class)
-                && guides_itself(Guidance::Terminal, unit.hex, unit.facing, enemy)
+                && guides_itself(self.guidance, unit.hex, unit.facing, enemy)
                 && battle.has_lock_on(unit, enemy)
         };
         battle

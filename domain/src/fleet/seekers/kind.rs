@@ -63,6 +63,17 @@ pub(crate) enum Guidance {
     Own,
 }
 
+impl Guidance {
+    /// What it comes to for a seeker, or for the launcher of one, now.
+    pub(super) fn working(self, battle: &Battle, unit: &Unit) -> Self {
+        if self == Self::Terminal && battle.permits(unit, Deed::HomeIn).is_err() {
+            Self::Controlled
+        } else {
+            self
+        }
+    }
+}
+
 fn all() -> &'static [SeekerKind] {
     #[derive(Deserialize)]
     struct Page {

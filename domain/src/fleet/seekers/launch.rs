@@ -96,7 +96,8 @@ impl Launch {
         let course = Bearing::of(unit.hex.neighbour(facing), unit.hex, unit.facing);
         let is_in_arc = mount.bears_on(target.map_or(course, |target| unit.bearing_of(target)));
         require!(is_in_arc, "fleet.arc", "That launch is outside the arc of the {} of {unit}", mount.name);
-        let can_hunt = target.is_none() && kind.guidance == Guidance::Terminal;
+        let guidance = kind.guidance.working(battle, unit);
+        let can_hunt = target.is_none() && guidance == Guidance::Terminal;
         require!(
             self.hunt.is_none() || can_hunt,
             "fleet.seeker.tame-boar",
@@ -104,7 +105,7 @@ impl Launch {
         );
 
         let needs_channel =
-            target.is_some_and(|target| !control::guides_itself(kind.guidance, unit.hex, facing, target));
+            target.is_some_and(|target| !control::guides_itself(guidance, unit.hex, facing, target));
         if let Some(target) = target {
             require!(
                 target.side != unit.side && !target.is("plasma"),
@@ -277,6 +278,7 @@ impl Act for Action {
             Self::TakeSeekerControl { seeker } => {
                 let flight = friendly(seeker)?;
                 unit.as_ship()?;
+                battle.permits(unit, Deed::TakeControl)?;
                 require!(
                     flight.seeker.controller != Some(unit.id),
                     "fleet.seeker.control",

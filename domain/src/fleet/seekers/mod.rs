@@ -66,6 +66,8 @@ pub(crate) struct Flight<'a> {
     pub(crate) seeker: &'a Seeker,
     pub(crate) payload: &'a Payload,
     pub(crate) kind: &'static SeekerKind,
+    /// That of its kind, as far as it works now.
+    guidance: kind::Guidance,
     /// What it flies at, which may be a lure. Absent unless its own target is on the map.
     pub(crate) target: Option<&'a Unit>,
 }
@@ -74,7 +76,8 @@ impl<'a> Flight<'a> {
     pub(crate) fn of(battle: &'a Battle, unit: &'a Unit) -> Option<Self> {
         let (seeker, payload) = (unit.seeker.as_ref()?, unit.sealed.payload.as_ref()?);
         let target = payload.target.and_then(|id| battle.find(id).ok()).map(|target| battle.lure_of(target));
-        Some(Self { unit, seeker, payload, kind: SeekerKind::find(payload.kind).ok()?, target })
+        let kind = SeekerKind::find(payload.kind).ok()?;
+        Some(Self { unit, seeker, payload, kind, guidance: kind.guidance.working(battle, unit), target })
     }
 }
 

@@ -29,6 +29,11 @@ pub(crate) struct State {
     last_breakdown: Option<Moment>,
 }
 
+/// The lowest roll on which a ship breaks down.
+pub(crate) fn breakdown_rating(unit: &Unit, ship: &Ship) -> u32 {
+    ship.design.breakdown.saturating_sub(unit.systems.high_energy_turn.breakdowns)
+}
+
 /// Stops a ship, slews it, and wrecks part of its engines and crew.
 pub(crate) fn break_down(play: &mut Play<'_>, unit: &Unit) -> Step {
     let Some(ship) = &unit.ship else { return Ok(()) };
@@ -145,7 +150,7 @@ impl Act for Action {
         let state = &unit.systems.high_energy_turn;
         let has_bonus = !ship.crippled && state.turns <= u32::from(ship.design.nimble);
         let modifiers = Vec::from_iter(has_bonus.then(|| Modifier::new(RULE, "fresh engines", BONUS)));
-        let rating = ship.design.breakdown.saturating_sub(state.breakdowns);
+        let rating = breakdown_rating(unit, ship);
         let roll = play.roll(1, 6, format_args!("the high energy turn of {unit}"))?;
         let breaks = i32::from(roll) + Modifier::total(&modifiers) >= rating.cast_signed();
         play.emit(RULE, Event::HighEnergyTurnTried { ship: unit.id, roll, modifiers, rating });

@@ -109,6 +109,17 @@ pub(crate) fn reinforce(play: &mut Play<'_>, rule: RuleId, unit: &Unit, shield: 
     confide(play, unit, rule, Secret::ShieldsReinforced { ship: unit.id, general, specific });
 }
 
+/// Cuts a ship's lines down to minimum shields, and to so much power for all reinforcement.
+pub(crate) fn hold_to_minimum(unit: &Unit, lines: &mut [Line], rule: RuleId, reinforcement: Energy) {
+    for line in lines {
+        if line.id == LINE {
+            *line = Line::new(LINE, rule.clone(), Source::Any, costs(unit).0).all_or(&[]).routine();
+        } else if line.id == GENERAL_LINE || Shield::ALL.map(specific_line).contains(&line.id) {
+            *line = line.clone().pooled("reinforcement", reinforcement);
+        }
+    }
+}
+
 pub(crate) struct Shields;
 
 impl System for Shields {

@@ -1,9 +1,17 @@
 //! Terrain (`fleet.terrain`): the features on the map, and their coming and going. Each kind has a file.
 
+pub(crate) mod asteroids;
+pub(crate) mod base;
+pub(crate) mod black_hole;
 mod feature;
+pub(crate) mod gravity_wave;
 mod impact;
+pub(crate) mod ion_storm;
 pub(crate) mod landing;
+pub(crate) mod nebula;
 pub(crate) mod planet;
+pub(crate) mod pulsar;
+pub(crate) mod radiation;
 
 pub(crate) use feature::{Feature, FeatureId, TerrainKind};
 pub(crate) use impact::head_on;
@@ -38,9 +46,18 @@ impl Battle {
         self.systems.terrain.features.iter()
     }
 
+    pub(crate) fn terrain_of(&self, kind: TerrainKind) -> impl Iterator<Item = &Feature> {
+        self.terrain().filter(move |feature| feature.kind == kind)
+    }
+
+    /// The first feature of a kind that covers a hex.
+    fn covering(&self, kind: TerrainKind, hex: Hex) -> Option<&Feature> {
+        self.terrain_of(kind).find(|feature| feature.covers(hex))
+    }
+
     /// Whether terrain of a kind covers a hex.
     pub(crate) fn is_in(&self, kind: TerrainKind, hex: Hex) -> bool {
-        self.terrain().any(|feature| feature.kind == kind && feature.covers(hex))
+        self.covering(kind, hex).is_some()
     }
 }
 

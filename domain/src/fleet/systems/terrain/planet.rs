@@ -4,6 +4,7 @@
 use super::{Feature, FeatureId, TerrainKind, head_on, nimble_roll};
 use crate::fleet::hooks::DEADLY;
 use crate::fleet::prelude::*;
+use crate::fleet::systems::tractor::effective_speed;
 use crate::fleet::{damage, movement, unit};
 
 const PLANET: RuleId = rule!("fleet.terrain.planet");
@@ -28,13 +29,12 @@ pub(crate) fn world_within(battle: &Battle, hex: Hex, range: u32) -> Option<&Fea
 
 /// Whether a planet stands between two hexes.
 pub(super) fn is_eclipsed(battle: &Battle, from: Hex, to: Hex) -> bool {
-    let planets = battle.terrain().filter(|feature| feature.kind == TerrainKind::Planet);
-    from.is_screened_from(to, planets.map(|planet| planet.hex))
+    from.is_screened_from(to, battle.terrain_of(TerrainKind::Planet).map(|planet| planet.hex))
 }
 
 /// The world whose hex is too small for a unit at its speed.
 fn obstacle(battle: &Battle, unit: &Unit, hex: Hex) -> Option<Feature> {
-    world_within(battle, hex, 0).filter(|_| unit.speed > LANDING_SPEED).copied()
+    world_within(battle, hex, 0).filter(|_| effective_speed(battle, unit) > LANDING_SPEED).copied()
 }
 
 fn meet(play: &mut Play<'_>, unit: &Unit) -> Step {
@@ -44,7 +44,8 @@ fn meet(play: &mut Play<'_>, unit: &Unit) -> Step {
         unit::remove(play, PLANET, unit.id, Fate::Destroyed, &crash);
         return Ok(());
     }
-    let collides_on = match unit.speed {
+    let speed = effective_speed(play.state(), unit);
+    let collides_on = match speed {
         0..=14 => 6,
         15..=22 => 5,
         23..=27 => 4,
@@ -55,7 +56,7 @@ fn meet(play: &mut Play<'_>, unit: &Unit) -> Step {
     play.emit(MOON, Event::MoonMet { unit: unit.id, moon: world.id, roll, modifiers, collides });
     if collides && unit.ship.is_some() {
         movement::stop(play, MOON, unit.id);
-        damage::strike(play, vec![head_on(unit, MOON, COLLISION_DAMAGE * unit.speed)])?;
+        damage::strike(play, vec![head_on(unit, MOON, COLLISION_DAMAGE * speed)])?;
     } else if collides {
         unit::remove(play, MOON, unit.id, Fate::Destroyed, &crash);
     }

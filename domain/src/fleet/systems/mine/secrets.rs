@@ -27,7 +27,9 @@ impl Address {
     pub(super) fn change(self, battle: &mut Battle, change: impl FnOnce(&mut Mine)) {
         battle.change(self.layer, |unit| {
             let mut laid = unit.sealed.systems.mine.laid.iter_mut();
-            laid.find(|mine| mine.address(self.layer) == self).map_or((), change);
+            if let Some(mine) = laid.find(|mine| mine.address(self.layer) == self) {
+                change(mine);
+            }
         });
     }
 }

@@ -75,6 +75,7 @@ impl System for Nebula {
             Deed::Transport { .. } => "Transporters",
             Deed::Tractor { .. } => "Tractors",
             Deed::Cloak => "Cloaks",
+            Deed::LayMine => "Mines",
             Deed::RaiseField => "Webs and ESGs",
             Deed::HomeIn => "Terminal guidance systems",
             _ => return Ok(()),

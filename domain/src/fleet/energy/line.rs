@@ -80,6 +80,11 @@ impl Line {
         Self { default: self.most, ..self }
     }
 
+    /// It gets this much unless the allocation says otherwise.
+    pub(crate) fn by_default(self, amount: Energy) -> Self {
+        Self { default: self.fit(amount), ..self }
+    }
+
     /// Ready-made allocations fill it with what is left over.
     pub(crate) fn topped_up(self) -> Self {
         Self { advice: Advice::TopUp, ..self }

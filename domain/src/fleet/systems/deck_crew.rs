@@ -45,7 +45,7 @@ enum DeckWork {
     #[strum(to_string = "rearm")]
     Rearm,
     /// Moves two drones from the racks' stores into the shuttle.
-    #[strum(to_string = "load a scatter-pack in")]
+    #[strum(to_string = "load drones into")]
     ScatterPack,
 }
 

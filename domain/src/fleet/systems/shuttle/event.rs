@@ -44,14 +44,9 @@ pub(crate) enum Event {
     /// A craft throws away its booster pack.
     BoosterPackDropped { unit: UnitId },
     /// The boarding parties in a craft are shown, and leave the count of the ship that they came `from`.
-    MarinesShown {
-        unit: UnitId,
-        from: UnitId,
-        /// The friendly ship that they join.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        to: Option<UnitId>,
-        parties: u32,
-    },
+    MarinesShown { unit: UnitId, from: UnitId, parties: u32 },
+    /// A craft now carries this many boarding parties.
+    MarinesAboardCraft { unit: UnitId, parties: u32 },
     /// A suicide shuttle reaches its target, and is spent.
     SuicideShuttleStruck {
         unit: UnitId,
@@ -81,8 +76,15 @@ fn bring_out(battle: &mut Battle, id: UnitId, ship: &Unit, kind: &CraftKind) {
         let mut unit = Unit::new(id, &kind.looks, ship.commander(), ship.hex, ship.facing);
         (unit.size_class, unit.weapons) = (kind.size_class, Emplacement::mounts(&kind.weapons));
         unit.sealed.toughness = Some(kind.toughness);
-        unit.systems.shuttle.craft =
-            Some(Craft { kind: kind.clone(), home, since, crippled: false, boosted: false, last_het: None });
+        unit.systems.shuttle.craft = Some(Craft {
+            kind: kind.clone(),
+            home,
+            since,
+            crippled: false,
+            parties: 0,
+            boosted: false,
+            last_het: None,
+        });
         battle.add(unit);
     }
     battle.change(id, |unit| {
@@ -146,16 +148,15 @@ impl Fold for Event {
                 });
             }
             Self::BoosterPackDropped { unit } => change_craft(battle, unit, |craft| craft.boosted = false),
-            Self::MarinesShown { unit, from, to, parties } => {
+            Self::MarinesShown { unit, from, parties } => {
                 battle.change(unit, |unit| unit.sealed.systems.shuttle.sortie = Sortie::default());
                 battle.change_ship(from, |ship| {
                     ship.boarding_parties = ship.boarding_parties.saturating_sub(parties)
                 });
-                if let Some(to) = to {
-                    battle.change_ship(to, |ship| {
-                        ship.boarding_parties = ship.boarding_parties.saturating_add(parties)
-                    });
-                }
+                change_craft(battle, unit, |craft| craft.parties = parties);
+            }
+            Self::MarinesAboardCraft { unit, parties } => {
+                change_craft(battle, unit, |craft| craft.parties = parties)
             }
             Self::SuicideShuttleStruck { unit, .. } => battle.change(unit, |unit| unit.status = Fate::Spent),
         }
@@ -194,9 +195,11 @@ impl Narrate for Event {
                 format!("{unit} makes a high energy turn to face {facing}")
             }
             Self::BoosterPackDropped { unit } => format!("{unit} drops its booster pack"),
-            Self::MarinesShown { unit, from, to, parties } => {
-                let joining = to.map(|to| format!(", who join {}", cast.unit(&to))).unwrap_or_default();
-                format!("{unit} was carrying {parties} of the boarding parties of {}{joining}", name(from))
+            Self::MarinesShown { unit, from, parties } => {
+                format!("{unit} turns out to have taken {parties} of the boarding parties of {}", name(from))
+            }
+            Self::MarinesAboardCraft { unit, parties } => {
+                format!("The boarding parties aboard {unit} now number {parties}")
             }
             Self::SuicideShuttleStruck { unit, target, warhead, shift, roll, damage, .. } => {
                 let jammed = roll.map(|roll| format!("warhead {warhead}, die {roll}, shift {shift}, "));

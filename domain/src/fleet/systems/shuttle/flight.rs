@@ -2,7 +2,7 @@
 //! orders that it takes.
 
 use super::launch::{self, Launch};
-use super::{CraftKind, Event, craft, load, recovery};
+use super::{CraftKind, Event, craft, load, marines, recovery};
 use crate::fleet::prelude::*;
 use crate::fleet::{movement, registry, unit};
 
@@ -19,6 +19,8 @@ pub(crate) struct Craft {
     /// When that was.
     pub(crate) since: Moment,
     pub(crate) crippled: bool,
+    /// The boarding parties that it is known to carry.
+    pub(super) parties: u32,
     /// Whether it wears a booster pack.
     pub(super) boosted: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -78,8 +80,8 @@ pub(super) fn review(play: &mut Play<'_>) {
         if let Some(home) = home.filter(|home| unit.status == Fate::OffMap && !home.is_in_play()) {
             unit::remove(play, super::RULE, unit.id, home.status, "shares the fate of its ship");
         }
-        if !unit.is_in_play() {
-            recovery::disembark(play, unit, None);
+        if marines::are_missed(&battle, unit, craft) {
+            marines::show(play, unit);
         }
     }
 }
@@ -100,6 +102,10 @@ pub(crate) enum Action {
     LaunchCraft(Launch),
     /// A craft lands on a friendly ship in its hex, or on one that holds it by tractor.
     LandCraft { ship: UnitId },
+    /// A craft wrecks itself inside an enemy ship, and its parties board.
+    CrashAboard { ship: UnitId },
+    /// A craft on a planet or a moon sets parties down, or takes them up, until it has this many `aboard`.
+    FerryMarines { aboard: u32 },
     /// In the allocation: a craft's speed for the turn. Without it, the craft keeps its speed.
     SetCraftSpeed { speed: u32 },
     /// A craft throws away its booster pack.
@@ -116,15 +122,17 @@ impl Act for Action {
     fn phase(&self) -> Phase {
         match self {
             Self::SetCraftSpeed { .. } => Phase::Announcements,
-            Self::LandCraft { .. } | Self::DropBoosterPack {} => Phase::Recoveries,
             Self::LaunchCraft(_) => Phase::Shuttles,
+            _ => Phase::Recoveries,
         }
     }
 
     fn claim(&self) -> String {
         match self {
             Self::LaunchCraft(launch) => format!("berth {}", launch.berth),
-            Self::LandCraft { .. } => "landing".to_owned(),
+            Self::LandCraft { .. } | Self::CrashAboard { .. } | Self::FerryMarines { .. } => {
+                "landing".to_owned()
+            }
             Self::SetCraftSpeed { .. } => "speed".to_owned(),
             Self::DropBoosterPack {} => "the booster pack".to_owned(),
         }
@@ -134,9 +142,14 @@ impl Act for Action {
         match *self {
             Self::LaunchCraft(launch) => launch.check(battle, unit, earlier),
             Self::LandCraft { ship } => recovery::berth_for(battle, unit, battle.find(ship)?).map(drop),
+            Self::CrashAboard { ship } => marines::check_crash(battle, unit, battle.find(ship)?),
+            Self::FerryMarines { aboard } => marines::check_ferrying(battle, unit, aboard),
             Self::SetCraftSpeed { speed } => {
                 let most = flying(unit)?.ceiling(unit.speed);
                 require!(speed <= most, "fleet.shuttle.speed", "{unit} can reach speed {most} at most");
+                if speed > 0 {
+                    battle.permits(unit, Deed::MakeSpeed(speed))?;
+                }
                 load::check_manned(unit)
             }
             Self::DropBoosterPack {} => {
@@ -150,6 +163,8 @@ impl Act for Action {
         match *self {
             Self::LaunchCraft(launch) => launch.perform(play, unit),
             Self::LandCraft { ship } => recovery::land(play, unit, ship),
+            Self::CrashAboard { ship } => marines::crash(play, unit, ship),
+            Self::FerryMarines { aboard } => marines::ferry(play, unit, aboard),
             Self::SetCraftSpeed { speed } => {
                 movement::set_speed(play, rule!("fleet.shuttle.speed"), unit, speed)
             }
@@ -167,6 +182,9 @@ impl Narrate for Action {
         match self {
             Self::LaunchCraft(launch) => launch.narrate(cast),
             Self::LandCraft { ship } => format!("land on {}", cast.unit(ship)),
+            Self::CrashAboard { ship } => format!("crash aboard {}", cast.unit(ship)),
+            Self::FerryMarines { aboard: 0 } => "set its boarding parties down".to_owned(),
+            Self::FerryMarines { aboard } => format!("have {aboard} of the boarding parties aboard"),
             Self::SetCraftSpeed { speed } => format!("fly at speed {speed}"),
             Self::DropBoosterPack {} => "drop the booster pack".to_owned(),
         }
@@ -178,12 +196,18 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut O
         (Window::Activity, None) => launch::offer(battle, unit, offers),
         (Window::Activity, Some(craft)) => {
             recovery::offer(battle, unit, craft, offers);
+            marines::offer(battle, unit, offers);
             offers.add("shuttles", Action::DropBoosterPack {}, battle.has_enemy_ship_within(unit, 3));
         }
         (Window::Allocation, Some(craft)) => {
             let most = craft.ceiling(unit.speed);
+            let advised = registry::SYSTEMS.iter().find_map(|system| system.advised_speed(battle, unit));
             for speed in (0..=most).filter(|&speed| speed != unit.speed) {
-                offers.add("shuttles", Action::SetCraftSpeed { speed }, speed == most);
+                offers.add(
+                    "shuttles",
+                    Action::SetCraftSpeed { speed },
+                    speed == most || Some(speed) == advised,
+                );
             }
         }
         _ => {}

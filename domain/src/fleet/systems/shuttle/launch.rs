@@ -1,8 +1,8 @@
 //! Launching a craft (`fleet.shuttle.launch`).
 
 use super::hangar::{self, Berth};
-use super::load::{self, Sortie};
-use super::{Action, Cargo, CraftKind, Event, Secret, craft, mission};
+use super::load::Sortie;
+use super::{Action, Cargo, CraftKind, Event, Secret, craft, marines, mission};
 use crate::fleet::prelude::*;
 use crate::fleet::{registry, seekers, weapons};
 
@@ -34,13 +34,6 @@ pub(crate) struct Launch {
     /// The range from its target at which a scatter-pack opens. By default 10.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) opens_at: Option<u32>,
-}
-
-/// The boarding parties of a ship that are not away in its shuttles.
-fn parties_aboard(battle: &Battle, ship: &Unit) -> u32 {
-    let away = battle.units().filter(|unit| craft(unit).is_some_and(|craft| craft.home == ship.id));
-    let counted = ship.ship.as_ref().map_or(0, |ship| ship.boarding_parties);
-    counted.saturating_sub(away.map(load::parties).sum())
 }
 
 impl Launch {
@@ -88,7 +81,7 @@ impl Launch {
             "Only a scatter-pack with a target has a range at which it opens"
         );
         let room = if held.is_some() || target.is_some() { 0 } else { kind.troops };
-        let room = room.min(parties_aboard(battle, unit));
+        let room = room.min(marines::at_home(battle, unit));
         require!(parties <= room, "fleet.shuttle.troops", "That craft can take {room} boarding parties");
         let Some(target) = target else {
             require!(
@@ -225,7 +218,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         }
         let sensible = is_called_for && !seen.contains(&kind.id);
         seen.push(kind.id);
-        let parties = kind.troops.min(parties_aboard(battle, unit));
+        let parties = kind.troops.min(marines::at_home(battle, unit));
         let laden = (parties > 0).then_some(Launch { parties, ..launch });
         let boosted =
             (hangar.booster_packs > 0).then_some(Launch { boosted: true, ..laden.unwrap_or(launch) });

@@ -135,14 +135,6 @@ impl Sealed {
     }
 }
 
-/// The boarding parties aboard a craft.
-pub(crate) fn parties(unit: &Unit) -> u32 {
-    match unit.sealed.systems.shuttle.sortie.cargo {
-        Some(Cargo::Marines { parties }) => parties,
-        _ => 0,
-    }
-}
-
 /// Refuses for a craft that has no pilot.
 pub(crate) fn check_manned(unit: &Unit) -> Verdict {
     let is_manned = matches!(unit.sealed.systems.shuttle.sortie.cargo, None | Some(Cargo::Marines { .. }));

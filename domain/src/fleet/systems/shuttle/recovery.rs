@@ -1,11 +1,11 @@
-//! Landing on a ship (`fleet.shuttle.landing`), and what becomes of the troops aboard
-//! (`fleet.shuttle.troops`).
+//! Landing on a ship (`fleet.shuttle.landing`).
 
 use super::flight::flying;
 use super::hangar::Berth;
-use super::{Action, Craft, Event, craft, load};
+use super::{Action, Craft, Event, craft, load, marines};
 use crate::fleet::prelude::*;
 use crate::fleet::systems::tractor;
+use crate::fleet::systems::troops::Site;
 
 const RULE: RuleId = rule!("fleet.shuttle.landing");
 
@@ -17,7 +17,7 @@ pub(super) fn has_arrived(battle: &Battle, unit: &Unit) -> bool {
 }
 
 /// Refuses unless a craft can fly aboard a ship by itself.
-fn check_approach(battle: &Battle, rule: RuleId, unit: &Unit, ship: &Unit) -> Verdict {
+pub(super) fn check_approach(battle: &Battle, rule: RuleId, unit: &Unit, ship: &Unit) -> Verdict {
     load::check_manned(unit)?;
     battle.permits(unit, Deed::Move)?;
     if ship.hex != unit.hex || ship.speed > unit.speed {
@@ -43,24 +43,13 @@ pub(super) fn land(play: &mut Play<'_>, unit: &Unit, ship: UnitId) {
     let Some(ship) = play.state().snapshot(ship) else { return };
     let Ok(berth) = berth_for(play.state(), unit, &ship) else { return };
     if craft(unit).is_some_and(|craft| craft.home != ship.id) {
-        disembark(play, unit, Some(ship.id));
+        marines::show(play, unit);
     }
+    marines::set_down(play, RULE, unit, Site::Aboard { ship: ship.id });
     play.emit(RULE, Event::CraftLanded { unit: unit.id, ship: ship.id, berth: berth.id, bay: berth.bay });
     if tractor::holds(&ship, unit) {
         tractor::release(play, RULE, ship.id, unit.id);
     }
-}
-
-/// Shows the parties in a craft, takes them off its ship's count, and gives their number. They join the
-/// ship that they go `to`, if there is one.
-pub(crate) fn disembark(play: &mut Play<'_>, unit: &Unit, to: Option<UnitId>) -> u32 {
-    let Some(from) = craft(unit).map(|craft| craft.home).filter(|_| load::parties(unit) > 0) else {
-        return 0;
-    };
-    let counted = play.state().unit(from).and_then(|home| home.ship.as_ref());
-    let parties = load::parties(unit).min(counted.map_or(0, |ship| ship.boarding_parties));
-    play.emit(rule!("fleet.shuttle.troops"), Event::MarinesShown { unit: unit.id, from, to, parties });
-    parties
 }
 
 pub(super) fn offer(battle: &Battle, unit: &Unit, craft: &Craft, offers: &mut Offers) {

@@ -139,9 +139,11 @@ impl System for Tractors {
     fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
         let line = |id, rule| Line::new(id, rule, Source::Any, Energy::points(100)).in_steps_of(Energy::ONE);
         if ship.count(BoxKind::Tractor) > 0 {
-            let is_wanted =
-                !unit.systems.tractor.links.is_empty() || battle.has_enemy_ship_within(unit, CLOSE_RANGE);
-            lines.push(line(LINE, RULE).featured(Energy::points(RANGE), is_wanted));
+            let held = battle.on_map().filter(|target| holds(unit, target));
+            let upkeep: u32 = held.map(|target| auction::price(unit, target)).sum();
+            let is_wanted = upkeep > 0 || battle.has_enemy_ship_within(unit, CLOSE_RANGE);
+            let beams = line(LINE, RULE).by_default(Energy::points(upkeep));
+            lines.push(beams.featured(Energy::points(upkeep + RANGE), is_wanted));
         }
         let is_held = holders(battle, unit).any(|holder| holder.side != unit.side);
         lines.push(line(NEGATIVE_LINE, rule!("fleet.tractor.auction")).featured(Energy::points(4), is_held));

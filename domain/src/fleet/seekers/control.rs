@@ -63,6 +63,14 @@ pub(super) fn track(play: &mut Play<'_>) {
             .is_some_and(|target| !battle.unit(target).is_some_and(Unit::is_in_play))
         {
             unit::remove(play, rule!("fleet.seeker.control"), unit.id, Fate::Spent, "has lost its target");
+        } else if flight.has_lost_sight() {
+            unit::remove(
+                play,
+                rule!("fleet.seeker.atg"),
+                unit.id,
+                Fate::Spent,
+                "has lost sight of its target",
+            );
         } else if flight.needs_control() && !flight.is_controlled(battle) {
             let is_terminal = flight.kind.guidance == Guidance::Terminal;
             let rule = if is_terminal { rule!("fleet.seeker.atg") } else { rule!("fleet.seeker.control") };
@@ -72,6 +80,12 @@ pub(super) fn track(play: &mut Play<'_>) {
 }
 
 impl Flight<'_> {
+    /// Whether terminal guidance has taken over, and its target is no longer ahead.
+    fn has_lost_sight(&self) -> bool {
+        let is_near = |target: &Unit| (1..=TERMINAL_RANGE).contains(&self.unit.range_to(target));
+        self.guidance == Guidance::Terminal && self.target.is_some_and(is_near) && self.needs_control()
+    }
+
     fn is_controlled(&self, battle: &Battle) -> bool {
         let Some((ship, target)) =
             self.seeker.controller.and_then(|id| battle.find(id).ok()).zip(self.target)

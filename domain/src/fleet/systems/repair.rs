@@ -22,7 +22,29 @@ pub(crate) struct State {
 pub(crate) struct Sealed {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     part: Option<Part>,
+    /// The points in each box that has been begun.
+    progress: Vec<Job>,
+}
+
+/// A lost box, and the points spent on it so far.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = RepairJob)]
+struct Job {
+    part: Part,
     points: u32,
+}
+
+impl Sealed {
+    fn points_in(&self, part: Part) -> u32 {
+        self.progress.iter().find(|job| job.part == part).map_or(0, |job| job.points)
+    }
+
+    /// Stops work on a box, and forgets what was spent on it.
+    fn close(&mut self, part: Option<Part>) {
+        self.part.take_if(|current| Some(*current) == part);
+        self.progress.retain(|job| Some(job.part) != part);
+    }
 }
 
 fn shield_line(shield: Shield) -> String {
@@ -61,7 +83,8 @@ fn finish(play: &mut Play<'_>) {
         let Some(ship) = &unit.ship else { continue };
         could_be_working |= lost_parts(&unit, ship).next().is_some();
         if let Some(part) = unit.sealed.systems.repair.part {
-            let points = unit.sealed.systems.repair.points + ship.damage_control.min(MOST_POINTS_A_TURN);
+            let points =
+                unit.sealed.systems.repair.points_in(part) + ship.damage_control.min(MOST_POINTS_A_TURN);
             let needed = cost(&unit, ship, part);
             if needed.is_some_and(|needed| points >= needed) {
                 play.emit(RULE, Event::ShipBoxRepaired { ship: unit.id, part });
@@ -140,7 +163,7 @@ impl System for Repair {
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Action {
-    /// Sets damage control to work on a lost box until it is done. Work on any other box is lost.
+    /// Sets damage control to work on a lost box until it is done. What was spent on another box is kept.
     RepairBox { part: Part },
 }
 
@@ -171,7 +194,11 @@ impl Act for Action {
             secrets.tell(
                 unit.side,
                 RULE,
-                Secret::RepairProgressed { ship: unit.id, part: Some(part), points: 0 },
+                Secret::RepairProgressed {
+                    ship: unit.id,
+                    part: Some(part),
+                    points: unit.sealed.systems.repair.points_in(part),
+                },
             );
         }
     }
@@ -209,7 +236,7 @@ impl Fold for Event {
             Self::ShipBoxRepaired { ship, part } => battle.change(ship, |unit| {
                 unit.adjust(part, 1);
                 unit.systems.repair.completed += 1;
-                unit.sealed.systems.repair = Sealed::default();
+                unit.sealed.systems.repair.close(Some(part));
             }),
         }
     }
@@ -242,7 +269,12 @@ pub(crate) enum Secret {
 impl Fold for Secret {
     fn fold(&self, battle: &mut Battle) {
         let Self::RepairProgressed { ship, part, points } = *self;
-        battle.change(ship, |unit| unit.sealed.systems.repair = Sealed { part, points });
+        battle.change(ship, |unit| {
+            let repair = &mut unit.sealed.systems.repair;
+            repair.close(part.or(repair.part));
+            repair.part = part;
+            repair.progress.extend(part.map(|part| Job { part, points }));
+        });
     }
 }
 

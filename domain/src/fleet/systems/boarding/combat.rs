@@ -10,6 +10,7 @@ use crate::fleet::prelude::*;
 use crate::fleet::systems::troops::{self, Parties, Site};
 use crate::fleet::systems::{crew_quality, hit_and_run, officer};
 
+const OBJECTIVES: RuleId = rule!("fleet.boarding.objectives");
 /// One die is rolled for each group of this much offensive potential.
 const GROUP: u32 = 10;
 const MOST_SECURITY_BONUS: usize = 2;
@@ -91,28 +92,30 @@ impl Casualties {
         let (attack, defence) =
             (Tactics::of(play.state(), self.scorer), Tactics::of(play.state(), self.loser));
         let fighters = hit_and_run::off_guard(play.state(), self.site, self.loser);
-        let mut lost = Parties::default();
-        match attack.objective {
-            Objective::Casualties {} => {}
-            // With no party to stop them, boarders need not pay double.
-            Objective::ControlRooms {} if fighters.is_empty() => {}
-            Objective::ControlRooms {} => self.take_rooms(play, rule!("fleet.boarding.objectives"), 2, 0),
-            Objective::Party { kind } => {
-                lost = Parties::of(kind, fighters.count(kind).min(self.points / NAMED_PARTY));
-                self.points -= lost.total() * NAMED_PARTY;
+        let fall = |play: &mut Play<'_>, rule, (site, side), parties| {
+            if attack.non_violent {
+                troops::wound(play, rule!("fleet.boarding.non-violent"), site, side, parties);
+            } else {
+                troops::kill(play, rule, site, side, parties);
             }
+        };
+        let mut named = Parties::default();
+        match attack.objective {
+            // With no party to stop them, boarders need not pay double.
+            Objective::ControlRooms {} if !fighters.is_empty() => self.take_rooms(play, OBJECTIVES, 2, 0),
+            Objective::Party { kind } => {
+                named = Parties::of(kind, fighters.count(kind).min(self.points / NAMED_PARTY));
+                self.points -= named.total() * NAMED_PARTY;
+                fall(play, OBJECTIVES, (self.site, self.loser), named.clone());
+            }
+            Objective::ControlRooms {} | Objective::Casualties {} => {}
         }
         if defence.give_ground {
             self.take_rooms(play, rooms::RULE, 1, 1);
         }
-        let chosen = fighters.minus(&lost).first(self.points, &defence.lose_first);
+        let chosen = fighters.minus(&named).first(self.points, &defence.lose_first);
         self.points -= chosen.total();
-        let lost = lost.plus(&chosen);
-        if attack.non_violent {
-            troops::wound(play, rule!("fleet.boarding.non-violent"), self.site, self.loser, lost);
-        } else {
-            troops::kill(play, rule!("fleet.boarding"), self.site, self.loser, lost);
-        }
+        fall(play, rule!("fleet.boarding"), (self.site, self.loser), chosen);
         self.take_rooms(play, rooms::RULE, 1, 0);
     }
 

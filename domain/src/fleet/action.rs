@@ -163,7 +163,9 @@ pub(crate) fn play_window(play: &mut Play<'_>, window: Window, tasks: &[Task]) -
 /// Lets the systems work, and then carries out the phase's actions.
 pub(crate) fn play_phase(play: &mut Play<'_>, phase: Phase, tasks: &[Task]) -> Step {
     hooks::each(|system| system.at(play, phase))?;
-    perform(play, phase, tasks)
+    perform(play, phase, tasks)?;
+    SYSTEMS.iter().for_each(|system| system.after_actions(play, phase, tasks));
+    Ok(())
 }
 
 pub(crate) fn perform<'a>(

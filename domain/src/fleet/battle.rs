@@ -72,6 +72,16 @@ impl Battle {
         self.on_map().filter_map(|unit| Some((unit, unit.ship.as_ref()?)))
     }
 
+    /// The ships on the map, and those that everyone knows to be off it for now.
+    pub(crate) fn crewed_ships(&self) -> impl Iterator<Item = (&Unit, &Ship)> {
+        self.units().filter_map(|unit| Some((unit, unit.crewed_ship()?)))
+    }
+
+    /// Some of those as they are now, to be read while events are emitted.
+    pub(crate) fn crewed_snapshots(&self, wanted: impl Fn(&Unit) -> bool) -> Vec<Arc<Unit>> {
+        self.units.iter().filter(|unit| unit.crewed_ship().is_some() && wanted(unit)).cloned().collect()
+    }
+
     pub(crate) fn enemies_of(&self, unit: &Unit) -> impl Iterator<Item = &Unit> {
         let side = unit.side;
         self.on_map().filter(move |other| other.side != side)

@@ -5,6 +5,7 @@ use super::prelude::*;
 use super::registry::SYSTEMS;
 use super::setup::Draft;
 use super::weapons::Mode;
+use crate::game::Odds;
 
 /// The hazard of a hex that a unit would not survive.
 pub(crate) const DEADLY: u32 = 1000;
@@ -23,6 +24,14 @@ pub(crate) enum Deed<'a> {
     MakeSpeed(u32),
     /// Be pulled or pushed out of its hex.
     BeMoved,
+    /// Be taken out of its hex without crossing any other.
+    BeDisplaced,
+    /// Have an enemy's parties come aboard.
+    BeBoarded,
+    /// Raise whatever guards one of its facings.
+    RaiseShield(Shield),
+    /// Switch its fire control to active.
+    GoActive,
     /// A high energy turn, erratic manoeuvres or emergency deceleration.
     ViolentManoeuvre,
     Fire {
@@ -63,6 +72,15 @@ pub(crate) struct Aim<'a> {
     pub(crate) true_range: u32,
 }
 
+/// What guards one facing of a ship in place of an ordinary shield.
+#[derive(Clone, Copy)]
+pub(crate) struct Screen {
+    /// With none, the facing is down.
+    pub(crate) boxes: u32,
+    /// Whether its own side's transporters work through it. If not, it is dropped as a shield is.
+    pub(crate) open_to_friends: bool,
+}
+
 /// What a hit of some damage comes to, on a roll of one die.
 pub(crate) type DamageDie = fn(u32, u8) -> u32;
 
@@ -77,6 +95,9 @@ pub(crate) trait System: Sync {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         Ok(())
     }
+
+    /// Follows the actions of a phase, whether or not there were any. `tasks` are all those of the decision.
+    fn after_actions(&self, play: &mut Play<'_>, phase: Phase, tasks: &[Task]) {}
 
     /// Adds lines to a ship's energy allocation.
     fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {}
@@ -134,6 +155,22 @@ pub(crate) trait System: Sync {
         None
     }
 
+    /// The tractor beams that a ship has besides its tractor boxes. *Public.*
+    fn tractor_beams(&self, unit: &Unit) -> u32 {
+        0
+    }
+
+    /// The most mines that a ship may carry with some of this kind among them, if not the usual number, and
+    /// the rule that says so.
+    fn mine_room(&self, unit: &Unit, kind: &str) -> Option<(RuleId, u32)> {
+        None
+    }
+
+    /// The odds, outside any game, of something that it knows by this name and that is not a weapon.
+    fn odds(&self, name: &str, range: u32) -> Option<Result<Odds, Refusal>> {
+        None
+    }
+
     /// Hexes added to the unit's turn mode. *Public.*
     fn turn_mode_penalty(&self, battle: &Battle, unit: &Unit) -> u32 {
         0
@@ -171,6 +208,11 @@ pub(crate) trait System: Sync {
 
     /// Divides hits among shields, before they are gathered into volleys.
     fn divide_hits(&self, battle: &Battle, hits: &mut Vec<Hit>) {}
+
+    /// What stands in for one of a ship's shields. *Public.*
+    fn screen(&self, unit: &Unit, shield: Shield) -> Option<Screen> {
+        None
+    }
 
     /// Meets a volley in place of every later defence, and gives the damage that gets through.
     fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {

@@ -138,6 +138,21 @@ registry! {
     crew_quality::CrewQuality [Terms State Event],
     purchase::Purchase [Terms State Event Secret],
 
+    // The Souldra and the Andromedans. A clinging shard overrules whatever else guards its facing.
+    relocation::Relocation [Event],
+    disruption::Disruption [State Event],
+    vampirism::Vampirism [State Event Action],
+    soul_shield::SoulShield [Fitting State Event Action],
+    dark_matter::DarkMatter [Event],
+    dark_matter_bomb::DarkMatterBomb [Sealed Secret],
+    dark_matter_torpedo::DarkMatterTorpedo [],
+    phase_device::PhaseDevice [Fitting State Sealed Event Secret Action],
+    shard::Shards [Event],
+    displacement_device::DisplacementDevice [State Event Action],
+    power_absorber::PowerAbsorber [Fitting State Event Action],
+    satellite::Satellite [Fitting Terms State Event Action],
+    tractor_repulsor::TractorRepulsor [State Event Secret Action],
+
     // These come last, so that any other defence, or any immunity, is heard first.
     anti_drone::AntiDrone [Event],
     hellbore::Hellbore [],

@@ -143,6 +143,11 @@ impl Unit {
         ship.ok_or_else(|| refusal!("fleet.command", "{self} is not a ship on the map"))
     }
 
+    /// Its record, if it is a ship that allocates energy: one on the map, or known to be off it for now.
+    pub(crate) fn crewed_ship(&self) -> Option<&Ship> {
+        self.ship.as_ref().filter(|_| matches!(self.status, Fate::OnMap | Fate::OffMap))
+    }
+
     pub(super) fn seen_by(&self, viewer: Viewer) -> Option<Self> {
         if viewer.sees(self.side) {
             return Some(self.clone());

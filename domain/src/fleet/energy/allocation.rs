@@ -36,7 +36,7 @@ pub(super) struct Statement {
 
 impl Allocation {
     pub(super) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<Statement, Refusal> {
-        let ship = unit.as_ship()?;
+        let ship = unit.crewed_ship().map_or_else(|| unit.as_ship(), Ok)?;
         let plot = self.plot.clone().unwrap_or_else(|| Plot::holding(unit));
         plot.check(unit, ship)?;
         let speeds = plot.changes.iter().map(|change| change.speed).chain([plot.speed]);

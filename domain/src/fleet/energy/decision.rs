@@ -70,7 +70,7 @@ impl EnergyForm {
 }
 
 fn ships(battle: &Battle, seat: Seat) -> impl Iterator<Item = (&Unit, &Ship)> {
-    battle.ships().filter(move |(unit, _)| unit.seat == seat.id)
+    battle.crewed_ships().filter(move |(unit, _)| unit.seat == seat.id)
 }
 
 impl EnergyOrder {
@@ -103,8 +103,9 @@ impl Decision<Battle> for Allocating {
     type Order = EnergyOrder;
 
     fn asks(battle: &Battle) -> Vec<SeatId> {
-        let is_asked =
-            |unit: &&Unit| unit.as_ship().is_ok() || action::is_wanted(battle, unit, Window::Allocation);
+        let is_asked = |unit: &&Unit| {
+            unit.crewed_ship().is_some() || action::is_wanted(battle, unit, Window::Allocation)
+        };
         battle.units().filter(is_asked).map(|unit| unit.seat).collect()
     }
 
@@ -136,7 +137,7 @@ impl Decision<Battle> for Allocating {
         action::check_length(&order.ships)?;
         for (place, given) in order.ships.iter().enumerate() {
             let unit = battle.commanded(seat, given.ship)?;
-            unit.as_ship()?;
+            require!(unit.crewed_ship().is_some(), "fleet.command", "{unit} allocates no energy");
             let is_first = order.ships[..place].iter().all(|other| other.ship != given.ship);
             require!(is_first, "fleet.command", "{unit} has two allocations");
         }
@@ -176,7 +177,7 @@ impl Decision<Battle> for Allocating {
                 weapons::Secret::ShipWeaponsArmed { unit: unit.id, charges },
             );
         }
-        for (unit, _) in after.ships() {
+        for (unit, _) in after.crewed_ships() {
             hooks::gather(|system, ()| system.allocated(unit, &mut secrets));
         }
         let tasks: Vec<_> = orders.into_iter().flat_map(|(_, order)| order.actions).collect();

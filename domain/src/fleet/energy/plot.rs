@@ -68,15 +68,19 @@ impl Plot {
         Self::fastest(unit, ship, &Budget::new(unit, ship), TOP_SPEED, unit.helm.reverse)
     }
 
+    pub(crate) fn speed_in(&self, impulse: u32) -> u32 {
+        self.changes
+            .iter()
+            .rfind(|change| change.impulse <= impulse)
+            .map_or(self.speed, |change| change.speed)
+    }
+
     /// The hexes that it covers after an impulse.
     pub(crate) fn hexes_after(&self, impulse: u32) -> u32 {
-        let speed_in = |at: u32| {
-            self.changes.iter().rfind(|change| change.impulse <= at).map_or(self.speed, |change| change.speed)
-        };
         if self.changes.is_empty() && impulse == 0 {
             return self.speed;
         }
-        (impulse + 1..=IMPULSES).map(|at| u32::from(moves_in(at, speed_in(at)))).sum()
+        (impulse + 1..=IMPULSES).map(|at| u32::from(moves_in(at, self.speed_in(at)))).sum()
     }
 
     fn warp_hexes(&self) -> u32 {

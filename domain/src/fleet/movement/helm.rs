@@ -131,11 +131,11 @@ impl Manoeuvre {
         }
     }
 
-    pub(super) fn is_turn(self) -> bool {
+    pub(crate) fn is_turn(self) -> bool {
         matches!(self, Self::TurnLeft | Self::TurnRight)
     }
 
-    pub(super) fn is_slip(self) -> bool {
+    pub(crate) fn is_slip(self) -> bool {
         matches!(self, Self::SlipLeft | Self::SlipRight)
     }
 
@@ -148,7 +148,7 @@ impl Manoeuvre {
     }
 
     /// Its verb, and the way that it goes.
-    pub(super) fn words(self) -> (&'static str, &'static str) {
+    pub(crate) fn words(self) -> (&'static str, &'static str) {
         match self {
             Self::Straight => ("move", "straight"),
             Self::SlipRight => ("slip", "right"),

@@ -59,8 +59,13 @@ impl Flight<'_> {
         (is_able && is_wanted).then(|| facing_towards(target.hex, unit.hex, unit.facing))
     }
 
+    /// The hexes that it has flown, and those that its damage counts as.
+    fn range_spent(&self) -> u32 {
+        self.seeker.flown.saturating_add(self.unit.damage.saturating_mul(self.kind.drag))
+    }
+
     fn strength(&self, size_class: u32) -> u32 {
-        self.kind.strength(self.payload.enveloping, self.seeker.flown, self.unit.damage, size_class)
+        self.kind.strength(self.payload.enveloping, self.range_spent(), self.unit.damage, size_class)
     }
 }
 
@@ -112,8 +117,8 @@ pub(super) fn expire(play: &mut Play<'_>) {
     let is_spent = |unit: &Unit| {
         Flight::of(battle, unit).is_some_and(|flight @ Flight { kind, seeker, .. }| {
             kind.endurance.is_some_and(|impulses| !battle.is_within(impulses, Some(seeker.launched)))
-                || kind.is_at_end(seeker.flown)
-                || flight.strength(0) == 0
+                || kind.is_at_end(flight.range_spent())
+                || (flight.strength(0) == 0 && kind.drag == 0)
         })
     };
     for unit in battle.snapshots(is_spent) {

@@ -41,6 +41,9 @@ pub(crate) struct SeekerKind {
     pub(crate) toughness: Option<u32>,
     /// The damage that takes a point off its warhead.
     pub(crate) wear: Option<u32>,
+    /// The hexes flown that each point of damage counts as. Such a seeker flies on with no warhead left.
+    #[serde(default)]
+    pub(super) drag: u32,
     /// How many impulses it lasts.
     pub(crate) endurance: Option<u32>,
     /// The most hexes flown of each column of `warhead`. With none, it has one column and no such limit.
@@ -119,7 +122,8 @@ impl SeekerKind {
         let strength = self.strength(mode.enveloping, flown, 0, size_class);
         let dice = u8::from(shift > 0);
         let damage = |roll| if mode.decoy { 0 } else { jammed(strength, roll, shift) };
-        (strength > 0).then(|| Odds::count(Odds::falls(dice, 6).into_iter().map(damage)))
+        (strength > 0 || (self.drag > 0 && !self.is_at_end(flown.saturating_sub(1))))
+            .then(|| Odds::count(Odds::falls(dice, 6).into_iter().map(damage)))
     }
 }
 

@@ -5,8 +5,7 @@ mod ship;
 
 use std::sync::Arc;
 
-use design::DesignId;
-pub(crate) use design::{Design, Emplacement, designs};
+pub(crate) use design::{Design, DesignId, Emplacement, designs};
 pub(crate) use ship::ShipDraft;
 use ship::{Scars, ShipSetup};
 

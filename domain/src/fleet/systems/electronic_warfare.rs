@@ -24,7 +24,7 @@ pub(crate) struct ElectronicWarfare;
 impl System for ElectronicWarfare {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         if phase == Phase::LockOn {
-            for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
+            for unit in play.state().crewed_snapshots(|_| true) {
                 let (ecm, eccm) = (unit.sealed.line(ECM).floor(), unit.sealed.line(ECCM).floor());
                 if unit.systems.electronic_warfare != (State { ecm, eccm }) {
                     play.emit(RULE, Event::EwAnnounced { unit: unit.id, ecm, eccm });

@@ -66,11 +66,15 @@ impl System for FireControl {
         if !matches!(phase, Phase::Announcements | Phase::LockOn | Phase::FireControl) {
             return Ok(());
         }
-        for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
+        for unit in play.state().crewed_snapshots(|_| true) {
             let (State { mode, since, .. }, is_paid) =
                 (&unit.systems.fire_control, !unit.sealed.line(LINE).is_zero());
             match (phase, mode) {
-                (Phase::Announcements, Passive) if is_paid => switch(play, unit.id, Warming),
+                (Phase::Announcements, Passive)
+                    if is_paid && play.state().permits(&unit, Deed::GoActive).is_ok() =>
+                {
+                    switch(play, unit.id, Warming)
+                }
                 (Phase::Announcements, Active | Warming) if !is_paid => switch(play, unit.id, Passive),
                 (Phase::FireControl, Warming) if !play.state().is_within(WARM_UP, Some(*since)) => {
                     switch(play, unit.id, Active)
@@ -159,7 +163,7 @@ impl Act for Action {
         "fire control".to_owned()
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
         let Self::SwitchFireControl { active } = *self;
         unit.as_ship()?;
         let is_passive = unit.systems.fire_control.mode == FireControlMode::Passive;
@@ -168,7 +172,7 @@ impl Act for Action {
             "fleet.fire-control",
             "The fire control of {unit} is already switched that way"
         );
-        Ok(())
+        if active { battle.permits(unit, Deed::GoActive) } else { Ok(()) }
     }
 
     fn draw(&self, unit: &Unit) -> Option<Draw> {

@@ -48,6 +48,8 @@ pub(crate) struct Weapon {
     /// Its share of the phaser capacitor.
     #[serde(default)]
     pub(crate) capacitor: Energy,
+    /// The kind of power that the capacitor then needs, if it is particular.
+    pub(crate) capacitor_source: Option<Source>,
     /// The rounds in a full magazine.
     #[serde(default)]
     pub(crate) rounds: u32,

@@ -49,7 +49,7 @@ impl System for Weapons {
             lines.push(Line::new(ENERGISE, rule.clone(), Source::Any, Energy::ONE).all_or(&[]).routine());
         }
         let room = if unit.sealed.cold { Energy::ZERO } else { unit.capacity() - unit.sealed.capacitor };
-        lines.push(Line::new(CAPACITOR, rule, Source::Any, room).topped_up());
+        lines.push(Line::new(CAPACITOR, rule, unit.capacitor_source(), room).topped_up());
     }
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {

@@ -136,6 +136,11 @@ impl Unit {
         self.weapons.iter().filter(|mount| mount.boxes > 0).map(|mount| mount.weapon().capacitor).sum()
     }
 
+    /// The kind of power that fills the phaser capacitor.
+    pub(crate) fn capacitor_source(&self) -> Source {
+        self.weapons.iter().find_map(|mount| mount.weapon().capacitor_source).unwrap_or(Source::Any)
+    }
+
     /// For a fold: notes that a weapon has been used.
     pub(crate) fn mark_used(&mut self, id: MountId, now: Moment, uses: u32) {
         if let Some(mount) = self.weapons.iter_mut().find(|mount| mount.id == id) {

@@ -3,6 +3,7 @@
 use super::table::Reading;
 use super::{Weapon, WeaponId, arming};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::seekers::SeekerKind;
 use crate::game::Odds;
 
@@ -29,6 +30,12 @@ pub(crate) struct Query {
 
 impl Query {
     pub(crate) fn answer(&self) -> Result<Odds, Refusal> {
+        if self.mode.is_none_or(|mode| mode.as_ref() == "standard")
+            && let Some(odds) =
+                SYSTEMS.iter().find_map(|system| system.odds(self.weapon.as_ref(), self.range))
+        {
+            return odds;
+        }
         let (weapon, range) = (Weapon::find(self.weapon)?, self.range);
         let mode = self.mode.or(weapon.modes.first().map(|mode| mode.id));
         let mode = weapon

@@ -176,7 +176,7 @@ impl Shot {
             "fleet.capacitor",
             "The {name} of {unit} needs {draw}, and the capacitor has {capacitor}"
         );
-        let mut lacking = vec![(Source::Any, draw - capacitor)];
+        let mut lacking = vec![(unit.capacitor_source(), draw - capacitor)];
 
         let mut extra = Energy::ZERO;
         if let Some(needed) = mode.charge_needed() {

@@ -22,7 +22,8 @@ const AMBUSH_RANGE: u32 = 4;
 /// Within this range, coming out is a ready-made choice.
 const STRIKING_RANGE: u32 = 12;
 /// Damage under one of these rules, or under a sub-rule of one, exposes a cloaked ship.
-const EXPOSING: [&str; 5] = ["fleet.explosion", "fleet.mine", "fleet.esg", "fleet.web", "fleet.terrain"];
+const EXPOSING: [&str; 6] =
+    ["fleet.dark-matter-bomb", "fleet.explosion", "fleet.mine", "fleet.esg", "fleet.web", "fleet.terrain"];
 
 /// A cloaking device.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

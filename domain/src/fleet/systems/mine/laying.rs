@@ -22,7 +22,7 @@ pub(super) fn check(
     setting: &Setting,
     earlier: &[&registry::Action],
 ) -> Verdict {
-    unit.as_ship()?;
+    battle.find(unit.id)?;
     battle.permits(unit, Deed::LayMine)?;
     setting.check()?;
     let takes_one = |action: &&&registry::Action| matches!(action, registry::Action::Mines(Action::BeamMine { kind: taken, .. } | Action::DropMine { kind: taken, .. }) if *taken == kind);
@@ -65,6 +65,10 @@ pub(super) fn beam_out(play: &mut Play<'_>, beam: Beam<'_>, kind: MineKindId, se
 
 /// The first bay that can drop a mine now.
 pub(super) fn open_bay(battle: &Battle, unit: &Unit) -> Result<u32, Refusal> {
+    // A small craft has no bay, and just lets go.
+    if unit.ship.is_none() {
+        return Ok(0);
+    }
     let has_dropped = |bay| {
         unit.systems.mine.dropped.iter().any(|drop| drop.bay == bay && battle.is_this_turn(drop.moment))
     };

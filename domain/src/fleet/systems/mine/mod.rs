@@ -25,6 +25,7 @@ pub(crate) use setup::{Fitting, Outfit, Terms};
 
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Draft;
+use crate::game::Odds;
 
 const RULE: RuleId = rule!("fleet.mine");
 /// The radius of the largest detection zone.
@@ -199,6 +200,18 @@ fn reveal(play: &mut Play<'_>, rule: RuleId, layer: UnitId, mine: &Mine) -> Mark
     marker
 }
 
+/// How many mines of a kind a unit has aboard.
+pub(crate) fn stock(unit: &Unit, kind: MineKindId) -> u32 {
+    unit.sealed.systems.mine.stock.get(&kind).copied().unwrap_or(0)
+}
+
+/// The secret that leaves a unit with so many of them.
+pub(crate) fn restocked(unit: &Unit, kind: MineKindId, count: u32) -> Secret {
+    let mut stock = unit.sealed.systems.mine.stock.clone();
+    stock.insert(kind, count);
+    Secret::MinesStocked { ship: unit.id, stock }
+}
+
 fn is_sweeper(unit: &Unit) -> bool {
     Fitting::of(unit).is_some_and(|fitting| fitting.sweeper)
 }
@@ -243,6 +256,14 @@ impl System for Mines {
 
     fn hazard(&self, battle: &Battle, _: &Unit, hex: Hex) -> u32 {
         markers(battle).filter(|marker| marker.hex.distance(hex) <= ZONE).map(|_| HAZARD).sum()
+    }
+
+    fn odds(&self, name: &str, range: u32) -> Option<Result<Odds, Refusal>> {
+        let kind = MineKind::find(name.parse().ok()?).ok()?;
+        let odds = kind.damage.get(range as usize).map(|&damage| Odds::count([damage]));
+        Some(odds.ok_or_else(|| {
+            Refusal::new(kind.rule.clone(), format!("A {name} does nothing at range {range}"))
+        }))
     }
 
     fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Event, Mine, MineKind, MineKindId, Secret, Setting, next_marker, snapshots};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::setup::Draft;
 use crate::fleet::systems::purchase;
 use crate::game::Audience;
@@ -77,7 +78,11 @@ impl Outfit {
         for (&id, &count) in self.stock.iter().chain(purchase::mines(battle, unit.id)) {
             let kind = MineKind::find(id)?;
             total = total.saturating_add(count);
-            require!(total <= room, "fleet.mine.stock", "{unit} has room for {room} mines");
+            let special = SYSTEMS.iter().find_map(|system| system.mine_room(unit, id.as_ref()));
+            let (rule, room) = special.unwrap_or((rule!("fleet.mine.stock"), room));
+            if total > room {
+                return Err(Refusal::new(rule, format!("{unit} has room for {room} mines")));
+            }
             large += if kind.large { count } else { 0 };
             require!(large <= racks, "fleet.mine.stock", "{unit} has racks for {racks} large mines");
             [id].into_iter().chain(kind.comes_with).for_each(|id| *stock.entry(id).or_default() += count);

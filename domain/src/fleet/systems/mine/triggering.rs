@@ -24,9 +24,12 @@ impl Mine {
     }
 
     fn accepts(&self, unit: &Unit) -> bool {
+        MineKind::find(self.kind).is_ok_and(|kind| !kind.damage.is_empty()) && self.is_set_for(unit)
+    }
+
+    fn is_set_for(&self, unit: &Unit) -> bool {
         let sizes = &self.setting.size_classes;
-        MineKind::find(self.kind).is_ok_and(|kind| !kind.damage.is_empty())
-            && (sizes.is_empty() || sizes.contains(&unit.size_class))
+        sizes.is_empty() || sizes.contains(&unit.size_class)
     }
 }
 
@@ -71,9 +74,10 @@ pub(super) fn after_move(play: &mut Play<'_>, id: UnitId) -> Step {
 /// Lets one mine weaken a plasma torpedo that has entered its zone.
 fn absorb(play: &mut Play<'_>, plasma: &Unit) {
     let absorbs = |mine: &Mine| MineKind::find(mine.kind).map_or(0, |kind| kind.absorbs);
-    let Some((layer, mine)) =
-        snapshots(play.state(), |_, mine| mine.watches(plasma) && absorbs(mine) > 0).pop()
-    else {
+    let Some((layer, mine)) = snapshots(play.state(), |_, mine| {
+        mine.watches(plasma) && mine.is_set_for(plasma) && absorbs(mine) > 0
+    })
+    .pop() else {
         return;
     };
     let wear = Flight::of(play.state(), plasma).and_then(|flight| flight.kind.wear).unwrap_or(1);

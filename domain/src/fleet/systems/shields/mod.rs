@@ -6,8 +6,9 @@ mod absorbing;
 pub(crate) use absorbing::{mark, meet_general_reinforcement};
 
 use crate::fleet::action::confide;
+use crate::fleet::hooks::Screen;
 use crate::fleet::prelude::*;
-use crate::fleet::registry;
+use crate::fleet::registry::{self, SYSTEMS};
 
 const LINE: &str = "shields";
 const GENERAL_LINE: &str = "general-reinforcement";
@@ -75,6 +76,19 @@ pub(crate) fn has_shields(unit: &Unit) -> bool {
     unit.ship.as_ref().is_some_and(|ship| ship.design.shields != [0; 6])
 }
 
+fn screen(unit: &Unit, shield: Shield) -> Option<Screen> {
+    SYSTEMS.iter().find_map(|system| system.screen(unit, shield))
+}
+
+/// Whether a ship's own side can use transporters through a facing that is up.
+pub(crate) fn is_open_to_friends(unit: &Unit, shield: Shield) -> bool {
+    screen(unit, shield).is_some_and(|screen| screen.open_to_friends)
+}
+
+fn can_be_dropped(unit: &Unit, shield: Shield) -> bool {
+    screen(unit, shield).map_or(has_shields(unit), |screen| !screen.open_to_friends)
+}
+
 fn dropped_since(unit: &Unit, shield: Shield) -> Option<Moment> {
     unit.systems.shields.dropped.iter().find(|dropped| dropped.shield == shield).map(|dropped| dropped.since)
 }
@@ -83,8 +97,13 @@ fn dropped_since(unit: &Unit, shield: Shield) -> Option<Moment> {
 pub(crate) fn working_boxes(unit: &Unit, shield: Shield) -> u32 {
     let (state, boxes) =
         (&unit.systems.shields, unit.ship.as_ref().map_or(0, |ship| ship.shields[shield.index()]));
+    if dropped_since(unit, shield).is_some() {
+        return 0;
+    }
+    if let Some(screen) = screen(unit, shield) {
+        return screen.boxes;
+    }
     match state.level {
-        _ if dropped_since(unit, shield).is_some() => 0,
         ShieldLevel::Full => boxes,
         ShieldLevel::Minimum => boxes.min(MINIMUM_BOXES.saturating_sub(state.worn[shield.index()])),
         ShieldLevel::Off => 0,
@@ -124,7 +143,7 @@ pub(crate) struct Shields;
 
 impl System for Shields {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for unit in play.state().snapshots(|unit| phase == Phase::Announcements && has_shields(unit)) {
+        for unit in play.state().crewed_snapshots(|unit| phase == Phase::Announcements && has_shields(unit)) {
             let level = match unit.sealed.line(LINE) {
                 Energy::ZERO => ShieldLevel::Off,
                 power if power < costs(&unit).1 => ShieldLevel::Minimum,
@@ -176,7 +195,7 @@ impl System for Shields {
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && has_shields(unit) {
+        if window == Window::Activity && unit.ship.is_some() {
             let far_enemy = battle.nearest_enemy_ship(unit).filter(|enemy| unit.range_to(enemy) > SAFE_RANGE);
             let sheltered = far_enemy.map(|enemy| (battle.shield_facing(unit, enemy).0.index() + 3) % 6);
             for shield in Shield::ALL {
@@ -218,7 +237,7 @@ impl Act for Action {
         let Self::SetShield { shield, up } = *self;
         let since = dropped_since(unit, shield);
         require!(
-            has_shields(unit) && up == since.is_some(),
+            can_be_dropped(unit, shield) && up == since.is_some(),
             "fleet.shields.dropping",
             "That would change nothing for {unit}"
         );
@@ -227,7 +246,7 @@ impl Act for Action {
             "fleet.shields.dropping",
             "A dropped shield stays down for {QUARTER_TURN} impulses"
         );
-        Ok(())
+        if up { battle.permits(unit, Deed::RaiseShield(shield)) } else { Ok(()) }
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -83,7 +83,7 @@ impl Berth {
 
 impl Hangar {
     /// As the battle opens.
-    pub(super) fn of(ship: &Ship) -> Result<Self, Refusal> {
+    pub(crate) fn of(ship: &Ship) -> Result<Self, Refusal> {
         let boxes = ship.design.count(BoxKind::Shuttle) as usize;
         let plain = Fitting {
             bays: vec![kind::usual().into_iter().cycle().take(boxes).collect()],

@@ -20,6 +20,9 @@ pub(crate) struct CraftKind {
     pub(super) rule: RuleId,
     /// What everyone sees it to be: `shuttle` or `fighter`.
     pub(super) looks: String,
+    /// Words by which systems know it, such as `shard`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<String>,
     pub(super) size_class: u32,
     /// Its top speed.
     pub(super) speed: u32,
@@ -28,6 +31,9 @@ pub(crate) struct CraftKind {
     /// The boarding parties that it carries.
     #[serde(default)]
     pub(super) troops: u32,
+    /// The mines that it can carry.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) mine_slots: u32,
     /// Its built-in ECM, and as much ECCM.
     #[serde(default)]
     pub(super) electronics: u32,
@@ -68,6 +74,10 @@ impl CraftKind {
             let unknown = crate::wire::unknown("craft", id.as_ref(), all().map(|kind| kind.id));
             refusal!("fleet.design", "Among the small craft {unknown}")
         })
+    }
+
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
     }
 
     pub(super) fn is_crippled_by(&self, damage: u32) -> bool {

@@ -63,6 +63,7 @@ pub(super) fn check_crash(battle: &Battle, unit: &Unit, ship: &Unit) -> Verdict 
     flying(unit).and(ship.as_ship())?;
     require!(ship.side != unit.side, "fleet.shuttle.crash-aboard", "{unit} can crash only into an enemy");
     check_approach(battle, CRASH, unit, ship)?;
+    battle.permits(ship, Deed::BeBoarded)?;
     let (shield, _) = battle.shield_facing(ship, unit);
     require!(
         shields::working_boxes(ship, shield) == 0,

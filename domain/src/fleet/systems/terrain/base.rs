@@ -71,7 +71,10 @@ impl System for Bases {
     }
 
     fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let moves = matches!(deed, Deed::Move | Deed::MakeSpeed(_) | Deed::BeMoved | Deed::ViolentManoeuvre);
+        let moves = matches!(
+            deed,
+            Deed::Move | Deed::MakeSpeed(_) | Deed::BeMoved | Deed::BeDisplaced | Deed::ViolentManoeuvre
+        );
         require!(
             !moves || !is_base(unit),
             "fleet.terrain.base",

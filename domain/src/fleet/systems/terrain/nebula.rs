@@ -76,6 +76,7 @@ impl System for Nebula {
             Deed::Tractor { .. } => "Tractors",
             Deed::Cloak => "Cloaks",
             Deed::LayMine => "Mines",
+            Deed::BeDisplaced => "Displacement devices",
             Deed::RaiseField => "Webs and ESGs",
             Deed::HomeIn => "Terminal guidance systems",
             _ => return Ok(()),

@@ -48,7 +48,8 @@ fn check_held<'a>(battle: &'a Battle, holder: &Unit, target: UnitId) -> Result<&
 
 fn check_engage(battle: &Battle, holder: Bidder<'_>, target: &Unit, engaging: usize) -> Verdict {
     let unit = holder.unit;
-    let beams = unit.as_ship()?.count(BoxKind::Tractor) as usize;
+    unit.as_ship()?;
+    let beams = super::beams(unit) as usize;
     require!(!holds(unit, target), "fleet.tractor", "{unit} already holds {target}");
     require!(
         unit.systems.tractor.used as usize + engaging < beams,

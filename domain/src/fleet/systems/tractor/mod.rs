@@ -10,11 +10,12 @@ pub(crate) use event::{Event, Secret};
 pub(crate) use towing::effective_speed;
 
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 
 const RULE: RuleId = rule!("fleet.tractor");
-const RANGE: u32 = 3;
-const LINE: &str = "tractor";
-const NEGATIVE_LINE: &str = "negative-tractor";
+pub(crate) const RANGE: u32 = 3;
+pub(crate) const LINE: &str = "tractor";
+pub(crate) const NEGATIVE_LINE: &str = "negative-tractor";
 /// Within this range of the enemy, power for tractors is a ready-made allocation.
 const CLOSE_RANGE: u32 = 8;
 
@@ -48,6 +49,11 @@ pub(crate) struct Sealed {
     reserve: u32,
 }
 
+fn beams(unit: &Unit) -> u32 {
+    let boxes = unit.ship.as_ref().map_or(0, |ship| ship.count(BoxKind::Tractor));
+    boxes + SYSTEMS.iter().map(|system| system.tractor_beams(unit)).sum::<u32>()
+}
+
 fn offset(holder: &Unit, target: &Unit) -> Hex {
     Hex::new(target.hex.q.saturating_sub(holder.hex.q), target.hex.r.saturating_sub(holder.hex.r))
 }
@@ -67,10 +73,7 @@ pub(crate) fn holders<'a>(battle: &'a Battle, unit: &'a Unit) -> impl Iterator<I
 
 /// The beams that a ship has not used this turn.
 pub(crate) fn spare_beams(unit: &Unit) -> u32 {
-    unit.ship
-        .as_ref()
-        .map_or(0, |ship| ship.count(BoxKind::Tractor))
-        .saturating_sub(unit.systems.tractor.used)
+    beams(unit).saturating_sub(unit.systems.tractor.used)
 }
 
 /// For a fold: notes that a ship has used a beam.
@@ -112,7 +115,7 @@ fn let_go(play: &mut Play<'_>) {
     for (holder, target) in links(play.state()).into_iter().rev() {
         let battle = play.state();
         let is_kept = |(holder, target): (&Unit, &Unit)| {
-            let beams = holder.ship.as_ref().map_or(0, |ship| ship.count(BoxKind::Tractor));
+            let beams = beams(holder);
             holder.systems.tractor.links.len() <= beams as usize
                 && link(holder, target.id).is_some_and(|link| link.offset == offset(holder, target))
                 && check_reach(battle, holder, target).is_ok()
@@ -136,9 +139,9 @@ impl System for Tractors {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
         let line = |id, rule| Line::new(id, rule, Source::Any, Energy::points(100)).in_steps_of(Energy::ONE);
-        if ship.count(BoxKind::Tractor) > 0 {
+        if beams(unit) > 0 {
             let held = battle.on_map().filter(|target| holds(unit, target));
             let upkeep: u32 = held.map(|target| auction::price(unit, target)).sum();
             let is_wanted = upkeep > 0 || battle.has_enemy_ship_within(unit, CLOSE_RANGE);

@@ -42,6 +42,7 @@ fn booked(action: &registry::Action) -> u32 {
         registry::Action::HitAndRun(action) => action.raiders().total(),
         registry::Action::Artillery(artillery::Action::BeamArtillery { shells, .. }) => *shells,
         registry::Action::Mines(action) => action.transporters(),
+        registry::Action::Satellite(_) => 1,
         _ => 0,
     }
 }
@@ -104,6 +105,7 @@ impl<'a> Beam<'a> {
             .into_iter()
             .chain(far)
             .filter(|&(end, shield)| shields::working_boxes(end, shield) > 0)
+            .filter(|&(end, shield)| end.side != unit.side || !shields::is_open_to_friends(end, shield))
             .collect()
     }
 
@@ -131,6 +133,9 @@ impl<'a> Beam<'a> {
             "{unit} needs a lock-on to use its transporters"
         );
         battle.permits(unit, Deed::Transport { hex })?;
+        other
+            .filter(|other| other.side != unit.side)
+            .map_or(Ok(()), |enemy| battle.permits(enemy, Deed::BeBoarded))?;
         for (end, shield) in self.shields_in_the_way(battle) {
             let dropping = shields::Action::SetShield { shield, up: false }.into();
             let is_dropped = (drop_shields && end.seat == unit.seat)

@@ -32,5 +32,11 @@ fn main() -> ExitCode {
             }));
         }
     }
+    trials.extend(secrecy::MUST_BE_COVERED.map(|(scenario, secret)| {
+        Trial::test(format!("fleet/{scenario}: twin games keep the secret `{secret}`"), move || {
+            secrecy::covers(scenario, secret);
+            Ok(())
+        })
+    }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

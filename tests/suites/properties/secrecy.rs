@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use rand::seq::IndexedRandom;
-use umpire_domain::{Body, Choice, DiceMode, Scenario, SeatId, Viewer};
+use umpire_domain::{Body, Choice, DiceMode, Scenario, SeatId, Viewer, scenarios};
 
 use crate::bots::{Bots, json};
 
@@ -18,8 +18,22 @@ pub fn twins(scenario: &Scenario, seed: u64) {
     assert!(!secrets_kept(scenario, seed).is_empty(), "no secret lasted long enough to be tested");
 }
 
+/// Secrets that random twins might never happen to differ in, each with a scenario that has it.
+pub const MUST_BE_COVERED: [(&str, &str); 4] = [
+    ("minefield", "mine_set"),
+    ("flight-decks", "shuttle_loaded"),
+    ("flight-decks", "craft_briefed"),
+    ("cutting-out", "guards_posted"),
+];
+
+pub fn covers(scenario: &str, secret: &str) {
+    let scenario = scenarios().iter().find(|other| other.id == scenario).unwrap();
+    let is_covered = (1..=12).any(|seed| secrets_kept(scenario, seed).contains(secret));
+    assert!(is_covered, "no twins differed in `{secret}` and still looked alike");
+}
+
 /// Plays a game, and gives the type of each order or secret in which twins differed and still looked alike.
-pub fn secrets_kept(scenario: &Scenario, seed: u64) -> BTreeSet<String> {
+fn secrets_kept(scenario: &Scenario, seed: u64) -> BTreeSet<String> {
     let mut bots = Bots::start(scenario, seed, DiceMode::Fair);
     let (mut kept, mut tried) = (BTreeSet::new(), Vec::new());
     while bots.is_running() {

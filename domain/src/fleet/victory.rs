@@ -39,6 +39,13 @@ impl Battle {
         self.setup.sides.len() > 2
     }
 
+    /// For a fold: gives one side all the credit for a unit so far.
+    pub(crate) fn credit_wholly(&mut self, side: SideId, target: UnitId) {
+        if self.is_free_for_all() {
+            self.change(target, |unit| unit.systems.victory.damage_by = [(side, 1)].into());
+        }
+    }
+
     /// For a fold: notes damage that one unit has done to another (`fleet.victory.shares`).
     pub(crate) fn credit(&mut self, attacker: UnitId, target: UnitId, damage: u32) {
         let Some(side) = self.unit(attacker).map(|unit| unit.side) else { return };

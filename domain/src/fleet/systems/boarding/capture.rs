@@ -44,6 +44,7 @@ pub(super) fn hand_over(battle: &mut Battle, id: UnitId, captor: Seat) {
         state.taken.clear();
         (unit.side, unit.seat, unit.sealed) = (captor.side, captor.id, unit::Sealed::default());
     });
+    battle.credit_wholly(captor.side, id);
     troops.into_iter().for_each(|(side, parties)| site.station(battle, side, parties));
 }
 

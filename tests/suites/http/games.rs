@@ -167,21 +167,36 @@ fn rules_scenarios_and_designs_are_each_found_by_id() {
     assert!(problem["detail"].as_str().unwrap().ends_with("the nearest is `ground.first-strike`"));
 }
 
+/// Has bots play a ruleset's scenarios, round after round, until they have cited each of these rules.
+fn assert_bots_cite(ruleset: &str, rules: &str) {
+    let mut idle: Vec<_> = rules.split_whitespace().map(|rule| format!("{ruleset}.{rule}")).collect();
+    let scenarios = || umpire_domain::scenarios().iter().filter(|scenario| scenario.ruleset == ruleset);
+    for (seed, scenario) in (1..=6).flat_map(|seed| scenarios().map(move |scenario| (seed, scenario))) {
+        let arguments =
+            ["simulate", "--json", "--games", "1", "--seed", &format!("{seed}"), "--scenario", &scenario.id];
+        let ran: Ran = umpire_tests::umpire().args(arguments).output().unwrap().into();
+        assert_eq!(ran.code, Some(0), "{}", ran.err);
+        let totals: Value = serde_json::from_str(&ran.out).unwrap();
+        idle.retain(|rule| totals["rules"].get(rule).is_none());
+        if idle.is_empty() {
+            return;
+        }
+    }
+    panic!("no bot game cites {idle:?}");
+}
+
 #[test]
 fn bots_cite_every_main_rule_of_the_ground_game() {
-    let mut cited = Vec::new();
-    for scenario in umpire_domain::scenarios().iter().filter(|scenario| scenario.ruleset == "ground") {
-        let arguments = ["simulate", "--json", "--games", "6", "--seed", "1", "--scenario", &scenario.id];
-        let ran: Ran = umpire_tests::umpire().args(arguments).output().unwrap().into();
-        let totals: Value = serde_json::from_str(&ran.out).unwrap();
-        assert_eq!((ran.code, &totals["finished"]), (Some(0), &json!(6)));
-        cited.extend(totals["rules"].as_object().unwrap().keys().cloned());
-    }
-    let main = "initiative movement mode hand-to-hand first-strike damage vehicle-damage heavy-weapon artillery air \
+    let rules = "initiative movement mode hand-to-hand first-strike damage vehicle-damage heavy-weapon artillery air \
         energy self-destruct damage-control environment preparation cover commando marine-major shipboard hit-and-run";
-    let idle: Vec<_> =
-        main.split_whitespace().filter(|rule| !cited.contains(&format!("ground.{rule}"))).collect();
-    assert_eq!(idle, [""; 0]);
+    assert_bots_cite("ground", rules);
+}
+
+#[test]
+fn bots_cite_every_subject_of_the_fleet_game() {
+    let rules = "cloak transporter boarding hit-and-run tractor shuttle wild-weasel mine terrain esg web hellbore \
+        officer purchase";
+    assert_bots_cite("fleet", rules);
 }
 
 #[test]

@@ -110,13 +110,12 @@ impl Act for Action {
         match *self {
             Self::DockWith { ship } => check_docking(battle, unit, ship),
             Self::CrossDock { parties, crew } => {
-                let ship = unit.as_ship()?;
+                let (ship, free) = (unit.as_ship()?, super::hit_and_run::free_marines(battle, unit));
                 require!(partner(battle, unit).is_some(), "fleet.tractor.docking", "{unit} is not docked");
                 require!(
-                    parties <= ship.boarding_parties && crew < ship.crew && parties.max(crew) > 0,
+                    parties <= free && crew < ship.crew && parties.max(crew) > 0,
                     "fleet.tractor.docking",
-                    "{unit} can send some of its {} boarding parties, and all but one of its crew units",
-                    ship.boarding_parties
+                    "{unit} can send some of its {free} free boarding parties, and all but one of its crew units"
                 );
                 Ok(())
             }

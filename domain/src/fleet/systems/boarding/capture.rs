@@ -31,6 +31,7 @@ pub(super) fn hand_over(battle: &mut Battle, id: UnitId, captor: Seat) {
     let (site, Some(loser)) = (Site::Aboard { ship: id }, battle.unit(id).map(|unit| unit.side)) else {
         return;
     };
+    crate::fleet::systems::mine::bequeath(battle, id, loser);
     let troops = [loser, captor.side].map(|side| (side, site.parties(battle, side)));
     battle.change(id, |unit| {
         let (Some(ship), state) = (&mut unit.ship, &mut unit.systems.boarding) else { return };

@@ -2,6 +2,7 @@
 
 use super::{Action, Event, check_target, targets};
 use crate::fleet::prelude::*;
+use crate::fleet::systems::shuttle::marines;
 use crate::fleet::systems::transporter;
 use crate::fleet::systems::troops::{self, Parties, Site};
 
@@ -25,12 +26,22 @@ pub(super) fn posts(unit: &Unit) -> &[Part] {
 
 /// A side's parties at a site that are free to fight or to leave. Only that side knows this.
 pub(crate) fn off_guard(battle: &Battle, site: Site, side: SideId) -> Parties {
-    let guards = site.ship(battle).filter(|unit| unit.side == side).map_or(0, |unit| posts(unit).len());
-    site.parties(battle, side).minus(&Parties::marines(guards as u32))
+    let busy = site.ship(battle).filter(|unit| unit.side == side).map_or(0, |unit| busy(battle, unit));
+    site.parties(battle, side).minus(&Parties::marines(busy))
 }
 
-pub(super) fn check(unit: &Unit, posts: &[Part]) -> Verdict {
-    let parties = unit.as_ship()?.boarding_parties;
+/// A ship's ordinary parties that are on guard or in its shuttles.
+fn busy(battle: &Battle, unit: &Unit) -> u32 {
+    posts(unit).len() as u32 + marines::away(battle, unit)
+}
+
+/// A ship's ordinary parties that are free to leave it.
+pub(crate) fn free_marines(battle: &Battle, unit: &Unit) -> u32 {
+    unit.ship.as_ref().map_or(0, |ship| ship.boarding_parties).saturating_sub(busy(battle, unit))
+}
+
+pub(super) fn check(battle: &Battle, unit: &Unit, posts: &[Part]) -> Verdict {
+    let parties = unit.as_ship()?.boarding_parties.saturating_sub(marines::away(battle, unit));
     require!(
         posts.len() <= parties as usize,
         "fleet.hit-and-run.guards",

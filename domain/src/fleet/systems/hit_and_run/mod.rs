@@ -3,7 +3,7 @@
 mod guards;
 mod raid;
 
-pub(crate) use guards::{Sealed, Secret, off_guard};
+pub(crate) use guards::{Sealed, Secret, free_marines, off_guard};
 use raid::{Column, Outcome, Raid};
 
 use super::troops::{Parties, PartyId};
@@ -104,7 +104,7 @@ impl Act for Action {
     fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
         match self {
             Self::HitAndRun(raid) => raid.check(battle, unit, earlier),
-            Self::PostGuards { posts } => guards::check(unit, posts),
+            Self::PostGuards { posts } => guards::check(battle, unit, posts),
         }
     }
 

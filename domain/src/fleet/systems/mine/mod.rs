@@ -171,6 +171,18 @@ impl Marker {
     }
 }
 
+/// For a fold: a ship that changes sides leaves its mines to another ship of its old side, which keeps
+/// their settings secret. With no such ship they are switched off.
+pub(crate) fn bequeath(battle: &mut Battle, layer: UnitId, side: SideId) {
+    let heir = battle.units().find(|unit| unit.id != layer && unit.side == side && unit.ship.is_some());
+    let (heir, mut laid) = (heir.map(|unit| unit.id), Vec::new());
+    battle.change(layer, |unit| laid = std::mem::take(&mut unit.sealed.systems.mine.laid));
+    let markers = &mut battle.systems.mine.markers;
+    let Some(heir) = heir else { return markers.retain(|marker| marker.layer != layer) };
+    markers.iter_mut().filter(|marker| marker.layer == layer).for_each(|marker| marker.layer = heir);
+    battle.change(heir, |unit| unit.sealed.systems.mine.laid.append(&mut laid));
+}
+
 fn markers(battle: &Battle) -> impl Iterator<Item = Marker> {
     battle.systems.mine.markers.iter().copied()
 }

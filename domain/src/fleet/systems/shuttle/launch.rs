@@ -2,8 +2,9 @@
 
 use super::hangar::{self, Berth};
 use super::load::Sortie;
-use super::{Action, Cargo, CraftKind, Event, Secret, craft, marines, mission};
+use super::{Action, Cargo, CraftKind, Event, Secret, craft, mission};
 use crate::fleet::prelude::*;
+use crate::fleet::systems::hit_and_run::free_marines;
 use crate::fleet::{registry, seekers, weapons};
 
 /// Within this range of the enemy, a launch from a carrier is a ready-made choice.
@@ -81,7 +82,7 @@ impl Launch {
             "Only a scatter-pack with a target has a range at which it opens"
         );
         let room = if held.is_some() || target.is_some() { 0 } else { kind.troops };
-        let room = room.min(marines::at_home(battle, unit));
+        let room = room.min(free_marines(battle, unit));
         require!(parties <= room, "fleet.shuttle.troops", "That craft can take {room} boarding parties");
         let Some(target) = target else {
             require!(
@@ -218,7 +219,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         }
         let sensible = is_called_for && !seen.contains(&kind.id);
         seen.push(kind.id);
-        let parties = kind.troops.min(marines::at_home(battle, unit));
+        let parties = kind.troops.min(free_marines(battle, unit));
         let laden = (parties > 0).then_some(Launch { parties, ..launch });
         let boosted =
             (hangar.booster_packs > 0).then_some(Launch { boosted: true, ..laden.unwrap_or(launch) });

@@ -30,10 +30,9 @@ fn counted(ship: &Unit) -> u32 {
     ship.ship.as_ref().map_or(0, |ship| ship.boarding_parties)
 }
 
-/// The boarding parties of a ship that are not away in its shuttles.
-pub(super) fn at_home(battle: &Battle, ship: &Unit) -> u32 {
-    let away = battle.units().filter(|unit| craft(unit).is_some_and(|craft| craft.home == ship.id));
-    counted(ship).saturating_sub(away.map(unseen).sum())
+/// The boarding parties in a ship's count that are really away in its shuttles.
+pub(crate) fn away(battle: &Battle, ship: &Unit) -> u32 {
+    battle.units().filter(|unit| craft(unit).is_some_and(|craft| craft.home == ship.id)).map(unseen).sum()
 }
 
 /// Moves a craft's unseen parties from its ship's count to its own.

@@ -7,7 +7,7 @@ pub(crate) mod hangar;
 mod kind;
 pub(crate) mod launch;
 pub(crate) mod load;
-mod marines;
+pub(crate) mod marines;
 pub(crate) mod mission;
 mod recovery;
 

@@ -127,7 +127,9 @@ impl Act for Action {
                 let holder = battle.find(holder)?;
                 check_held(battle, holder, unit.id)?;
                 require!(
-                    holder.side != unit.side && (Bidder { unit, reserve }).purse(NEGATIVE_LINE) > 0,
+                    holder.side != unit.side
+                        && (unit.systems.tractor.negative > 0
+                            || (Bidder { unit, reserve }).purse(NEGATIVE_LINE) > 0),
                     "fleet.tractor.auction",
                     "{unit} has no negative tractor to bid against {holder}"
                 );

@@ -45,7 +45,13 @@ pub(super) fn set_pseudo_speeds(play: &mut Play<'_>) {
 
 /// The hexes that a unit covers in a turn, counting erratic manoeuvres and the moves of linked ships.
 pub(crate) fn effective_speed(battle: &Battle, unit: &Unit) -> u32 {
-    train(battle, unit).iter().map(|member| member.moving_speed()).sum::<u32>() + erratic::extra_hexes(unit)
+    let is_cargo =
+        |member: &Unit| member.ship.is_none() && links(battle).iter().any(|&(_, held)| held == member.id);
+    let speeds = train(battle, unit)
+        .into_iter()
+        .filter(|member| !is_cargo(member))
+        .map(|member| member.moving_speed());
+    speeds.sum::<u32>() + erratic::extra_hexes(unit)
 }
 
 /// Shifts whatever is linked to a ship that has just entered a hex.

@@ -131,9 +131,12 @@ impl Act for Action {
         require!(!parties.is_empty() || *crew > 0, "fleet.transporter.capacity", "Name someone to beam");
         self.beam(battle, unit)?.check(battle, earlier)?;
         require!(
-            !non_combat || !site.is_hostile_to(battle, unit.side),
+            !non_combat
+                || [*site, Site::Aboard { ship: unit.id }]
+                    .iter()
+                    .all(|end| !end.is_hostile_to(battle, unit.side)),
             "fleet.transporter.capacity",
-            "With enemies at the far end, a transporter carries one party"
+            "With enemies at either end, a transporter carries one party"
         );
         let free = match self {
             Self::BeamOut(_) => unbooked(battle, unit, earlier),

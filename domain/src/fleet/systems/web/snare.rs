@@ -24,6 +24,7 @@ pub(super) fn catch(play: &mut Play<'_>, unit: &Unit) -> Step {
         return Ok(());
     }
     play.emit(CAUGHT, Event::CaughtInWeb { unit: unit.id, strength });
+    crate::fleet::systems::cloak::expose(play, unit.id, CAUGHT);
     let Some(damage) = strength.min(unit.speed).checked_sub(SHOCK_FROM) else { return Ok(()) };
     damage::strike(play, vec![head_on(unit, SHOCK, damage)])?;
     if let Some(unit) = play.state().snapshot(unit.id)

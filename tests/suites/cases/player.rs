@@ -1,6 +1,7 @@
 //! Plays one case.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 use umpire_tests::{Client, Reply, Table, mismatch};
@@ -22,8 +23,13 @@ pub fn play(client: &Client, case: Case) -> Checked {
         gather_rules(&problem, &mut cited);
     } else {
         let table = Table::claim(client, &created.ok());
-        let mut player =
-            Player { table, dice: Dice::new(case.idle_dice.clone()), cited, has_answered: false };
+        let mut player = Player {
+            table,
+            dice: Dice::new(case.idle_dice.clone()),
+            cited,
+            has_answered: false,
+            decisions: RefCell::default(),
+        };
         player.play(&case).map_err(|failure| format!("{failure}\n\nThe log ends:\n{}", player.tail()))?;
         cited = player.cited;
     }
@@ -39,6 +45,8 @@ struct Player {
     cited: BTreeSet<String>,
     /// Whether a step has given an order for the open decision.
     has_answered: bool,
+    /// What each seat is asked, as far as that is known since the last command. Prompts are the dearest replies.
+    decisions: RefCell<BTreeMap<String, Value>>,
 }
 
 impl Player {
@@ -68,6 +76,27 @@ impl Player {
         if self.table.tokens.contains_key("umpire") { "umpire" } else { "host" }
     }
 
+    fn decision(&self, seat: &str) -> Value {
+        self.decisions
+            .borrow_mut()
+            .entry(seat.to_owned())
+            .or_insert_with(|| self.table.decision(seat))
+            .clone()
+    }
+
+    fn command(&self, seat: &str, command: &Value) -> Reply {
+        let reply = self.table.command(seat, command);
+        if reply.status == 200 {
+            self.decisions.replace([(seat.to_owned(), reply.json()["prompt"]["decision"].take())].into());
+        }
+        reply
+    }
+
+    /// A seat that is waited for: if possible, one whose decision is known.
+    fn next_seat(&self) -> Option<String> {
+        self.table.waiting_for().into_iter().min_by_key(|seat| !self.decisions.borrow().contains_key(seat))
+    }
+
     fn step(&mut self, step: &Step) -> Checked {
         self.dice.add(&step.dice);
         let speaks_of_dice =
@@ -77,7 +106,13 @@ impl Player {
             self.roll()?;
         }
         if let Some(until) = &step.until {
-            self.play_until(|player| matches(until, &player.moment(player.overseer(), until)))?;
+            self.play_until(|player| {
+                let summary = player.table.summary();
+                let mut cheap =
+                    ["turn", "status"].into_iter().filter_map(|key| Some((until.get(key)?, &summary[key])));
+                cheap.try_for_each(|(wanted, actual)| matches(wanted, actual))?;
+                matches(until, &player.moment(player.overseer(), until))
+            })?;
         }
         let seat = || step.seat.as_deref().ok_or("the step needs a seat");
         let reply = if let Some(order) = step.order.as_ref().or(step.preview.as_ref()) {
@@ -99,7 +134,7 @@ impl Player {
             None => {}
         }
         if let Some(prompt) = &step.prompt {
-            matches(prompt, &self.table.decision(seat()?))?;
+            matches(prompt, &self.decision(seat()?))?;
         }
         self.check_game(step)
     }
@@ -116,9 +151,9 @@ impl Player {
     }
 
     fn give_default(&mut self) -> Checked {
-        let seat = self.table.waiting_for().into_iter().next().ok_or("the game ended")?;
-        let decision = self.table.decision(&seat);
-        let accepted = self.table.command(&seat, &decision["choices"][0]["command"]).ok();
+        let seat = self.next_seat().ok_or("the game ended")?;
+        let decision = self.decision(&seat);
+        let accepted = self.command(&seat, &decision["choices"][0]["command"]).ok();
         self.has_answered &= accepted["entries"].as_array().unwrap().len() == 1;
         let asks_for_roll = |entry: &Value| entry["body"]["event"]["type"] == "roll_requested";
         if accepted["entries"].as_array().unwrap().iter().any(asks_for_roll) { self.roll() } else { Ok(()) }
@@ -126,21 +161,20 @@ impl Player {
 
     /// Answers every request for dice.
     fn roll(&mut self) -> Checked {
-        let Some(seat) = self.table.waiting_for().into_iter().next() else { return Ok(()) };
-        let mut wanted = self.table.decision(&seat)["roll"].take();
+        let Some(seat) = self.next_seat() else { return Ok(()) };
+        let mut wanted = self.decision(&seat)["roll"].take();
         while let Some(purpose) = wanted["purpose"].as_str() {
             let values: Vec<u8> = (0..wanted["dice"].as_u64().unwrap())
                 .map(|_| self.dice.take(purpose))
                 .collect::<Checked<_>>()?;
-            let mut accepted =
-                self.table.command(&seat, &json!({ "type": "enter_dice", "values": values })).ok();
+            let mut accepted = self.command(&seat, &json!({ "type": "enter_dice", "values": values })).ok();
             wanted = accepted["prompt"]["decision"]["roll"].take();
         }
         Ok(())
     }
 
     fn choice(&self, seat: &str, label: &str) -> Checked<Value> {
-        let decision = self.table.decision(seat);
+        let decision = self.decision(seat);
         let mut choices =
             decision["choices"].as_array().filter(|_| decision["given"].is_null()).into_iter().flatten();
         let found = choices.find(|choice| choice["label"].as_str().unwrap().contains(label));
@@ -155,7 +189,7 @@ impl Player {
             let preview = player.table.post(seat, "/preview", &body).ok();
             let is_early =
                 preview["rule"] == "game.decision" && step.refused.as_deref() != Some("game.decision");
-            let is_repeat = player.table.decision(seat)["given"]["type"] == order["type"];
+            let is_repeat = !is_early && player.decision(seat)["given"]["type"] == order["type"];
             if is_early || is_repeat {
                 Err(format!("waiting for {seat} to be asked for {}", order["type"]))
             } else {
@@ -167,7 +201,7 @@ impl Player {
         }
 
         let before = self.table.seq();
-        let reply = self.table.post(seat, "/commands", &body);
+        let reply = self.command(seat, order);
         if reply.status != 200 {
             assert_eq!(self.table.seq(), before, "a refusal changed the log");
             return Ok(reply);
@@ -254,9 +288,7 @@ impl Player {
         for key in pattern.as_object().unwrap().keys() {
             state[key] = match key.as_str() {
                 "turn" | "status" | "result" => summary[key].clone(),
-                "kind" => summary["waiting_for"][0]
-                    .as_str()
-                    .map_or(Value::Null, |seat| self.table.decision(seat)["kind"].take()),
+                "kind" => self.next_seat().map_or(Value::Null, |seat| self.decision(&seat)["kind"].take()),
                 _ => {
                     let mut listed =
                         state.as_object().unwrap().values().filter_map(Value::as_array).flatten();

@@ -3,6 +3,7 @@
 use super::movement::Manoeuvre;
 use super::prelude::*;
 use super::registry::SYSTEMS;
+use super::seekers::{Flight, Launched};
 use super::setup::Draft;
 use super::weapons::Mode;
 use crate::game::Odds;
@@ -53,6 +54,11 @@ pub(crate) enum Deed<'a> {
     /// Raise or keep up a field of force outside its hull, as an ESG or a web generator does.
     RaiseField,
     UseEccm,
+    /// Fire or launch from a weapon, at whatever target.
+    UseWeapon {
+        mount: &'a Mount,
+        mode: &'a Mode,
+    },
     /// Switch a cloak on, or keep it on.
     Cloak,
     /// Beam out a mine, or drop one.
@@ -171,6 +177,16 @@ pub(crate) trait System: Sync {
         None
     }
 
+    /// The speed factor of a cloaked unit, in place of that of its manoeuvre rate. *Public.*
+    fn speed_factor(&self, unit: &Unit) -> Option<Modifier> {
+        None
+    }
+
+    /// The negative tractor that a unit has for nothing, in every auction.
+    fn negative_tractor(&self, unit: &Unit) -> u32 {
+        0
+    }
+
     /// Hexes added to the unit's turn mode. *Public.*
     fn turn_mode_penalty(&self, battle: &Battle, unit: &Unit) -> u32 {
         0
@@ -213,6 +229,19 @@ pub(crate) trait System: Sync {
     fn screen(&self, unit: &Unit, shield: Shield) -> Option<Screen> {
         None
     }
+
+    /// Follows the launch of a seeker from a weapon.
+    fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {
+        Ok(())
+    }
+
+    /// Changes the warhead with which a seeker strikes, before jamming.
+    fn warhead(&self, flight: Flight<'_>, warhead: u32) -> u32 {
+        warhead
+    }
+
+    /// Follows `on_hit` for a seeker. It may move the hit to another shield, or add `others`.
+    fn seeker_hit(&self, flight: Flight<'_>, hit: &mut Hit, others: &mut Vec<Hit>) {}
 
     /// Meets a volley in place of every later defence, and gives the damage that gets through.
     fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
@@ -260,6 +289,12 @@ pub(crate) fn gather<T: Default>(mut hook: impl FnMut(&dyn System, &mut T)) -> T
 impl Battle {
     pub(crate) fn permits(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
         SYSTEMS.iter().try_for_each(|system| system.permits(self, unit, deed))
+    }
+
+    /// As `permits`, but for the rules from which a weapon's mode is exempt.
+    pub(crate) fn permits_with(&self, unit: &Unit, mode: &Mode, deed: Deed<'_>) -> Verdict {
+        let mut refusals = SYSTEMS.iter().filter_map(|system| system.permits(self, unit, deed).err());
+        refusals.find(|refusal| !mode.despite.contains(&refusal.rule)).map_or(Ok(()), Err)
     }
 
     pub(crate) fn damage_die(&self, target: &Unit) -> Option<DamageDie> {

@@ -30,6 +30,8 @@ pub(crate) struct Hit {
     pub(crate) step: i32,
     /// Whether it strikes every shield.
     pub(crate) enveloping: bool,
+    /// The kind of box that it was aimed at, which the weapon's system acts on.
+    pub(crate) aim: Option<BoxKind>,
 }
 
 impl Hit {
@@ -47,6 +49,7 @@ impl Hit {
             tags: &[],
             step: 0,
             enveloping: false,
+            aim: None,
         }
     }
 

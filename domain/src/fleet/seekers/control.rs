@@ -102,6 +102,7 @@ impl Flight<'_> {
             !enemy.is("plasma")
                 && hunt.size_class.is_none_or(|size| size == enemy.size_class)
                 && guides_itself(self.guidance, unit.hex, unit.facing, enemy)
+                && self.kind.hunts_within.is_none_or(|range| unit.range_to(enemy) <= range)
                 && battle.has_lock_on(unit, enemy)
         };
         battle

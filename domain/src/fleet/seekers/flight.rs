@@ -5,6 +5,7 @@ use super::{Event, Flight};
 use crate::fleet::clock::IMPULSES;
 use crate::fleet::movement::{self, Manoeuvre};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::weapons::shift;
 use crate::fleet::{damage, hooks, unit};
 use crate::game::Flow;
@@ -80,6 +81,7 @@ pub(super) fn strike(play: &mut Play<'_>) -> Step {
         let roll =
             if shift > 0 { Some(play.roll(1, 6, format_args!("the warhead of {unit}"))?) } else { None };
         let warhead = if payload.decoy { 0 } else { flight.strength(target.size_class) };
+        let warhead = SYSTEMS.iter().fold(warhead, |warhead, system| system.warhead(flight, warhead));
         let damage = jammed(warhead, roll.unwrap_or(0), shift);
         let struck = Event::SeekerStruck {
             seeker: unit.id,
@@ -102,6 +104,7 @@ pub(super) fn strike(play: &mut Play<'_>) -> Step {
         };
         if damage > 0 {
             hooks::each(|system| system.on_hit(play, &mut hit))?;
+            SYSTEMS.iter().for_each(|system| system.seeker_hit(flight, &mut hit, &mut hits));
         }
         if hit.damage > 0 && unit.is("drone") && target.is("drone") {
             unit::remove(play, rule!("fleet.drone"), target.id, Fate::Destroyed, "is destroyed by a drone");

@@ -12,6 +12,11 @@ id! {
     pub(crate) struct SeekerId;
 }
 
+id! {
+    /// Something that a kind of seeker can be told at launch, such as `lead-left`.
+    pub(crate) struct SettingId;
+}
+
 /// Room in a rack, which is counted in the same exact fractions as energy.
 pub(crate) type Spaces = Energy;
 
@@ -32,6 +37,13 @@ pub(crate) struct SeekerKind {
     /// Each speed, after the first year in which it holds.
     speeds: Vec<(u32, u32)>,
     pub(crate) guidance: Guidance,
+    /// If present, it is launched only as a Tame Boar, and accepts a target only within this range.
+    pub(crate) hunts_within: Option<u32>,
+    /// The kind that its system can turn it into in flight.
+    pub(crate) becomes: Option<SeekerId>,
+    /// What it can be told at launch, for its system to act on.
+    #[serde(default)]
+    pub(crate) settings: Vec<SettingId>,
     #[serde(default)]
     pub(crate) eccm: u32,
     /// Whether it lacks the usual free high energy turn.
@@ -95,6 +107,15 @@ impl SeekerKind {
             let unknown = crate::wire::unknown("seeker", id.as_ref(), all().iter().map(|kind| kind.id));
             refusal!("fleet.design", "Among the seeking weapons {unknown}")
         })
+    }
+
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// Its warhead at launch.
+    pub(crate) fn full_strength(&self) -> u32 {
+        self.warhead.first().copied().unwrap_or(0)
     }
 
     pub(crate) fn speed(&self, year: u32) -> u32 {

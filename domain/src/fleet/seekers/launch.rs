@@ -1,9 +1,10 @@
 //! Launching a seeker (`fleet.seeker.launch`), and passing or dropping its control.
 
 use super::flight::facing_towards;
-use super::kind::Guidance;
-use super::{Event, Flight, Hunt, Payload, Secret, SeekerId, SeekerKind, control};
+use super::kind::{Guidance, SettingId};
+use super::{Event, Flight, Hunt, Launched, Payload, Secret, SeekerId, SeekerKind, control};
 use crate::fleet::action::confide;
+use crate::fleet::hooks;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
 use crate::fleet::weapons::{self, Load, Mode};
@@ -45,6 +46,9 @@ pub(crate) struct Launch {
     /// Makes a ballistic drone with terminal guidance a Tame Boar.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     hunt: Option<Hunt>,
+    /// For a seeker that takes one, and sealed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    setting: Option<SettingId>,
 }
 
 /// A legal launch, worked out.
@@ -72,7 +76,7 @@ fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> V
         mount.check_intact(unit)?;
     }
     mount.check_rate(battle, unit, mode)?;
-    battle.permits(unit, Deed::Launch)
+    battle.permits_with(unit, mode, Deed::Launch)
 }
 
 impl Launch {
@@ -88,6 +92,7 @@ impl Launch {
         )?;
         check_launcher(battle, unit, mount, mode)?;
         let (kind, load) = self.take_round(unit, mount, mode)?;
+        self.check_briefing(kind)?;
 
         let target = self.target.map(|id| battle.find(id)).transpose()?;
         let facing = self.facing.unwrap_or(
@@ -138,12 +143,41 @@ impl Launch {
             kind: kind.id,
             rule: mode.rule.clone().unwrap_or(kind.rule.clone()),
             target: self.target,
-            hunt: self.hunt,
+            hunt: self.hunt.or(kind.hunts_within.map(|_| Hunt::default())),
             enveloping: mode.enveloping,
             decoy: mode.decoy,
             point_blank: target.is_some_and(|target| target.hex == unit.hex),
         };
         Ok(Launching { kind, facing, uses: mode.uses, payload, load, needs_channel })
+    }
+
+    /// Refuses a target or a setting that this kind of seeker cannot be given.
+    fn check_briefing(&self, kind: &SeekerKind) -> Verdict {
+        let fault = match self.setting {
+            Some(setting) if !kind.settings.contains(&setting) => format!("has no setting `{setting}`"),
+            _ if self.target.is_some() && kind.hunts_within.is_some() => {
+                "is launched only as a Tame Boar, with no target".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(kind.rule.clone(), format!("A {} {fault}", kind.id)))
+    }
+
+    /// Refuses a launch from a rack that takes turns with another, which the order has already used.
+    fn check_turn(&self, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        let mount = unit.mount(self.weapon)?;
+        let is_alike = |action: &&registry::Action| match action {
+            registry::Action::Seekers(Action::LaunchSeeker(other)) => {
+                unit.mount(other.weapon).is_ok_and(|other| other.kind == mount.kind)
+            }
+            _ => false,
+        };
+        match mount.weapon().rack.as_ref().and_then(|rack| rack.in_turn.clone()) {
+            Some(rule) if earlier.iter().any(is_alike) => {
+                Err(Refusal::new(rule, format!("Only one {} of {unit} launches in an impulse", mount.kind)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The seeker that leaves the weapon, and what stays behind.
@@ -176,10 +210,10 @@ impl Launch {
         Ok((SeekerKind::find(id)?, load))
     }
 
-    fn perform(&self, play: &mut Play<'_>, unit: &Unit) {
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let battle = play.state();
         let Ok(Launching { kind, facing, uses, payload, load, .. }) = self.work_out(battle, unit, 0) else {
-            return;
+            return Ok(());
         };
         let (seeker, speed, weapon) =
             (battle.fresh_id(unit.side, &kind.looks), kind.speed(battle.setup.year), self.weapon);
@@ -201,6 +235,8 @@ impl Launch {
             weapons::Secret::ShipWeaponLoaded { unit: unit.id, weapon, load, capacitor: Energy::ZERO };
         secrets.tell(unit.side, rule!("fleet.ammunition"), unloaded);
         play.seal(secrets);
+        let launched = Launched { seeker, kind, launcher: unit.id, weapon, setting: self.setting };
+        hooks::each(|system| system.seeker_launched(play, &launched))
     }
 }
 
@@ -261,7 +297,7 @@ impl Act for Action {
 
     fn claim(&self) -> String {
         match self {
-            Self::LaunchSeeker(launch) => format!("the weapon {}", launch.weapon),
+            Self::LaunchSeeker(launch) => Mount::claim(launch.weapon),
             Self::TakeSeekerControl { seeker } | Self::DropSeekerControl { seeker } => seeker.to_string(),
         }
     }
@@ -274,7 +310,9 @@ impl Act for Action {
             flight.ok_or_else(|| refusal!("fleet.seeker.control", "`{id}` is not a seeker of your side"))
         };
         match *self {
-            Self::LaunchSeeker(launch) => launch.work_out(battle, unit, taken).map(drop),
+            Self::LaunchSeeker(launch) => {
+                launch.check_turn(unit, earlier).and_then(|()| launch.work_out(battle, unit, taken).map(drop))
+            }
             Self::TakeSeekerControl { seeker } => {
                 let flight = friendly(seeker)?;
                 unit.as_ship()?;
@@ -309,7 +347,7 @@ impl Act for Action {
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let passed = |seeker, controller| Event::SeekerControlPassed { seeker, controller };
         match *self {
-            Self::LaunchSeeker(launch) => launch.perform(play, unit),
+            Self::LaunchSeeker(launch) => launch.perform(play, unit)?,
             Self::TakeSeekerControl { seeker } => {
                 play.emit(rule!("fleet.seeker.control"), passed(seeker, Some(unit.id)))
             }
@@ -324,14 +362,15 @@ impl Act for Action {
 impl Narrate for Action {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, .. }) => {
+            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, setting, .. }) => {
                 let what = seeker.map(|id| id.to_string()).or(mode.map(|mode| format!("{mode} torpedo")));
                 let course = match target {
                     Some(target) => format!("at {}", cast.unit(target)),
                     None if hunt.is_some() => "as a Tame Boar".to_owned(),
                     None => "on a ballistic course".to_owned(),
                 };
-                format!("launch {} from {weapon} {course}", what.as_deref().unwrap_or("a seeker"))
+                let setting = setting.map(|setting| format!(", set to {setting}")).unwrap_or_default();
+                format!("launch {} from {weapon} {course}{setting}", what.as_deref().unwrap_or("a seeker"))
             }
             Self::TakeSeekerControl { seeker } => format!("take control of {seeker}"),
             Self::DropSeekerControl { seeker } => format!("drop control of {seeker}"),
@@ -367,13 +406,23 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let modes =
             mount.modes(battle).filter(|mode| mode.launches.is_some()).map(|mode| (Some(mode.id), None));
         for (mode, seeker) in modes.chain(held.into_iter().map(|seeker| (None, Some(seeker)))) {
-            let launch = Launch { weapon: mount.id, mode, seeker, target: None, facing: None, hunt: None };
+            let launch = Launch {
+                weapon: mount.id,
+                mode,
+                seeker,
+                target: None,
+                facing: None,
+                hunt: None,
+                setting: None,
+            };
+            let kind = seeker.or_else(|| mount.weapon().mode(mode?).ok()?.launches);
+            let kind = kind.and_then(|kind| SeekerKind::find(kind).ok());
+            let settings = kind.iter().flat_map(|kind| &kind.settings).copied().map(Some);
             for target in battle.enemies_of(unit) {
-                offers.add(
-                    "launch",
-                    Action::LaunchSeeker(Launch { target: Some(target.id), ..launch }),
-                    is_worthwhile(unit, target),
-                );
+                for setting in [None].into_iter().chain(settings.clone()) {
+                    let launch = Launch { target: Some(target.id), setting, ..launch };
+                    offers.add("launch", Action::LaunchSeeker(launch), is_worthwhile(unit, target));
+                }
             }
             let facing = nearest.map(|enemy| facing_towards(enemy.hex, unit.hex, unit.facing));
             offers.add("launch", Action::LaunchSeeker(Launch { facing, ..launch }), false);

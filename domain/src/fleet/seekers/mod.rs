@@ -7,7 +7,7 @@ mod launch;
 
 pub(crate) use control::check as check_control;
 pub(crate) use flight::{facing_towards, fly, pursue};
-pub(crate) use kind::{SeekerId, SeekerKind, Spaces, jammed};
+pub(crate) use kind::{SeekerId, SeekerKind, SettingId, Spaces, jammed};
 pub(crate) use launch::{Action, release};
 
 use super::prelude::*;
@@ -48,6 +48,16 @@ pub(crate) struct Payload {
     /// It was launched in its target's hex, and strikes in the next impulse.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) point_blank: bool,
+}
+
+/// A seeker that has just left a weapon.
+#[derive(Clone, Copy)]
+pub(crate) struct Launched {
+    pub(crate) seeker: UnitId,
+    pub(crate) kind: &'static SeekerKind,
+    pub(crate) launcher: UnitId,
+    pub(crate) weapon: MountId,
+    pub(crate) setting: Option<SettingId>,
 }
 
 /// What a Tame Boar accepts as a target.

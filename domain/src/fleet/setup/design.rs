@@ -102,6 +102,7 @@ fn mount(given: &Emplacement, earlier: &[Emplacement]) -> Mount {
         boxes: given.boxes(),
         hit_at: None,
         used: Vec::new(),
+        side_use: None,
     }
 }
 

@@ -124,8 +124,10 @@ impl Arm {
         let extra = extra(mount.weapon().rule_of(mode), mode, had, self.extra)?;
         let turns = (paid + 1).min(mode.arming.len() as u32);
         let mut price = difference(old, mode, turns, extra);
-        if let Some(hold) = old.filter(|_| turns <= paid).and_then(|(held, _)| held.hold) {
-            *price.entry(Source::Any).or_default() += hold;
+        if let Some((held, _)) = old.filter(|_| turns <= paid)
+            && let Some(hold) = held.hold
+        {
+            *price.entry(held.hold_source.unwrap_or(Source::Any)).or_default() += hold;
         }
         Ok((Charge::new(mode, turns, extra), price))
     }

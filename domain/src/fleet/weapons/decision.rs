@@ -25,8 +25,12 @@ impl Narrate for FireOrder {
                 None => shot.weapon.to_string(),
             };
             let reserve = if shots.iter().any(|shot| shot.reserve) { ", with reserve power" } else { "" };
+            let aimed = |shot: &Shot| match shot.aim {
+                Some(aim) => format!("{} on the {aim}", weapon(shot)),
+                None => weapon(shot),
+            };
             let (unit, target) = (cast.unit(&shots[0].unit), cast.unit(&shots[0].target));
-            format!("{unit}: fire {} at {target}{reserve}", listed(shots.iter().map(weapon)))
+            format!("{unit}: fire {} at {target}{reserve}", listed(shots.iter().map(aimed)))
         };
         let salvoes = self.shots.chunk_by(|one, next| (one.unit, one.target) == (next.unit, next.target));
         action::label(cast, salvoes.map(salvo), &self.actions, "Hold fire")
@@ -37,8 +41,16 @@ impl FireOrder {
     fn rehearse(&self, battle: &Battle, seat: Seat) -> Result<Vec<Aimed>, Refusal> {
         action::check_length(&self.shots)?;
         let mut scratch = action::check(battle, seat, Window::Fire, &self.actions)?;
-        let rehearse =
-            |shot: &Shot| battle.commanded(seat, shot.unit).and_then(|_| shot.rehearse(&mut scratch));
+        let rehearse = |shot: &Shot| {
+            let (unit, claim) = (battle.commanded(seat, shot.unit)?, Mount::claim(shot.weapon));
+            let is_taken = |task: &Task| task.unit == unit.id && task.action.act().claim() == claim;
+            require!(
+                !self.actions.iter().any(is_taken),
+                "fleet.command",
+                "{unit} has two orders for {claim}"
+            );
+            shot.rehearse(&mut scratch)
+        };
         self.shots.iter().map(rehearse).collect()
     }
 }

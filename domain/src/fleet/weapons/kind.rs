@@ -74,6 +74,13 @@ pub(crate) struct Rack {
     /// Spaces reloaded in an idle turn.
     #[serde(default)]
     pub(crate) reload: Spaces,
+    /// If there are any, the only kinds of the family that it takes.
+    #[serde(default)]
+    pub(crate) only: Vec<SeekerId>,
+    /// The most seekers that it holds, whatever their size.
+    pub(crate) most: Option<usize>,
+    /// The rule, if any, by which only one of a unit's racks of this kind launches in an impulse.
+    pub(crate) in_turn: Option<RuleId>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -88,12 +95,17 @@ pub(crate) struct Mode {
     pub(crate) needs: Option<String>,
     /// The first and last years in which it exists.
     pub(crate) years: Option<(u32, u32)>,
+    /// Rules that would forbid a shot or a launch, and do not forbid this one.
+    #[serde(default)]
+    pub(crate) despite: Vec<RuleId>,
 
     /// The price of each turn of arming.
     #[serde(default)]
     pub(crate) arming: Vec<Price>,
     /// The price of keeping a full charge for another turn.
     pub(crate) hold: Option<Energy>,
+    /// The power that this takes; by default any.
+    pub(crate) hold_source: Option<Source>,
     /// Whether a full charge that is not fired falls back one turn of arming.
     #[serde(default)]
     pub(crate) rolling: bool,
@@ -109,19 +121,25 @@ pub(crate) struct Mode {
     pub(crate) extra: Option<Extra>,
     /// Another mode, whose charge this one fires.
     pub(crate) load: Option<ModeId>,
+    /// Whether a shot leaves the charge in the weapon.
+    #[serde(default)]
+    pub(crate) keeps_charge: bool,
     /// What a shot takes from the phaser capacitor.
     #[serde(default)]
     pub(crate) draw: Energy,
     /// What a shot takes from the magazine.
     #[serde(default)]
     pub(crate) rounds: u32,
-    /// How many of the weapon's `shots` one use counts as.
+    /// How many of the weapon's `shots` one use counts as. With 0, it is a side use.
     #[serde(default = "one")]
     pub(crate) uses: u32,
 
     /// Present for direct fire.
     pub(crate) table: Option<Table>,
     pub(crate) feedback: Option<Feedback>,
+    /// The kinds of box of which a shot at a ship names one, in place of striking a shield.
+    #[serde(default)]
+    pub(crate) aims_at: Vec<BoxKind>,
     /// Hits of different steps are different volleys, and the lower step lands first.
     #[serde(default)]
     pub(crate) step: i32,

@@ -119,11 +119,15 @@ fn filled(seekers: &[SeekerId]) -> Spaces {
 fn check_rack(rack: &Rack, mount: &Mount, seekers: Vec<SeekerId>) -> Result<Vec<SeekerId>, Refusal> {
     for &seeker in &seekers {
         require!(
-            SeekerKind::find(seeker)?.family == rack.takes,
+            SeekerKind::find(seeker)?.family == rack.takes
+                && (rack.only.is_empty() || rack.only.contains(&seeker)),
             "fleet.drone-rack",
             "A {} cannot hold a {seeker}",
             mount.kind
         );
+    }
+    if let Some(most) = rack.most {
+        require!(seekers.len() <= most, "fleet.drone-rack", "A {} holds {most} seekers", mount.kind);
     }
     let (room, needed) = (rack.spaces * mount.boxes, filled(&seekers));
     require!(
@@ -151,7 +155,7 @@ pub(super) fn reload(play: &mut Play<'_>) {
         battle.ships().flat_map(|(unit, _)| unit.weapons.iter().map(move |mount| (unit, mount)))
     {
         let weapon = mount.weapon();
-        let may_have_room = !mount.used.is_empty() || mount.hit_at.is_some();
+        let may_have_room = mount.last_use().is_some() || mount.hit_at.is_some();
         let is_idle = mount.boxes > 0 && may_have_room && !mount.is_used_this_turn(battle);
         if !is_idle || (weapon.reload == 0 && weapon.rack.is_none()) {
             continue;

@@ -27,6 +27,17 @@ use super::setup::Draft;
 const CAPACITOR: &str = "capacitor";
 const ENERGISE: &str = "energise";
 
+/// Takes the charge out of a weapon that has used it in some other way than a shot.
+pub(crate) fn discharge(play: &mut Play<'_>, rule: RuleId, unit: &Unit, weapon: MountId) {
+    let load = Load { charge: None, ..unit.load(weapon) };
+    confide(
+        play,
+        unit,
+        rule,
+        Secret::ShipWeaponLoaded { unit: unit.id, weapon, load, capacitor: Energy::ZERO },
+    );
+}
+
 pub(crate) struct Weapons;
 
 impl System for Weapons {
@@ -111,6 +122,9 @@ pub(crate) enum Event {
         damage: u32,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         shield: Option<Shield>,
+        /// The kind of box that it was aimed at, in place of a shield.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        aim: Option<BoxKind>,
     },
 }
 
@@ -136,10 +150,12 @@ impl Narrate for Event {
             roll,
             damage,
             shield,
+            aim,
             ..
         } = self;
         let mode = if mode.as_ref() == "standard" { String::new() } else { format!(" ({mode})") };
         let facts = [
+            aim.map(|aim| format!("aimed at the {aim}")),
             Some(format!("range {range}")),
             (effective_range != range).then(|| format!("effective range {effective_range}")),
             (*dice > 0).then(|| format!("{} {roll}", if *dice == 1 { "die" } else { "dice" })),

@@ -31,6 +31,9 @@ pub(crate) struct Mount {
     pub(crate) hit_at: Option<Moment>,
     /// When it was fired or launched.
     pub(crate) used: Vec<Moment>,
+    /// When it was last used in a mode that takes none of its shots for the turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) side_use: Option<Moment>,
 }
 
 /// What is in a weapon.
@@ -59,8 +62,17 @@ impl Mount {
         self.arcs.iter().any(|arc| arc.covers(bearing))
     }
 
+    /// What an action claims if it takes the place of a weapon's shot.
+    pub(crate) fn claim(id: MountId) -> String {
+        format!("the weapon {id}")
+    }
+
+    pub(crate) fn last_use(&self) -> Option<Moment> {
+        self.used.last().copied().max(self.side_use)
+    }
+
     pub(crate) fn is_used_this_turn(&self, battle: &Battle) -> bool {
-        self.used.last().is_some_and(|&moment| battle.is_this_turn(moment))
+        self.last_use().is_some_and(|moment| battle.is_this_turn(moment))
     }
 
     /// The modes that this mount has, in this battle's year.
@@ -110,7 +122,7 @@ impl Mount {
         let is_rested = !battle.is_within(*gap, self.used.last().copied())
             && is_within_limit(&|moment| battle.is_within(QUARTER_TURN, Some(moment)));
         require!(is_rested, "fleet.rate-of-fire", "The {name} of {unit} was used too recently");
-        Ok(())
+        battle.permits(unit, Deed::UseWeapon { mount: self, mode })
     }
 }
 
@@ -146,6 +158,9 @@ impl Unit {
         if let Some(mount) = self.weapons.iter_mut().find(|mount| mount.id == id) {
             mount.used.retain(|&moment| now.since(moment) < crate::fleet::clock::IMPULSES);
             mount.used.extend((0..uses).map(|_| now));
+            if uses == 0 {
+                mount.side_use = Some(now);
+            }
         }
     }
 }

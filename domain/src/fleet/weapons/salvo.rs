@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Weapon;
 use super::kind::Extra;
-use super::shot::{Shot, Solution};
+use super::shot::{Shot, Solution, aims};
 use crate::fleet::clock::IMPULSES;
 use crate::fleet::prelude::*;
 use crate::game::Odds;
@@ -49,15 +49,17 @@ pub(super) fn openings(battle: &Battle, unit: &Unit) -> Vec<Opening> {
     let mut openings = Vec::new();
     for target in battle.enemies_of(unit) {
         for mount in unit.weapons.iter().filter(|mount| mount.bears_on(unit.bearing_of(target))) {
-            for mode in mount
+            for (mode, aim) in mount
                 .modes(battle)
                 .filter(|mode| mode.table.as_ref().is_some_and(|table| table.reaches(unit.range_to(target))))
+                .flat_map(|mode| aims(mode, target).into_iter().map(move |aim| (mode, aim)))
             {
                 let shot = Shot {
                     unit: unit.id,
                     weapon: mount.id,
                     target: target.id,
                     mode: Some(mode.id),
+                    aim,
                     reserve: false,
                     extra: None,
                 };
@@ -96,9 +98,10 @@ pub(super) fn ready_made(battle: &Battle, openings: &[Opening]) -> Vec<(&'static
     let targets = distinct(useful.iter().map(|opening| opening.shot.target));
     useful.sort_by_key(|opening| Reverse(opening.odds.expected_hundredths()));
 
-    let kind = |shot: &Shot| Some((battle.unit(shot.unit)?.mount(shot.weapon).ok()?.kind, shot.mode));
+    let kind =
+        |shot: &Shot| Some((battle.unit(shot.unit)?.mount(shot.weapon).ok()?.kind, shot.mode, shot.aim));
     let is_alternative = |shot: &Shot| {
-        let mode = kind(shot).and_then(|(weapon, mode)| Weapon::find(weapon).ok()?.mode(mode?).ok());
+        let mode = kind(shot).and_then(|(weapon, mode, _)| Weapon::find(weapon).ok()?.mode(mode?).ok());
         mode.is_some_and(|mode| mode.is(ALTERNATIVE))
     };
     let mut salvoes = Vec::new();

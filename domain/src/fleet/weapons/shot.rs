@@ -17,6 +17,9 @@ pub(crate) struct Shot {
     /// By default, that of the weapon's load, or else its first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) mode: Option<ModeId>,
+    /// For a weapon that strikes one kind of box, which. By default the first that the target has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) aim: Option<BoxKind>,
     /// Whether reserve power may make up what the weapon lacks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) reserve: bool,
@@ -61,7 +64,7 @@ impl Solution {
                 mode.id
             ));
         }
-        battle.permits(unit, Deed::Fire { mode, target })?;
+        battle.permits_with(unit, mode, Deed::Fire { mode, target })?;
 
         let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
         let range_terms: Vec<_> = hooks::gather(|system, terms| system.range_terms(battle, &aim, terms));
@@ -88,6 +91,14 @@ impl Solution {
             Some(die) => odds.then_roll(die),
             None => odds,
         }
+    }
+}
+
+/// Each `aim` that a shot at a target can have.
+pub(super) fn aims(mode: &Mode, target: &Unit) -> Vec<Option<BoxKind>> {
+    match target.ship.as_ref().filter(|_| !mode.aims_at.is_empty()) {
+        Some(ship) => mode.aims_at.iter().copied().filter(|&kind| ship.count(kind) > 0).map(Some).collect(),
+        None => vec![None],
     }
 }
 
@@ -127,6 +138,7 @@ impl Shot {
             tags: &mode.tags,
             step: mode.step,
             enveloping: mode.enveloping,
+            aim: self.box_aimed_at(&rule, mode, target)?,
             ..Hit::on(battle, target, unit, rule.clone(), 0)
         };
         let backlash = Hit {
@@ -150,6 +162,14 @@ impl Shot {
         let now = battle.now();
         battle.change(self.unit, |unit| unit.mark_used(self.weapon, now, mode.uses));
         Ok(aimed)
+    }
+
+    fn box_aimed_at(&self, rule: &RuleId, mode: &Mode, target: &Unit) -> Result<Option<BoxKind>, Refusal> {
+        let found = aims(mode, target).into_iter().find(|&aim| self.aim.is_none() || aim == self.aim);
+        let what = self.aim.map_or("any box".to_owned(), |aim| format!("the {aim}"));
+        found.ok_or_else(|| {
+            Refusal::new(rule.clone(), format!("This shot cannot be aimed at {what} of {target}"))
+        })
     }
 
     /// What the shot takes from the weapon and from reserve, and the extra power in it.
@@ -200,6 +220,8 @@ impl Shot {
             extra = arming::extra(mount.weapon().rule_of(wanted), wanted, had, self.extra)?;
             let old = held.and_then(|charge| Some((mount.weapon().mode(charge.mode).ok()?, charge)));
             lacking.extend(arming::difference(old, wanted, wanted.arming.len() as u32, extra));
+            load.charge =
+                mode.keeps_charge.then(|| arming::Charge::new(wanted, wanted.arming.len() as u32, extra));
         }
         lacking.retain(|(_, amount)| !amount.is_zero());
 
@@ -252,7 +274,8 @@ impl Aimed {
             dice: table.dice,
             roll,
             damage: hit.damage,
-            shield: (is_ship && !hit.enveloping).then_some(hit.shield),
+            shield: (is_ship && !hit.enveloping && hit.aim.is_none()).then_some(hit.shield),
+            aim: hit.aim,
         };
         play.emit(rule, fired);
         hooks::each(|system| system.weapon_fired(play, unit, weapon, mode))?;

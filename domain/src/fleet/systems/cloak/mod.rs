@@ -67,6 +67,24 @@ pub(crate) fn is_cloaked(unit: &Unit) -> bool {
     unit.systems.cloak.on && unit.systems.cloak.fade == FULL
 }
 
+/// Whether a unit's cloak is on, or has yet to fade away.
+pub(crate) fn is_veiled(unit: &Unit) -> bool {
+    unit.systems.cloak.on || unit.systems.cloak.fade > 0
+}
+
+/// Cloaks a unit at once and for nothing. If it `was_in_view`, its enemies roll to keep a lock-on, and
+/// otherwise to gain one.
+pub(crate) fn veil(play: &mut Play<'_>, rule: RuleId, unit: UnitId, was_in_view: bool) -> Step {
+    switch_at_once(play, rule, unit, true);
+    tracking::roll_all(play, unit, was_in_view)
+}
+
+/// Switches a cloak on or off, with no time to fade.
+pub(crate) fn switch_at_once(play: &mut Play<'_>, rule: RuleId, ship: UnitId, on: bool) {
+    play.emit(rule.clone(), Event::CloakSwitched { ship, on });
+    play.emit(rule, Event::CloakFaded { ship, fade: if on { FULL } else { 0 } });
+}
+
 /// Lets every enemy lock on to a unit, if it is cloaked, until they next roll to keep that. `cause` is the
 /// rule that gives it away.
 pub(crate) fn expose(play: &mut Play<'_>, unit: UnitId, cause: RuleId) {
@@ -126,12 +144,13 @@ impl System for Cloak {
         match phase {
             Phase::Prelude => {
                 for ship in play.state().setup.systems.cloak.cloaked.clone() {
-                    play.emit(RULE, Event::CloakSwitched { ship, on: true });
-                    play.emit(RULE, Event::CloakFaded { ship, fade: FULL });
+                    switch_at_once(play, RULE, ship, true);
                 }
             }
             Phase::Announcements => {
-                let is_unpaid = |unit: &Unit| unit.systems.cloak.on && unit.sealed.line(LINE).is_zero();
+                let is_unpaid = |unit: &Unit| {
+                    unit.systems.cloak.on && cost(unit).is_some() && unit.sealed.line(LINE).is_zero()
+                };
                 for unit in play.state().snapshots(is_unpaid) {
                     play.emit(RULE, Event::CloakSwitched { ship: unit.id, on: false });
                 }
@@ -142,9 +161,7 @@ impl System for Cloak {
                 }
             }
             Phase::Tracking => {
-                for unit in
-                    play.state().snapshots(|unit| unit.systems.cloak.on || unit.systems.cloak.fade > 0)
-                {
+                for unit in play.state().snapshots(is_veiled) {
                     fade(play, &unit)?;
                 }
             }
@@ -160,7 +177,10 @@ impl System for Cloak {
     }
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity && is_cloaked(unit) && battle.has_enemy_ship_within(unit, AMBUSH_RANGE)
+        window == Window::Activity
+            && cost(unit).is_some()
+            && is_cloaked(unit)
+            && battle.has_enemy_ship_within(unit, AMBUSH_RANGE)
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
@@ -175,9 +195,8 @@ impl System for Cloak {
     }
 
     fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let is_veiled = unit.systems.cloak.on || unit.systems.cloak.fade > 0;
         require!(
-            !(is_veiled && matches!(deed, Deed::Fire { .. } | Deed::Launch | Deed::Guide)),
+            !(is_veiled(unit) && matches!(deed, Deed::Fire { .. } | Deed::Launch | Deed::Guide)),
             "fleet.cloak.fading",
             "{unit} cannot fire, launch or guide until it is fully out of its cloak"
         );

@@ -3,6 +3,7 @@
 
 use super::{Event, State, is_cloaked};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::seekers::Flight;
 use crate::fleet::systems::erratic;
 use crate::fleet::unit::{self, Sealed};
@@ -38,15 +39,15 @@ fn terms(battle: &Battle, unit: &Unit, target: &Unit, rule: &RuleId, keeping: bo
     let aim = Aim { attacker, target, mode: None, true_range: range };
     let jamming: Vec<_> = hooks::gather(|system, terms| system.jamming_terms(battle, &aim, range, terms));
     let sensor = unit.ship.as_ref().map_or(SMALL_SENSOR, |ship| ship.rating(BoxKind::Sensor));
-    [
-        ("sensor rating".to_owned(), sensor.cast_signed()),
-        ("electronic warfare".to_owned(), -weapons::shift(&jamming).cast_signed()),
-        (format!("range {range}"), -range_factor(range)),
-        (format!("manoeuvre rate {rate}"), speed_factor(rate)),
-        ("cloak".to_owned(), if keeping { -4 } else { -10 }),
+    let term = |reason: &str, value| Modifier::new(rule.clone(), reason, value);
+    let speed = SYSTEMS.iter().find_map(|system| system.speed_factor(target));
+    vec![
+        term("sensor rating", sensor.cast_signed()),
+        term("electronic warfare", -weapons::shift(&jamming).cast_signed()),
+        term(&format!("range {range}"), -range_factor(range)),
+        speed.unwrap_or_else(|| term(&format!("manoeuvre rate {rate}"), speed_factor(rate))),
+        term("cloak", if keeping { -4 } else { -10 }),
     ]
-    .map(|(reason, value)| Modifier::new(rule.clone(), reason, value))
-    .into()
 }
 
 /// Each enemy rolls to keep its lock-on, and each enemy ship that has none to gain one. If the ship

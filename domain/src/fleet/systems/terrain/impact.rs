@@ -19,6 +19,7 @@ pub(super) fn hit_from(hex: Hex, unit: &Unit, rule: RuleId, damage: u32) -> Hit 
         tags: &[],
         step: 0,
         enveloping: false,
+        aim: None,
     }
 }
 

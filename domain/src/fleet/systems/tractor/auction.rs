@@ -3,6 +3,7 @@
 
 use super::{Event, LINE, NEGATIVE_LINE, RULE, link, links, offset, release};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::systems::cloak;
 
 /// A ship in an auction, and the most reserve power that it will spend.
@@ -53,7 +54,8 @@ pub(super) fn settle(play: &mut Play<'_>, holder: Bidder<'_>, target: Bidder<'_>
     let standing = link(holder.unit, target.unit.id).map(|link| link.strength);
     let paid = standing.unwrap_or(0);
     let resists = holder.unit.side != target.unit.side && target.unit.ship.is_some();
-    let bid = if resists { target.unit.systems.tractor.negative } else { 0 };
+    let free: u32 = SYSTEMS.iter().map(|system| system.negative_tractor(target.unit)).sum();
+    let bid = if resists { target.unit.systems.tractor.negative } else { 0 }.max(free);
     let most_strength = paid + holder.purse(LINE) / price;
     let most_negative = if resists { bid + target.purse(NEGATIVE_LINE) } else { 0 };
 

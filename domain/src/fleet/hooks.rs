@@ -182,6 +182,11 @@ pub(crate) trait System: Sync {
         None
     }
 
+    /// The highest roll on which a cloaked unit sets a mine off, if that is not 1. *Public.*
+    fn cloaked_mine_roll(&self, unit: &Unit) -> Option<u32> {
+        None
+    }
+
     /// The negative tractor that a unit has for nothing, in every auction.
     fn negative_tractor(&self, unit: &Unit) -> u32 {
         0

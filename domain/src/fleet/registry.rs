@@ -152,6 +152,15 @@ registry! {
     power_absorber::PowerAbsorber [Fitting State Event Action],
     satellite::Satellite [Fitting Terms State Event Action],
     tractor_repulsor::TractorRepulsor [State Event Secret Action],
+    // The Jindarians, Paravians, Carnivons and Frax. These follow the cloak, which may blunt a hit or add
+    // to a range.
+    rail_gun::RailGun [State Event Action],
+    quantum_wave_torpedo::QuantumWaveTorpedo [],
+    death_bolt::DeathBolt [Outfit State Sealed Event Secret Action],
+    heel_nipper::HeelNipper [State Event],
+    anti_fighter_defense::AntiFighterDefense [],
+    axion_torpedo::AxionTorpedo [Event],
+    catfish_drone::CatfishDrone [Event Action],
 
     // These come last, so that any other defence, or any immunity, is heard first.
     anti_drone::AntiDrone [Event],

@@ -18,6 +18,7 @@ const DEFENSIVE_RANGE: u32 = 6;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every one is a launch")]
 pub(crate) enum Action {
     /// Launches a drone or a plasma torpedo.
     LaunchSeeker(Launch),

@@ -1,8 +1,11 @@
 //! The subjects that the core does not need to name. Each has a line in the registry.
 
 pub(crate) mod anti_drone;
+pub(crate) mod anti_fighter_defense;
 pub(crate) mod artillery;
+pub(crate) mod axion_torpedo;
 pub(crate) mod boarding;
+pub(crate) mod catfish_drone;
 pub(crate) mod cloak;
 pub(crate) mod condition;
 pub(crate) mod crew;
@@ -10,6 +13,7 @@ pub(crate) mod crew_quality;
 pub(crate) mod dark_matter;
 pub(crate) mod dark_matter_bomb;
 pub(crate) mod dark_matter_torpedo;
+pub(crate) mod death_bolt;
 pub(crate) mod deceleration;
 pub(crate) mod deck_crew;
 pub(crate) mod disengagement;
@@ -23,6 +27,7 @@ pub(crate) mod esg;
 pub(crate) mod explosion;
 pub(crate) mod fire_control;
 pub(crate) mod fusion;
+pub(crate) mod heel_nipper;
 pub(crate) mod hellbore;
 pub(crate) mod high_energy_turn;
 pub(crate) mod hit_and_run;
@@ -32,6 +37,8 @@ pub(crate) mod phase_device;
 pub(crate) mod power_absorber;
 pub(crate) mod ppd;
 pub(crate) mod purchase;
+pub(crate) mod quantum_wave_torpedo;
+pub(crate) mod rail_gun;
 pub(crate) mod relocation;
 pub(crate) mod repair;
 pub(crate) mod satellite;

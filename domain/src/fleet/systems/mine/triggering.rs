@@ -5,6 +5,7 @@ use super::{
 };
 use crate::fleet::damage;
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::seekers::Flight;
 use crate::fleet::systems::{cloak, tractor};
 use crate::game::Audience;
@@ -13,8 +14,9 @@ const SWEEPER_BONUS: u32 = 2;
 
 fn is_noticed(battle: &Battle, unit: &Unit, roll: u8) -> bool {
     let roll = u32::from(roll) + if is_sweeper(unit) { SWEEPER_BONUS } else { 0 };
+    let certain = SYSTEMS.iter().find_map(|system| system.cloaked_mine_roll(unit)).unwrap_or(1);
     unit.systems.erratic.active
-        || roll == 1
+        || roll <= certain
         || (roll < tractor::effective_speed(battle, unit) && !cloak::is_cloaked(unit))
 }
 

@@ -1,5 +1,6 @@
 //! The points at which a subject joins the game. The core calls each hook on every registered system.
 
+use super::damage::Entry;
 use super::movement::Manoeuvre;
 use super::prelude::*;
 use super::registry::SYSTEMS;
@@ -23,6 +24,8 @@ pub(crate) enum Deed<'a> {
     Move,
     /// Plot this speed, which is above 0. A ship that cannot make speed 1 cannot turn or slip away either.
     MakeSpeed(u32),
+    /// Pay for a hex with impulse power.
+    MoveOnImpulse,
     /// Be pulled or pushed out of its hex.
     BeMoved,
     /// Be taken out of its hex without crossing any other.
@@ -35,6 +38,8 @@ pub(crate) enum Deed<'a> {
     GoActive,
     /// A high energy turn, erratic manoeuvres or emergency deceleration.
     ViolentManoeuvre,
+    /// A high energy turn in particular, by a ship or a seeker.
+    HighEnergyTurn,
     Fire {
         mode: &'a Mode,
         target: &'a Unit,
@@ -212,6 +217,9 @@ pub(crate) trait System: Sync {
         Ok(())
     }
 
+    /// Comes as a unit that leaps passes over a hex, on its way to the one that it enters.
+    fn hex_passed(&self, play: &mut Play<'_>, unit: UnitId, hex: Hex) {}
+
     /// Follows each hex that a unit enters.
     fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
         Ok(())
@@ -221,6 +229,9 @@ pub(crate) trait System: Sync {
     fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, weapon: MountId, mode: &Mode) -> Step {
         Ok(())
     }
+
+    /// Adds hits to those of the impulse's shots, so that they fall in the same volleys.
+    fn add_fire(&self, play: &mut Play<'_>, hits: &mut Vec<Hit>) {}
 
     /// Follows a weapon's hit, and may change it before it joins a volley.
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
@@ -263,6 +274,9 @@ pub(crate) trait System: Sync {
         Ok(false)
     }
 
+    /// Follows each point of a volley that takes a box, with the entry of the chart that it fell on.
+    fn point_scored(&self, play: &mut Play<'_>, volley: &Volley, entry: Entry) {}
+
     /// Follows the loss of a ship's box.
     fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
         Ok(())
@@ -270,6 +284,11 @@ pub(crate) trait System: Sync {
 
     /// Points that a side scores besides those for enemy ships. *Public.*
     fn bonus(&self, battle: &Battle, side: SideId) -> u32 {
+        0
+    }
+
+    /// What a ship is worth beyond its design's point value. *Public.*
+    fn added_value(&self, unit: &Unit) -> u32 {
         0
     }
 

@@ -19,6 +19,12 @@ pub(crate) struct Policy {
     pub(crate) seeker_tie: Hand,
     /// Whether seekers forgo their high energy turn when the target gets behind them.
     pub(crate) seekers_never_het: bool,
+    /// The range at which a unit fires on a weapon that reaches it between fire orders. By default 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) intercept_range: Option<u32>,
+    /// The weapons that it fires then, in order. By default its anti-drones and phasers, cheapest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) intercept_with: Option<Vec<MountId>>,
 }
 
 /// When reserve power reinforces a shield that is hit.
@@ -66,7 +72,9 @@ impl Anytime<Battle> for Policy {
 
     fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
         check_length(&self.lose_first)?;
-        for &weapon in &self.lose_first {
+        let interceptors = self.intercept_with.as_deref().unwrap_or_default();
+        check_length(interceptors)?;
+        for &weapon in self.lose_first.iter().chain(interceptors) {
             let is_aboard = battle.command_of(seat.id).any(|unit| unit.mount(weapon).is_ok());
             require!(is_aboard, "fleet.policy", "None of your units has a weapon `{weapon}`");
         }

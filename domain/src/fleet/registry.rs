@@ -100,6 +100,7 @@ registry! {
     deceleration::Deceleration [State Event Action],
     erratic::Erratic [State Event Action],
     crew::Crew [Terms State Event],
+    hyperdrone::Hyperdrone [State Event Action],
     explosion::Explosion [State Event Action],
     repair::Repair [State Sealed Event Secret Action],
     condition::Condition [Event],
@@ -119,6 +120,7 @@ registry! {
     web::Web [Terms Shared State Event Action],
 
     // Further systems.
+    skipwarp::Skipwarp [Fitting State Event Action],
     tractor::Tractors [State Sealed Event Secret Action],
     docking::Docking [State Event Action],
     shuttle::Shuttles [Fitting Outfit State Sealed Event Secret Action],
@@ -126,6 +128,12 @@ registry! {
     dogfight::Dogfights [State Event Action],
     wild_weasel::WildWeasels [State Event Action],
     mine::Mines [Fitting Terms Outfit Shared State Sealed Event Secret Action],
+    nicozian_missile::NicozianMissile [State Event],
+    collapsium_armor::CollapsiumArmor [Fitting State Event],
+    space_auger::SpaceAuger [Event],
+    hoverwarp::Hoverwarp [Fitting State Event Action],
+    ion_pulse_generator::IonPulseGenerator [State Sealed Event Secret Action],
+    ion_storm_generator::IonStormGenerator [State Event Action],
     fusion::Fusion [],
     ppd::Ppd [],
     cloak::Cloak [Fitting Terms State Event Action],

@@ -119,13 +119,17 @@ fn share(battle: &Battle, side: SideId, unit: &Unit, worth: u32) -> u32 {
     (u64::from(worth) * own + all / 2).checked_div(all).map_or(0, |share| share as u32)
 }
 
+fn worth(unit: &Unit, ship: &Ship) -> u32 {
+    ship.design.points + SYSTEMS.iter().map(|system| system.added_value(unit)).sum::<u32>()
+}
+
 fn points(battle: &Battle, side: SideId) -> u32 {
     let rivals = || battle.setup.sides.iter().map(|rival| rival.id).filter(|&rival| rival != side);
     let forfeit = |(unit, ship): (&Unit, &Ship)| {
         let percent = SYSTEMS.iter().map(|system| system.forfeit(unit, ship)).max().unwrap_or(0);
-        share(battle, side, unit, (ship.design.points * percent + 50) / 100)
+        share(battle, side, unit, (worth(unit, ship) * percent + 50) / 100)
     };
-    let value = |side| force(battle, side).map(|(_, ship)| ship.design.points).sum::<u32>();
+    let value = |side| force(battle, side).map(|(unit, ship)| worth(unit, ship)).sum::<u32>();
     let has_fled = force(battle, side).all(|(unit, ship)| {
         unit.status == Fate::Disengaged && ship.left_in_turn.is_some_and(|turn| turn <= LAST_TURN_OF_FLIGHT)
     });

@@ -60,6 +60,9 @@ impl<'a> Internals<'a> {
                 rule,
                 Event::ShipBoxLost { ship: self.ship, part, chart: Some(ChartHit { roll, entry }) },
             );
+            if let Some(volley) = self.volley {
+                hooks::gather(|system, ()| system.point_scored(play, volley, entry));
+            }
             return hooks::each(|system| system.box_lost(play, self.ship, part));
         }
         unit::remove(play, rule!("fleet.excess-damage"), self.ship, Fate::Destroyed, "is destroyed");

@@ -38,7 +38,7 @@ impl Allocation {
     pub(super) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<Statement, Refusal> {
         let ship = unit.crewed_ship().map_or_else(|| unit.as_ship(), Ok)?;
         let plot = self.plot.clone().unwrap_or_else(|| Plot::holding(unit));
-        plot.check(unit, ship)?;
+        plot.check(battle, unit, ship)?;
         let speeds = plot.changes.iter().map(|change| change.speed).chain([plot.speed]);
         speeds
             .filter(|&speed| speed > 0)

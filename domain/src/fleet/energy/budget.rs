@@ -17,7 +17,7 @@ pub(crate) enum Source {
     Warp,
     /// From impulse engines.
     Impulse,
-    /// From impulse engines or auxiliary reactors.
+    /// From impulse engines or auxiliary reactors, or ionised.
     Ion,
     /// From anywhere, batteries included.
     Any,
@@ -74,6 +74,7 @@ impl Budget {
         let mut supply = Source::ALL.map(|source| Energy::points(ship.total(source.boxes())));
         supply[Source::Any as usize] +=
             unit.sealed.batteries + SYSTEMS.iter().map(|system| system.extra_power(unit, ship)).sum();
+        supply[Source::Ion as usize] += Energy::points(ship.design.ionised);
         let halves = match unit.size_class {
             _ if ship.crippled => 0,
             0 | 1 => 6,

@@ -121,7 +121,7 @@ impl Planner<'_> {
             let budget = if is_first { self.budget } else { self.spare() };
             let is_allowed = |speed: &u32| self.battle.permits(self.unit, Deed::MakeSpeed(*speed)).is_ok();
             let wanted = (1..=wanted.min(TOP_SPEED)).rfind(is_allowed).unwrap_or(0);
-            let plot = Plot::fastest(self.unit, self.ship, &budget, wanted, reverse);
+            let plot = Plot::fastest(self.battle, self.unit, self.ship, &budget, wanted, reverse);
             self.budget = self.budget.with(plot.price(self.unit, self.ship));
             self.allocation.plot = Some(plot);
         }

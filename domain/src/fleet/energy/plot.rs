@@ -52,20 +52,29 @@ impl Plot {
     }
 
     /// The fastest steady plot up to `wanted` that the budget can pay for.
-    pub(super) fn fastest(unit: &Unit, ship: &Ship, budget: &Budget, wanted: u32, reverse: bool) -> Self {
+    pub(super) fn fastest(
+        battle: &Battle,
+        unit: &Unit,
+        ship: &Ship,
+        budget: &Budget,
+        wanted: u32,
+        reverse: bool,
+    ) -> Self {
         let speeds = (1..=wanted.min(ceiling(unit.speed))).rev();
         let mut plots = speeds.flat_map(|speed| {
             [false, true].map(|on_impulse| Self { speed, reverse, on_impulse, ..Self::default() })
         });
         let is_affordable = |plot: &Self| {
-            plot.warp_hexes() <= MOST_WARP_HEXES && budget.with(plot.price(unit, ship)).overdrawn().is_none()
+            (!plot.on_impulse || battle.permits(unit, Deed::MoveOnImpulse).is_ok())
+                && plot.warp_hexes() <= MOST_WARP_HEXES
+                && budget.with(plot.price(unit, ship)).overdrawn().is_none()
         };
         plots.find(is_affordable).unwrap_or(Self { reverse: unit.helm.reverse, ..Self::default() })
     }
 
     /// The best speed that a ship could make if it paid for nothing else.
-    pub(super) fn flat_out(unit: &Unit, ship: &Ship) -> Self {
-        Self::fastest(unit, ship, &Budget::new(unit, ship), TOP_SPEED, unit.helm.reverse)
+    pub(super) fn flat_out(battle: &Battle, unit: &Unit, ship: &Ship) -> Self {
+        Self::fastest(battle, unit, ship, &Budget::new(unit, ship), TOP_SPEED, unit.helm.reverse)
     }
 
     pub(crate) fn speed_in(&self, impulse: u32) -> u32 {
@@ -93,7 +102,7 @@ impl Plot {
         [(Source::Engines, ship.hexes(self.warp_hexes() + braking)), (Source::Impulse, impulse)].into()
     }
 
-    pub(super) fn check(&self, unit: &Unit, ship: &Ship) -> Verdict {
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, ship: &Ship) -> Verdict {
         let (old, most) = (unit.speed, ceiling(unit.speed));
         require!(
             self.speed <= most,
@@ -101,6 +110,9 @@ impl Plot {
             "{unit} was at speed {old}, so it can reach {most} at most"
         );
         self.check_changes(unit)?;
+        if self.on_impulse {
+            battle.permits(unit, Deed::MoveOnImpulse)?;
+        }
         let hexes = self.warp_hexes();
         require!(
             hexes <= MOST_WARP_HEXES,
@@ -108,7 +120,7 @@ impl Plot {
             "Warp power buys at most {MOST_WARP_HEXES} hexes; one more needs `on_impulse`"
         );
         if self.disengage {
-            let best = Self::flat_out(unit, ship).speed;
+            let best = Self::flat_out(battle, unit, ship).speed;
             let is_flat_out = self.speed >= best.max(1) && self.changes.is_empty();
             require!(
                 is_flat_out,

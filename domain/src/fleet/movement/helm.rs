@@ -59,6 +59,9 @@ pub(crate) struct Helm {
     /// The speed at which it moves while it tows or is towed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) pseudo_speed: Option<u32>,
+    /// Whether it passes over the hex ahead before each move.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) leaps: bool,
     /// Hexes entered since it last turned.
     pub(crate) turn_count: u32,
     /// Hexes entered since it last slipped.
@@ -79,6 +82,7 @@ impl Helm {
             group,
             category,
             reverse: false,
+            leaps: false,
             pseudo_speed: None,
             turn_count: 0,
             slip_count: 0,
@@ -166,7 +170,7 @@ impl Manoeuvre {
             Self::SlipLeft | Self::TurnLeft => -1,
         };
         let facing = if self.is_turn() { unit.facing.turned(sixths) } else { unit.facing };
-        (unit.hex.neighbour(unit.heading().turned(sixths)), facing)
+        (unit.departure().neighbour(unit.heading().turned(sixths)), facing)
     }
 
     pub(crate) fn check(self, battle: &Battle, unit: &Unit) -> Verdict {
@@ -202,6 +206,11 @@ impl Unit {
     /// The speed that says in which impulses it moves, and how tightly it turns.
     pub(crate) fn moving_speed(&self) -> u32 {
         self.helm.pseudo_speed.unwrap_or(self.speed)
+    }
+
+    /// The hex out of which it makes its next move.
+    pub(super) fn departure(&self) -> Hex {
+        if self.helm.leaps { self.hex.neighbour(self.heading()) } else { self.hex }
     }
 
     /// The way that it travels.

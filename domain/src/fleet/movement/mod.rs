@@ -43,6 +43,9 @@ pub(crate) fn begin_move(play: &mut Play<'_>, id: UnitId) -> Step<Option<Arc<Uni
 /// Moves a unit one hex under its own power.
 pub(crate) fn advance(play: &mut Play<'_>, unit: &Unit, manoeuvre: Manoeuvre) -> Step {
     let (hex, facing) = manoeuvre.outcome(unit);
+    if unit.helm.leaps {
+        hooks::gather(|system, ()| system.hex_passed(play, unit.id, unit.departure()));
+    }
     play.emit(manoeuvre.rule(), Event::HexEntered { unit: unit.id, manoeuvre, hex, facing });
     hooks::each(|system| system.hex_entered(play, unit.id))
 }
@@ -128,10 +131,10 @@ impl Fold for Event {
                 battle.hexes_entered = battle.hexes_entered.saturating_add(1);
                 let (arrival, now) = (battle.hexes_entered, battle.now());
                 battle.change(unit, |unit| {
-                    let helm = &mut unit.helm;
+                    let (departure, helm) = (unit.departure(), &mut unit.helm);
                     helm.turn_count = if manoeuvre.is_turn() { 1 } else { helm.turn_count.saturating_add(1) };
                     helm.slip_count = if manoeuvre.is_slip() { 0 } else { helm.slip_count.saturating_add(1) };
-                    (helm.came_from, helm.arrival, helm.entered) = (unit.hex, arrival, Some(now));
+                    (helm.came_from, helm.arrival, helm.entered) = (departure, arrival, Some(now));
                     (unit.hex, unit.facing) = (hex, facing);
                     if let Some(seeker) = &mut unit.seeker {
                         seeker.flown = seeker.flown.saturating_add(1);

@@ -57,7 +57,8 @@ impl Flight<'_> {
             self.seeker.flown > 0 && !self.kind.no_het && !battle.is_within(IMPULSES, self.seeker.last_het);
         let is_wanted =
             !FiringArc::Fx.covers(unit.bearing_of(target)) && !battle.policy(unit.seat).seekers_never_het;
-        (is_able && is_wanted).then(|| facing_towards(target.hex, unit.hex, unit.facing))
+        (is_able && is_wanted && battle.permits(unit, Deed::HighEnergyTurn).is_ok())
+            .then(|| facing_towards(target.hex, unit.hex, unit.facing))
     }
 
     /// The hexes that it has flown, and those that its damage counts as.
@@ -70,10 +71,11 @@ impl Flight<'_> {
     }
 }
 
-/// Every seeker that has reached its target strikes it.
-pub(super) fn strike(play: &mut Play<'_>) -> Step {
+/// Every seeker that `is_due`, and has reached its target, strikes it.
+pub(crate) fn strike(play: &mut Play<'_>, is_due: fn(&Unit) -> bool) -> Step {
     let (battle, mut hits) = (play.state().clone(), Vec::new());
-    for flight in battle.on_map().filter_map(|unit| Flight::of(&battle, unit)).filter(Flight::has_arrived) {
+    let due = battle.on_map().filter(|unit| is_due(unit));
+    for flight in due.filter_map(|unit| Flight::of(&battle, unit)).filter(Flight::has_arrived) {
         let Flight { unit, kind, payload, target: Some(target), .. } = flight else { continue };
         let aim = Aim { attacker: unit, target, mode: None, true_range: 0 };
         let jamming = battle.jamming(&aim, 0);

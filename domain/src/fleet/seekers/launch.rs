@@ -93,6 +93,12 @@ impl Launch {
         )?;
         check_launcher(battle, unit, mount, mode)?;
         let (kind, load) = self.take_round(unit, mount, mode)?;
+        require!(
+            kind.speed(battle.setup.year) > 0,
+            "fleet.seeker.launch",
+            "A {} is not launched as a seeking weapon",
+            kind.id
+        );
         self.check_briefing(kind)?;
 
         let target = self.target.map(|id| battle.find(id)).transpose()?;

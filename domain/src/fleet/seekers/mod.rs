@@ -6,7 +6,7 @@ mod kind;
 mod launch;
 
 pub(crate) use control::check as check_control;
-pub(crate) use flight::{facing_towards, fly, pursue};
+pub(crate) use flight::{facing_towards, fly, pursue, strike};
 pub(crate) use kind::{SeekerId, SeekerKind, SettingId, Spaces, jammed};
 pub(crate) use launch::{Action, release};
 
@@ -96,7 +96,7 @@ pub(crate) struct Seekers;
 impl System for Seekers {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         match phase {
-            Phase::MovementDamage => flight::strike(play)?,
+            Phase::MovementDamage => flight::strike(play, |_| true)?,
             Phase::AfterMovement | Phase::AfterFire => flight::expire(play),
             Phase::Tracking => control::track(play),
             _ => {}

@@ -38,6 +38,9 @@ pub(crate) struct Design {
     pub(crate) breakdown: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) nimble: bool,
+    /// How much of its other power it can ionise in a turn, so that it counts as ion power.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) ionised: u32,
     pub(crate) crew: u32,
     pub(crate) boarding_parties: u32,
     /// The strength of its explosion.
@@ -179,6 +182,7 @@ impl Design {
         check("points", within(self.points, 1..=10_000, "A point value"));
         check("size_class", within(self.size_class, 1..=5, "A ship's size class"));
         check("breakdown", within(self.breakdown, 1..=7, "A breakdown rating"));
+        check("ionised", within(self.ionised, 0..=MOST_BOXES, "The power that is ionised"));
         check("crew", within(self.crew, 1..=1000, "The number of crew units"));
         check("boarding_parties", within(self.boarding_parties, 0..=1000, "The number of boarding parties"));
         check("explosion", within(self.explosion, 0..=MOST_BOXES, "An explosion's strength"));

@@ -133,6 +133,7 @@ impl Act for Action {
             "fleet.high-energy-turn",
             "{unit} must wait {QUARTER_TURN} impulses between high energy turns"
         );
+        battle.permits(unit, Deed::HighEnergyTurn)?;
         battle.permits(unit, Deed::ViolentManoeuvre)
     }
 

@@ -14,6 +14,9 @@ pub(crate) struct Charge {
     /// Power over the arming, as in an overloaded photon.
     pub(crate) extra: Energy,
     pub(crate) ready: bool,
+    /// Whether it was already full when this turn began.
+    #[serde(default, skip_serializing_if = "is_default")]
+    held: bool,
 }
 
 /// An order to arm a weapon, go on arming it, hold it or change its load. The price follows from that.
@@ -38,8 +41,19 @@ pub(crate) struct Way {
 
 impl Charge {
     pub(crate) fn new(mode: &Mode, turns: u32, extra: Energy) -> Self {
-        Self { mode: mode.id, turns, extra, ready: turns as usize >= mode.arming.len() }
+        let ready = turns as usize >= mode.arming.len();
+        Self { mode: mode.becomes.filter(|_| ready).unwrap_or(mode.id), turns, extra, ready, held: false }
     }
+}
+
+/// Refuses a load that can be given only to a weapon that is held, unless `charge` is.
+pub(super) fn check_held(unit: &Unit, mount: &Mount, mode: &Mode, charge: Charge) -> Verdict {
+    if !mode.only_while_held || charge.held {
+        return Ok(());
+    }
+    let detail =
+        format!("The {} of {unit} takes its {} load only in a turn in which it is held", mount.name, mode.id);
+    Err(Refusal::new(mount.weapon().rule_of(mode), detail))
 }
 
 /// What is left of last turn's charge.
@@ -129,7 +143,9 @@ impl Arm {
         {
             *price.entry(held.hold_source.unwrap_or(Source::Any)).or_default() += hold;
         }
-        Ok((Charge::new(mode, turns, extra), price))
+        let charge = Charge { held: turns <= paid, ..Charge::new(mode, turns, extra) };
+        check_held(unit, mount, mode, charge)?;
+        Ok((charge, price))
     }
 }
 

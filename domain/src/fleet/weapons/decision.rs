@@ -4,7 +4,7 @@ use super::salvo::{self, Opening};
 use super::shot::{Aimed, Shot};
 use crate::fleet::orders::Options;
 use crate::fleet::prelude::*;
-use crate::fleet::{action, damage, energy};
+use crate::fleet::{action, damage, energy, hooks};
 use crate::game::{Decision, Flow, Forecast, Menu, Prospect, listed};
 
 /// A seat's fire for one impulse.
@@ -125,6 +125,7 @@ impl Decision<Battle> for Firing {
         for shot in declare(play, &orders) {
             shot.fire(play, &mut hits)?;
         }
+        hooks::gather(|system, ()| system.add_fire(play, &mut hits));
         let breaches = damage::mark_defences(play, hits)?;
         action::play_phase(play, Phase::DirectFire, &tasks)?;
         damage::allocate_all(play, breaches)?;

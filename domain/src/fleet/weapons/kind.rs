@@ -118,6 +118,11 @@ pub(crate) struct Mode {
     /// Whether it cannot be done to a full charge.
     #[serde(default)]
     pub(crate) only_while_arming: bool,
+    /// Whether it can be done only in a turn for which a full charge is held.
+    #[serde(default)]
+    pub(crate) only_while_held: bool,
+    /// The load that it is once fully armed, if it is only another way to pay for that.
+    pub(crate) becomes: Option<ModeId>,
     pub(crate) extra: Option<Extra>,
     /// Another mode, whose charge this one fires.
     pub(crate) load: Option<ModeId>,
@@ -244,7 +249,11 @@ mod tests {
                 assert!(crate::rules().iter().any(|known| known.id == rule), "{rule}");
             }
             for mode in &weapon.modes {
-                mode.from.iter().chain(&mode.load).for_each(|&other| _ = weapon.mode(other).unwrap());
+                mode.from
+                    .iter()
+                    .chain(&mode.load)
+                    .chain(&mode.becomes)
+                    .for_each(|&other| _ = weapon.mode(other).unwrap());
                 assert!(mode.table.as_ref().is_none_or(Table::is_rectangular), "{} {}", weapon.id, mode.id);
             }
             let launched = weapon.modes.iter().filter_map(|mode| mode.launches);

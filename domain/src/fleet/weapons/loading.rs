@@ -54,6 +54,14 @@ pub(super) fn prepare(
     secrets.tell(unit.side, rule!("fleet.readiness"), set);
 }
 
+impl ShipDraft {
+    /// The seekers that a rack starts with, if its load is sound.
+    pub(crate) fn seekers_in(&self, battle: &Battle, mount: &Mount) -> Vec<SeekerId> {
+        let draft = self.loads.get(&mount.id).cloned().unwrap_or_default();
+        draft.load(battle, mount, self.readiness).map(|load| load.seekers).unwrap_or_default()
+    }
+}
+
 impl LoadDraft {
     fn load(self, battle: &Battle, mount: &Mount, readiness: u32) -> Result<Load, Refusal> {
         let weapon = mount.weapon();
@@ -118,9 +126,10 @@ fn filled(seekers: &[SeekerId]) -> Spaces {
 
 fn check_rack(rack: &Rack, mount: &Mount, seekers: Vec<SeekerId>) -> Result<Vec<SeekerId>, Refusal> {
     for &seeker in &seekers {
+        let is_taken = SeekerKind::find(seeker)?.family == rack.takes
+            && (rack.only.is_empty() || rack.only.contains(&seeker));
         require!(
-            SeekerKind::find(seeker)?.family == rack.takes
-                && (rack.only.is_empty() || rack.only.contains(&seeker)),
+            is_taken || seeker == rack.usual,
             "fleet.drone-rack",
             "A {} cannot hold a {seeker}",
             mount.kind

@@ -8,6 +8,7 @@ mod mount;
 pub(crate) mod odds;
 mod salvo;
 mod shot;
+mod snap;
 mod table;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ pub(crate) use kind::{Mode, ModeId, Weapon, WeaponId};
 pub(crate) use loading::LoadDraft;
 pub(crate) use mount::{Load, Mount, MountId};
 pub(crate) use salvo::Opening;
+pub(crate) use snap::{can_snap, snap};
 pub(crate) use table::{Reading, shift};
 
 use super::action::confide;

@@ -7,6 +7,9 @@ use crate::fleet::registry::SYSTEMS;
 use crate::fleet::{energy, hooks};
 use crate::game::Odds;
 
+/// The tag of a mode whose table its own system reads, against every unit in an area.
+const AREA: &str = "area";
+
 /// One weapon fired at one target.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,6 +53,9 @@ impl Solution {
         let Some(table) = &mode.table else {
             return refuse(format!("The {name} of {unit} has no direct fire in {} mode", mode.id));
         };
+        if mode.is(AREA) {
+            return refuse(format!("The {name} of {unit} sweeps its whole arc, and takes no single target"));
+        }
         require!(target.side != unit.side, "fleet.command", "{unit} cannot fire at its own side");
         mount.check_intact(unit)?;
         mount.check_rate(battle, unit, mode)?;
@@ -216,6 +222,9 @@ impl Shot {
                 "fleet.reserve-power",
                 "Reserve power cannot give the {name} of {unit} its {needed} load now"
             );
+            if let Some(charge) = held.filter(|_| !is_loaded) {
+                arming::check_held(unit, mount, wanted, charge)?;
+            }
             let had = held.map_or(Energy::ZERO, |charge| charge.extra);
             extra = arming::extra(mount.weapon().rule_of(wanted), wanted, had, self.extra)?;
             let old = held.and_then(|charge| Some((mount.weapon().mode(charge.mode).ok()?, charge)));

@@ -36,6 +36,15 @@ pub(super) fn absorb(play: &mut Play<'_>, volley: &Volley) -> Step<u32> {
     Ok(front + strike(play, volley.target, Bank::Rear, blow(|all| all / 2))?)
 }
 
+/// Degrades the bank that faces a hit, if it is raised, and puts no power into it.
+pub(crate) fn degrade(play: &mut Play<'_>, rule: RuleId, hit: &Hit, points: u32) {
+    let (ship, bank) = (hit.target, Bank::behind(hit.shield));
+    let degradation = play.state().unit(ship).map_or(0, |unit| bank.capacity(unit)).min(points);
+    if degradation > 0 {
+        play.emit(rule, Event::PanelsStruck { ship, bank, damage: degradation, power: 0, degradation });
+    }
+}
+
 fn strike(play: &mut Play<'_>, ship: UnitId, bank: Bank, blow: Blow) -> Step<u32> {
     let Some(unit) = play.state().snapshot(ship) else { return Ok(0) };
     let (level, panels) = (bank.charge(&unit).level, bank.panels(&unit));

@@ -7,6 +7,7 @@ mod events;
 mod levels;
 mod releasing;
 
+pub(crate) use absorbing::degrade;
 pub(crate) use events::Event;
 pub(crate) use levels::Action;
 

@@ -47,11 +47,9 @@ pub(super) fn set_pseudo_speeds(play: &mut Play<'_>) {
 pub(crate) fn effective_speed(battle: &Battle, unit: &Unit) -> u32 {
     let is_cargo =
         |member: &Unit| member.ship.is_none() && links(battle).iter().any(|&(_, held)| held == member.id);
-    let speeds = train(battle, unit)
-        .into_iter()
-        .filter(|member| !is_cargo(member))
-        .map(|member| member.moving_speed());
-    speeds.sum::<u32>() + erratic::extra_hexes(unit)
+    let hexes = |member: &Unit| member.moving_speed() * if member.helm.leaps { 2 } else { 1 };
+    let movers = train(battle, unit).into_iter().filter(|member| !is_cargo(member));
+    movers.map(hexes).sum::<u32>() + erratic::extra_hexes(unit)
 }
 
 /// Shifts whatever is linked to a ship that has just entered a hex.

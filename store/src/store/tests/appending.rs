@@ -68,8 +68,8 @@ fn an_oversized_name_or_label_is_refused_without_stopping_the_store() {
     let append =
         |name, label| block_on(store.append(&"n".repeat(name), commit(Head::EMPTY, &["x"]), vec![0; label]));
     assert!(matches!(append(1025, 0), Err(WriteError::Unavailable(cause)) if cause.contains("name")));
-    assert!(matches!(append(1, 16385), Err(WriteError::Unavailable(cause)) if cause.contains("label")));
-    assert_eq!(append(1024, 16384), Ok(()));
+    assert!(matches!(append(1, 49153), Err(WriteError::Unavailable(cause)) if cause.contains("label")));
+    assert_eq!(append(1024, 49152), Ok(()));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use super::policy::{Pace, Policy};
 use super::prelude::*;
 use super::registry::SharedStates;
 use super::setup::{Map, Setup};
+use super::systems::boarding_conversion::{ActionView, Actions};
 use crate::game::{Score, Viewer};
 
 /// Cloning it copies no unit and no design.
@@ -27,6 +28,8 @@ pub(crate) struct Battle {
     pub(crate) paces: BTreeMap<SeatId, Pace>,
     pub(crate) conceded: Vec<SideId>,
     pub(crate) systems: SharedStates,
+    /// Games of another ruleset, which are not plain data as a subject's state is.
+    pub(crate) boarding_actions: Actions,
 }
 
 impl Battle {
@@ -44,6 +47,7 @@ impl Battle {
             paces: BTreeMap::new(),
             conceded: Vec::new(),
             systems: SharedStates::default(),
+            boarding_actions: Actions::default(),
         }
     }
 
@@ -173,6 +177,7 @@ impl Battle {
             seats: seats.map(seat_view).collect(),
             scores: super::victory::scores(self),
             systems: self.systems.clone(),
+            boarding_actions: self.boarding_actions.seen_by(viewer),
         }
     }
 }
@@ -193,6 +198,9 @@ pub(crate) struct View {
     /// As they would be if the battle ended now.
     scores: Vec<Score>,
     systems: SharedStates,
+    /// The ships that ground units are fighting for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    boarding_actions: Vec<ActionView>,
 }
 
 /// A seat's standing instructions.

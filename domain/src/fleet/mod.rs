@@ -30,7 +30,7 @@ pub(crate) use orders::Order;
 use prelude::*;
 pub(crate) use registry::{Event, Secret};
 
-use crate::game::{Odds, Ruleset, Score, Stage, StandingOrder, Viewer};
+use crate::game::{Guest, GuestMut, Odds, Ruleset, Score, Stage, StandingOrder, Viewer};
 
 impl Ruleset for Battle {
     const ID: &'static str = "fleet";
@@ -85,6 +85,14 @@ impl Ruleset for Battle {
 
     fn view(&self, viewer: Viewer) -> battle::View {
         self.seen_by(viewer)
+    }
+
+    fn guest(&self) -> Option<Guest<'_>> {
+        self.boarding_actions.guest()
+    }
+
+    fn guest_mut(&mut self) -> Option<GuestMut<'_>> {
+        self.boarding_actions.guest_mut()
     }
 
     fn withdraw(play: &mut Play<'_>, side: SideId) {

@@ -141,6 +141,7 @@ registry! {
     transporter::Transporter [State Event Action],
     artillery::Artillery [Fitting State Event Action],
     boarding::Boarding [Terms State Sealed Event Secret Action],
+    boarding_conversion::BoardingConversion [Terms Event],
     hit_and_run::HitAndRun [State Sealed Event Secret Action],
     officer::Officers [Terms State Event Action],
     crew_quality::CrewQuality [Terms State Event],

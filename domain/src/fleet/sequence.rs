@@ -4,6 +4,7 @@ use super::activity::Activity;
 use super::energy::Allocating;
 use super::movement::Steering;
 use super::prelude::*;
+use super::systems::boarding_conversion;
 use super::weapons::Firing;
 use super::{action, clock, seekers, victory};
 use crate::game::{Flow, Stage};
@@ -24,6 +25,19 @@ pub(super) const TURN: &[Stage<Battle>] = &[
     Stage::run("post_combat", |play| only(play, Phase::PostCombat)),
     Stage::run("end_of_impulse", |play| Ok(victory::after_impulse(play.state()))),
     Stage::run("final_activity", |play| only(play, Phase::FinalActivity)),
+    // Where ground units are the boarders, each boarded ship in turn plays these stages of the ground game.
+    Stage::run("boarding_round", boarding_conversion::begin_round),
+    Stage::guest("intents"),
+    Stage::guest("initiative"),
+    Stage::guest("postures"),
+    Stage::guest("hand_to_hand"),
+    Stage::guest("attacks"),
+    Stage::guest("me_too"),
+    Stage::guest("weapons_fire"),
+    Stage::guest("preparation"),
+    Stage::guest("temperature"),
+    Stage::guest("disengagement"),
+    Stage::run("boarding_survivors", boarding_conversion::end_round),
     Stage::run("record_keeping", |play| only(play, Phase::RecordKeeping)),
     Stage::run("end_of_turn", |play| Ok(victory::after_turn(play.state()))),
 ];

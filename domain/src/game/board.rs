@@ -63,8 +63,14 @@ fn stages<R: Ruleset>() -> impl Iterator<Item = &'static Stage<R>> {
 fn question<R: Ruleset>(stage: StageIndex) -> Option<&'static Question<R>> {
     match &stages::<R>().nth(stage)?.work {
         Work::Asking(question) => Some(question),
-        Work::Automatic(_) => None,
+        Work::Automatic(_) | Work::Guest => None,
     }
+}
+
+/// If a stage is borrowed and there is a guest, the guest's board and its own place for that stage.
+fn borrowed<R: Ruleset>(host: &R, stage: StageIndex) -> Option<(&dyn Board, StageIndex)> {
+    let stage = stages::<R>().nth(stage).filter(|stage| matches!(stage.work, Work::Guest))?;
+    Some(host.guest()?.at(stage.name))
 }
 
 fn own<R: Ruleset>(order: &AnyCommand) -> Option<R::Order> {
@@ -91,12 +97,16 @@ impl<R: Ruleset> Board for R {
     fn apply(&mut self, event: &AnyEvent) {
         if let Some(event) = R::Event::find(event) {
             Ruleset::apply(self, event);
+        } else if let Some(guest) = self.guest_mut() {
+            guest.0.apply(event);
         }
     }
 
     fn apply_secret(&mut self, secret: &AnySecret) {
         if let Some(secret) = R::Secret::find(secret) {
             Ruleset::apply_secret(self, secret);
+        } else if let Some(guest) = self.guest_mut() {
+            guest.0.apply_secret(secret);
         }
     }
 
@@ -121,15 +131,24 @@ impl<R: Ruleset> Board for R {
     }
 
     fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.terms(stage);
+        }
         question::<R>(stage).map(|question| (question.rule.clone(), question.sealed))
     }
 
     fn asks(&self, stage: StageIndex) -> Option<Asked> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.asks(stage);
+        }
         question::<R>(stage)
             .map(|question| Asked { rule: question.rule.clone(), seats: (question.asks)(self) })
     }
 
     fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.offer(stage, seat);
+        }
         let question = question::<R>(stage)?;
         let menu = (question.menu)(self, seat);
         let is_legal = |order: &R::Order| (question.check)(self, seat, order.clone()) == Some(Ok(()));
@@ -142,14 +161,25 @@ impl<R: Ruleset> Board for R {
     }
 
     fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.check(stage, seat, order);
+        }
         (question::<R>(stage)?.check)(self, seat, own::<R>(order)?)
     }
 
     fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.forecast(stage, seat, order);
+        }
         (question::<R>(stage)?.forecast)(self, seat, own::<R>(order)?)
     }
 
     fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow> {
+        if let Some((_, stage)) = borrowed(self, stage)
+            && let Some(guest) = self.guest_mut()
+        {
+            return guest.0.run(stage, orders, journal);
+        }
         let mut resolution = Resolution::new(self, journal);
         match stages::<R>().nth(stage).map(|stage| &stage.work) {
             Some(Work::Automatic(run)) => run(&mut resolution),
@@ -157,7 +187,7 @@ impl<R: Ruleset> Board for R {
                 let orders = orders.iter().filter_map(|(seat, order)| Some((*seat, own::<R>(order)?)));
                 (question.resolve)(&mut resolution, orders.collect())
             }
-            None => Ok(Flow::Next),
+            Some(Work::Guest) | None => Ok(Flow::Next),
         }
     }
 
@@ -176,6 +206,9 @@ impl<R: Ruleset> Board for R {
     }
 
     fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal) {
+        if let Some(guest) = self.guest_mut() {
+            guest.0.run_withdrawal(side, journal);
+        }
         R::withdraw(&mut Resolution::new(self, journal), side);
     }
 }

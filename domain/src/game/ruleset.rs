@@ -4,7 +4,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Cast, Flaws, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder, UnitId, Viewer};
+use super::{
+    Cast, Flaws, Guest, GuestMut, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder, UnitId,
+    Viewer,
+};
 use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
 
 /// The longest game that a setup may ask for.
@@ -18,7 +21,7 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// The ruleset's id, and its folder under `data/`.
     const ID: &'static str;
     /// Raised whenever the same setup, orders and dice would give other events. An audit leaves orders
-    /// that another revision judged unchecked.
+    /// that another revision judged unchecked. A ruleset with a guest raises its own along with the guest's.
     const REVISION: u32;
     /// Played once, as turn 0: purchases, deployment.
     const PRELUDE: &'static [Stage<Self>] = &[];
@@ -65,6 +68,15 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     fn apply_secret(&mut self, secret: &Self::Secret);
 
     fn view(&self, viewer: Viewer) -> Self::View;
+
+    /// The part of the state that another ruleset's stages play on just now. Everyone knows which it is.
+    fn guest(&self) -> Option<Guest<'_>> {
+        None
+    }
+
+    fn guest_mut(&mut self) -> Option<GuestMut<'_>> {
+        None
+    }
 
     /// Takes a side that has conceded out of a game that goes on. The open decision is then asked again.
     fn withdraw(resolution: &mut Resolution<'_, Self>, side: SideId);

@@ -67,6 +67,8 @@ pub(crate) struct Stage<R: Ruleset> {
 pub(super) enum Work<R: Ruleset> {
     Automatic(Run<R>),
     Asking(Question<R>),
+    /// That of the guest's stage of the same name.
+    Guest,
 }
 
 /// A [`Decision`] with its own type of order hidden, so that all fit in one list.
@@ -85,6 +87,12 @@ impl<R: Ruleset> Stage<R> {
     /// A stage that needs no orders.
     pub(crate) const fn run(name: &'static str, run: Run<R>) -> Self {
         Self { name, work: Work::Automatic(run) }
+    }
+
+    /// The stage of this name in the ruleset of the [guest](Ruleset::guest), played on the guest's state.
+    /// With no guest it is skipped. Its [`Flow`] is followed in the host's sequence.
+    pub(crate) const fn guest(name: &'static str) -> Self {
+        Self { name, work: Work::Guest }
     }
 
     /// A stage that asks for orders and then carries them out.

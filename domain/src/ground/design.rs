@@ -13,7 +13,7 @@ use crate::game::Refusal;
 use crate::wire::unknown;
 
 /// The soldiers of a unit at full strength.
-pub(super) const FULL_STRENGTH: u8 = 20;
+pub(crate) const FULL_STRENGTH: u8 = 20;
 /// The ordinary points in a megabox, or in a mega-point of damage.
 pub(super) const MEGA: u32 = 10;
 
@@ -142,21 +142,28 @@ pub(super) fn find<'a>(own: &'a [Design], id: &str) -> Result<&'a Design, Refusa
     })
 }
 
+#[derive(Deserialize)]
+struct Troops {
+    people: Vec<TroopDesign>,
+    kind: Vec<Kind>,
+}
+
+static TROOPS: LazyLock<Troops> = LazyLock::new(|| data::file("ground/troops"));
+
+/// The peoples that have standard troops.
+pub(super) fn peoples() -> impl Iterator<Item = &'static str> {
+    TROOPS.people.iter().map(|people| people.id.as_ref())
+}
+
 /// Each people's troops of each kind, and then the vehicles.
 pub(super) fn standard() -> &'static [Design] {
-    #[derive(Deserialize)]
-    struct Troops {
-        people: Vec<TroopDesign>,
-        kind: Vec<Kind>,
-    }
-
     #[derive(Deserialize)]
     struct Vehicles {
         vehicle: Vec<VehicleDesign>,
     }
 
     static DESIGNS: LazyLock<Vec<Design>> = LazyLock::new(|| {
-        let Troops { people, kind: kinds } = data::file("ground/troops");
+        let Troops { people, kind: kinds } = &*TROOPS;
         let troops =
             people.iter().flat_map(|people| kinds.iter().map(|kind| Design::Troops(kind.of(people))));
         let vehicles = data::file::<Vehicles>("ground/vehicles").vehicle;

@@ -25,6 +25,12 @@ pub(crate) struct Engagement {
     since: u32,
 }
 
+impl Engagement {
+    pub(super) fn involves(&self, unit: UnitId) -> bool {
+        self.unit == unit || self.target == unit
+    }
+}
+
 /// Says whether the unit whose turn it is starts hand to hand.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]

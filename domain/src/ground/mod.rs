@@ -8,6 +8,7 @@ mod artillery;
 mod attack;
 mod battle;
 mod charts;
+mod conversion;
 mod damage;
 mod damage_control;
 mod design;
@@ -15,6 +16,7 @@ mod energy;
 mod environment;
 mod fire;
 mod hand_to_hand;
+mod hosted;
 mod initiative;
 mod intent;
 mod map;
@@ -33,8 +35,12 @@ mod view;
 mod wording;
 
 pub(crate) use battle::Battle;
+pub(crate) use conversion::{parties_from, soldiers_in};
+pub(crate) use design::{DesignId, FULL_STRENGTH};
+pub(crate) use hosted::{Boarding, People, Recruits};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+pub(crate) use wording::soldiers;
 
 use crate::game::{
     Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,

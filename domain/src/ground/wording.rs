@@ -10,7 +10,7 @@ pub(super) fn counted(count: impl Into<u32>, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
-pub(super) fn soldiers(count: impl Into<u32>) -> String {
+pub(crate) fn soldiers(count: impl Into<u32>) -> String {
     counted(count, "soldier", "soldiers")
 }
 

@@ -22,6 +22,7 @@ impl Vocabulary {
         let kernel = Self { ruleset: None, alternatives: Vec::new(), components: Vec::new() }
             .with::<game::GameCommand>("Command")
             .with::<game::GameEvent>("Event")
+            .sharing::<super::View>()
             .sharing::<game::Side>()
             .sharing::<game::UnitId>()
             .sharing::<game::Modifier>()

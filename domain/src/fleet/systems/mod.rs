@@ -5,6 +5,7 @@ pub(crate) mod anti_fighter_defense;
 pub(crate) mod artillery;
 pub(crate) mod axion_torpedo;
 pub(crate) mod boarding;
+pub(crate) mod boarding_conversion;
 pub(crate) mod catfish_drone;
 pub(crate) mod cloak;
 pub(crate) mod collapsium_armor;

@@ -35,7 +35,7 @@ pub(crate) fn check(designs: &[Design], own: &Charts, flaws: &mut Flaws) -> Char
 }
 
 /// Drops the rows that no design and no hex of a game refers to.
-pub(super) fn in_use(mut charts: Charts, designs: &[Design], map: Option<&Map>) -> Charts {
+pub(crate) fn in_use(mut charts: Charts, designs: &[Design], map: Option<&Map>) -> Charts {
     let weapons: Vec<_> = designs.iter().flat_map(Design::weapons).collect();
     charts.troop_weapons.retain(|weapon| weapons.contains(&weapon.id));
     charts.heavy_weapons.retain(|weapon| weapons.contains(&weapon.id));

@@ -20,9 +20,13 @@ pub(super) fn review(play: &mut Play<'_>, site: Site) {
     let Some(unit) = site.ship(battle).filter(|unit| rooms::defended(unit).is_empty()) else { return };
     let held = |side| unit.systems.boarding.taken.iter().filter(|held| held.side == side).count();
     let Some(captor) = battle.setup.sides.iter().rev().max_by_key(|side| held(side.id)) else { return };
-    let Some(&seat) = captor.seats.first() else { return };
-    let (ship, side) = (unit.id, captor.id);
-    play.emit(RULE, Event::ShipCaptured { ship, side, seat });
+    seize(play, RULE, unit.id, captor.id);
+}
+
+/// Gives a ship to a side's first seat.
+pub(crate) fn seize(play: &mut Play<'_>, rule: RuleId, ship: UnitId, side: SideId) {
+    let Ok(seat) = crate::game::controlling_seat(&play.state().setup.sides, side, None) else { return };
+    play.emit(rule, Event::ShipCaptured { ship, side, seat: seat.id });
     movement::stop(play, RULE, ship);
 }
 

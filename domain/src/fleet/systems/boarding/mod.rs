@@ -7,11 +7,12 @@ mod rooms;
 mod ship_damage;
 mod tactics;
 
-pub(crate) use capture::is_prize;
+pub(crate) use capture::{is_prize, seize};
 use rooms::{Foothold, Room};
 pub(crate) use ship_damage::{lose_parties, suffer_casualty};
 pub(crate) use tactics::{Action, Sealed, Secret};
 
+use super::boarding_conversion;
 use super::troops::Site;
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Draft;
@@ -74,7 +75,8 @@ impl System for Boarding {
 
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         if phase == Phase::FinalActivity {
-            for site in Site::all(play.state()).collect::<Vec<_>>() {
+            let by_chart = |&site: &Site| !boarding_conversion::applies(play.state(), site);
+            for site in Site::all(play.state()).filter(by_chart).collect::<Vec<_>>() {
                 rooms::free_abandoned(play, site);
                 combat::fight(play, site)?;
                 rooms::free_abandoned(play, site);

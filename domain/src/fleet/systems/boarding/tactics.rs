@@ -1,8 +1,8 @@
 //! A side's standing answers to the choices in a round of combat (`fleet.boarding.tactics`).
 
 use crate::fleet::prelude::*;
-use crate::fleet::systems::transporter;
 use crate::fleet::systems::troops::{Party, PartyId, Site};
+use crate::fleet::systems::{boarding_conversion, transporter};
 use crate::fleet::{action, registry};
 
 /// How a side's troops fight, everywhere.
@@ -55,7 +55,8 @@ impl Tactics {
 }
 
 pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
-    let is_contested = |site: Site| site.is_hostile_to(battle, unit.side);
+    let is_contested =
+        |site: Site| site.is_hostile_to(battle, unit.side) && !boarding_conversion::applies(battle, site);
     let is_defending = is_contested(Site::Aboard { ship: unit.id });
     let is_attacking = transporter::is_assault_ship(unit)
         && Site::all(battle).any(|site| is_contested(site) && site.sides(battle).contains(&unit.side));

@@ -120,7 +120,7 @@ impl Battle {
     pub(super) fn find(&self, id: UnitId) -> Result<&Unit, Refusal> {
         let Some(unit) = self.unit(id) else {
             let unknown = unknown("unit", id.as_ref(), self.units.iter().map(|unit| unit.id));
-            return Err(refusal!("ground.orders", "In this game {unknown}"));
+            return Err(refusal!("ground.orders", "In this fight {unknown}"));
         };
         require!(unit.survives(), "ground.orders", "{} is out of the game", unit.name);
         Ok(unit)

@@ -8,17 +8,19 @@ mod wire;
 #[macro_use]
 mod game;
 
+mod campaign;
 mod data;
 mod fleet;
 mod ground;
 mod hex;
 mod rulesets;
 
+pub use campaign::{Admission, BattleGame, Chronicle, Errand, Fought, Rank, ServiceEntry, audit_results};
 pub use game::{
     Audience, BadId, Body, Choice, Creation, Decided, DiceKeys, DiceMode, Dispute, Finding, Flaw, Forecast,
     Game, Input, LONGEST_NAME, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection,
     ReportLine, Rule, RuleId, Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, Trail,
-    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules,
+    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules, sample_campaigns,
     scenarios,
 };
 pub use rulesets::{Command, ids as rulesets};

@@ -9,8 +9,8 @@ use utoipa::{PartialSchema, ToSchema};
 use crate::game::{GameCommand, GameEvent, Rulebook, Rules};
 
 macro_rules! rulesets {
-    ($($variant:ident => $module:ident,)+) => {
-        pub(crate) const ALL: &[&dyn Rulebook] = &[$(&Rules::<crate::$module::Battle>::NEW),+];
+    ($($variant:ident => $module:ident::$state:ident,)+) => {
+        pub(crate) const ALL: &[&dyn Rulebook] = &[$(&Rules::<crate::$module::$state>::NEW),+];
 
         flat_union!(pub(crate) enum AnyCommand { Game(GameCommand), $($variant(crate::$module::Order),)+ });
         flat_union!(pub(crate) enum AnyEvent { Game(GameEvent), $($variant(crate::$module::Event),)+ });
@@ -35,8 +35,9 @@ macro_rules! rulesets {
 }
 
 rulesets! {
-    Ground => ground,
-    Fleet => fleet,
+    Ground => ground::Battle,
+    Fleet => fleet::Battle,
+    Campaign => campaign::Campaign,
 }
 
 /// One ruleset's part of a union.
@@ -86,7 +87,7 @@ mod tests {
 
     #[test]
     fn no_type_has_two_meanings() {
-        for tags in [AnyCommand::all(), [AnyEvent::all(), AnySecret::all()].concat()] {
+        for tags in [AnyCommand::all(), AnyEvent::all(), AnySecret::all()] {
             let mut seen = BTreeSet::new();
             let repeated: Vec<_> = tags.into_iter().filter(|tag| !seen.insert(*tag)).collect();
             assert_eq!(repeated, [""; 0]);

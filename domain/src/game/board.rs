@@ -1,5 +1,6 @@
 //! A ruleset's state with its types hidden, so that the kernel is written, and compiled, once.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::resolution::Journal;
@@ -25,7 +26,7 @@ pub(super) struct Offer {
     pub(super) options: Option<Options>,
 }
 
-pub(super) trait Board: Send + Sync {
+pub(super) trait Board: Any + Send + Sync {
     fn duplicate(&self) -> Arc<dyn Board>;
     fn ruleset(&self) -> &'static str;
     fn revision(&self) -> u32;
@@ -54,6 +55,11 @@ pub(super) trait Board: Send + Sync {
     fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>>;
     fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal);
     fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
+
+    fn moderator(&self) -> Option<SideId>;
+    /// `None` unless the ruleset is moderated.
+    fn conceals(&self, order: &AnyCommand) -> Option<bool>;
+    fn enrols(&self, event: &AnyEvent) -> Option<super::Side>;
 }
 
 fn stages<R: Ruleset>() -> impl Iterator<Item = &'static Stage<R>> {
@@ -210,5 +216,17 @@ impl<R: Ruleset> Board for R {
             guest.0.run_withdrawal(side, journal);
         }
         R::withdraw(&mut Resolution::new(self, journal), side);
+    }
+
+    fn moderator(&self) -> Option<SideId> {
+        Some((R::MODERATION?.side)())
+    }
+
+    fn conceals(&self, order: &AnyCommand) -> Option<bool> {
+        Some((R::MODERATION?.conceals)(self, R::Order::find(order)?))
+    }
+
+    fn enrols(&self, event: &AnyEvent) -> Option<super::Side> {
+        (R::MODERATION?.enrols)(R::Event::find(event)?)
     }
 }

@@ -76,7 +76,7 @@ impl Creation {
         let (name, scenario, draft) = match source {
             Source::Setup(draft) => ("Untitled", None, draft),
             Source::Scenario(id) => {
-                let found = scenarios().iter().find(|scenario| scenario.id == id).ok_or_else(|| {
+                let found = scenarios().iter().chain(super::sample_campaigns()).find(|scenario| scenario.id == id).ok_or_else(|| {
                     let message =
                         wire::unknown("scenario", id, scenarios().iter().map(|scenario| &scenario.id));
                     Rejection::flaw("scenario", refusal!("game.name", "Among the shipped ones {message}"))
@@ -120,7 +120,7 @@ impl Creation {
                 (decision.id, position.line.board.stage_name(decision.stage).map(str::to_owned))
             }
             None => {
-                (charter.opening_entries(), charter.parent.as_ref().and_then(|parent| parent.stage.clone()))
+                (charter.opening_entries, charter.parent.as_ref().and_then(|parent| parent.stage.clone()))
             }
         };
         let copy = |body: &Body| Body { at, rolls: Vec::new(), ..body.clone() };

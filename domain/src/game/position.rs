@@ -19,7 +19,7 @@ use crate::wire::{Setup, View};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// Some seat is not yet claimed.
+    /// Play waits for a seat to be claimed.
     Open,
     /// It is being played.
     Running,
@@ -41,7 +41,8 @@ pub struct SeatSummary {
     pub name: Option<String>,
 }
 
-/// What the first entry settles for good.
+/// What the first entry settles. Only the cast of moderated proceedings ever changes.
+#[derive(Clone)]
 pub(super) struct Charter {
     pub(super) id: String,
     pub(super) name: String,
@@ -52,16 +53,8 @@ pub(super) struct Charter {
     pub(super) setup: Setup,
     pub(super) parent: Option<Parent>,
     pub(super) cast: Cast,
-}
-
-impl Charter {
     /// How many entries were written at creation.
-    pub(super) fn opening_entries(&self) -> u64 {
-        self.parent
-            .as_ref()
-            .map_or(self.cast.sides.len() as u64 + 1, |parent| parent.inherited)
-            .saturating_add(1)
-    }
+    pub(super) opening_entries: u64,
 }
 
 /// A decision that the ruleset opened.
@@ -144,7 +137,10 @@ impl Position {
             pending: None,
         };
         let (created_at, parent) = (body.at, parent.map(|parent| *parent));
-        let charter = Charter { id: game, name, created_at, scenario, umpire, dice, setup, parent, cast };
+        let opening_entries =
+            parent.as_ref().map_or(cast.sides.len() as u64 + 1, |parent| parent.inherited).saturating_add(1);
+        let charter =
+            Charter { id: game, name, created_at, scenario, umpire, dice, setup, parent, cast, opening_entries };
         let dice = Dice::new(charter.dice.mode);
         Ok(Self {
             seq: 1,
@@ -170,6 +166,9 @@ impl Position {
     pub(super) fn count(&mut self, body: &Body) {
         self.seq += 1;
         body.rolls.iter().for_each(|roll| self.dice.spend(roll));
+        if let Some(newcomers) = self.line.board.enrols(&body.event) {
+            self.enrol(newcomers);
+        }
     }
 
     fn apply_game_event(&mut self, event: &GameEvent) {
@@ -237,6 +236,11 @@ impl Position {
         self.charter.cast.seats().filter(|seat| !self.line.conceded.contains(&seat.side))
     }
 
+    /// The ruleset's own state, if that is an `R`.
+    pub(crate) fn state<R: super::Ruleset>(&self) -> Option<&R> {
+        (self.line.board.as_ref() as &dyn std::any::Any).downcast_ref()
+    }
+
     /// The last entry folded in.
     pub fn seq(&self) -> u64 {
         self.seq
@@ -252,6 +256,7 @@ impl Position {
         match self.result {
             Some(_) => Status::Finished,
             None if self.seats.iter().all(|seat| seat.claimed) => Status::Running,
+            None if self.seats.iter().any(|seat| seat.claimed && self.is_moderator(seat.seat)) => Status::Running,
             None => Status::Open,
         }
     }
@@ -310,6 +315,7 @@ impl Position {
     pub fn viewer(&self, seat: Option<SeatId>) -> Viewer {
         match self.seats.iter().find(|summary| Some(summary.seat) == seat) {
             _ if self.result.is_some() => Viewer::Omniscient,
+            Some(summary) if self.is_moderator(summary.seat) => Viewer::Omniscient,
             Some(summary) => summary.side.map_or(Viewer::Omniscient, Viewer::Side),
             None => Viewer::Spectator,
         }

@@ -85,6 +85,9 @@ impl Position {
     pub fn waiting_for(&self) -> Vec<SeatId> {
         match &self.line.pending {
             Some(pending) if pending.roll.is_some() => pending.seats.clone(),
+            Some(pending) if self.moderator().is_some() => {
+                self.line.board.asks(pending.stage).map(|asked| asked.seats).unwrap_or_default()
+            }
             Some(pending) => {
                 pending.seats.iter().copied().filter(|seat| !pending.orders.contains_key(seat)).collect()
             }
@@ -112,7 +115,7 @@ impl Position {
 
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {
         let Pending { id, stage, orders, roll, .. } =
-            self.line.pending.as_ref().filter(|open| open.seats.contains(&seat))?;
+            self.line.pending.as_ref().filter(|open| open.seats.contains(&seat) || self.moderator().is_some())?;
         let board = &self.line.board;
         let (kind, rule, offer, given) = if roll.is_some() {
             let choices = vec![("default", GameCommand::RollDice {}.into())];

@@ -120,7 +120,7 @@ impl Body {
         });
     }
 
-    pub(super) fn game_event(&self) -> Option<&GameEvent> {
+    pub(crate) fn game_event(&self) -> Option<&GameEvent> {
         match &self.event {
             AnyEvent::Game(event) => Some(event),
             _ => None,

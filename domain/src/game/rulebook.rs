@@ -122,6 +122,11 @@ pub(super) fn rulebook_of(document: &Value) -> Result<&'static dyn Rulebook, Mal
     })
 }
 
+/// Checks a setup without starting a game.
+pub(crate) fn check_draft(draft: &SetupDraft) -> Result<(), Rejection> {
+    rulebook_of(&draft.0)?.prepare(draft, &BTreeMap::new()).map(drop)
+}
+
 /// A ready-made game.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -143,19 +148,26 @@ pub struct Scenario {
 
 /// Every scenario that comes with Umpire.
 pub fn scenarios() -> &'static [Scenario] {
-    static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(|| {
-        let of = |ruleset: &'static str| {
-            data::folder::<Scenario>(&format!("{ruleset}/scenarios")).into_iter().map(move |scenario| {
-                Scenario {
-                    ruleset: ruleset.to_owned(),
-                    setup: SetupDraft(wire::tagged(ruleset, &scenario.setup)),
-                    ..scenario
-                }
-            })
-        };
-        rulesets::ids().flat_map(of).collect()
-    });
+    static SCENARIOS: LazyLock<Vec<Scenario>> = LazyLock::new(|| shipped("scenarios"));
     &SCENARIOS
+}
+
+/// Every campaign that comes with Umpire.
+pub fn sample_campaigns() -> &'static [Scenario] {
+    static SAMPLES: LazyLock<Vec<Scenario>> = LazyLock::new(|| shipped("samples"));
+    &SAMPLES
+}
+
+/// What every ruleset keeps in a folder of this name.
+fn shipped(folder: &str) -> Vec<Scenario> {
+    let of = |ruleset: &'static str| {
+        data::folder::<Scenario>(&format!("{ruleset}/{folder}")).into_iter().map(move |scenario| Scenario {
+            ruleset: ruleset.to_owned(),
+            setup: SetupDraft(wire::tagged(ruleset, &scenario.setup)),
+            ..scenario
+        })
+    };
+    rulesets::ids().flat_map(of).collect()
 }
 
 /// Every design that comes with Umpire.

@@ -30,6 +30,9 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// Orders that a seat may give at any time.
     const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[];
 
+    /// Present if a moderator runs it.
+    const MODERATION: Option<super::Moderation<Self>> = None;
+
     /// A setup as a player writes it.
     type Draft: DeserializeOwned + ToSchema;
     /// A checked setup's public part, with all that it named (designs, charts) copied in.

@@ -1,6 +1,7 @@
 //! Who plays, and who may know what.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -23,10 +24,16 @@ pub(crate) struct Side {
 }
 
 /// Checks a setup's `sides`, and gives each its default seat.
-pub(crate) fn check_sides(mut sides: Vec<Side>, flaws: &mut Flaws) -> Vec<Side> {
-    if !(2..=MOST_SIDES).contains(&sides.len()) {
-        flaws.add("sides", refusal!("game.seats", "A game has 2 to {MOST_SIDES} sides, not {}", sides.len()));
-        sides.truncate(MOST_SIDES);
+pub(crate) fn check_sides(sides: Vec<Side>, flaws: &mut Flaws) -> Vec<Side> {
+    check_so_many_sides(sides, 2..=MOST_SIDES, flaws)
+}
+
+/// The same, for a ruleset with its own limits.
+pub(crate) fn check_so_many_sides(mut sides: Vec<Side>, limits: RangeInclusive<usize>, flaws: &mut Flaws) -> Vec<Side> {
+    if !limits.contains(&sides.len()) {
+        let (least, most) = limits.into_inner();
+        flaws.add("sides", refusal!("game.seats", "A game has {least} to {most} sides, not {}", sides.len()));
+        sides.truncate(most);
     }
     let (mut side_ids, mut seat_ids) = (Vec::new(), Vec::new());
     for (index, side) in sides.iter_mut().enumerate() {

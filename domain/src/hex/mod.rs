@@ -38,6 +38,11 @@ impl Hex {
         let step = direction.step();
         Self::new(self.q.saturating_add(step.q), self.r.saturating_add(step.r))
     }
+
+    /// The hex that is so many straight ahead.
+    pub(crate) fn moved(self, direction: Direction, hexes: usize) -> Self {
+        (0..hexes).fold(self, |hex, _| hex.neighbour(direction))
+    }
 }
 
 impl fmt::Display for Hex {

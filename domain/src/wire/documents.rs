@@ -26,7 +26,15 @@ documents! {
     Design,
     /// An attack whose odds are wanted.
     OddsQuery,
+    /// What a campaign's unit carries from one battle to the next.
+    Condition,
+    /// What is bought for a campaign's unit, such as Commander's Options.
+    Extras,
 }
+
+/// In place of a document that a ruleset does not have.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) enum Absent {}
 
 pub(crate) fn json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("the domain's types are plain JSON")

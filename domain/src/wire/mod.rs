@@ -7,7 +7,7 @@ mod union;
 mod vocabulary;
 
 pub use documents::{Design, OddsQuery, Options, Setup, SetupDraft, View};
-pub(crate) use documents::{json, tagged, untagged};
+pub(crate) use documents::{Absent, Condition, Extras, json, tagged, untagged};
 pub use reading::{Malformed, read, unknown};
 pub(crate) use union::{Tags, read_tagged, unknown_tag};
 pub use vocabulary::Vocabulary;

@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use utoipa::openapi::{RefOr, Schema};
 
 use crate::game::{self, Ruleset};
-use crate::{hex, rulesets};
+use crate::{campaign, hex, rulesets};
 
 /// The shapes that the kernel, or one ruleset, adds to the contract.
 pub struct Vocabulary {
@@ -27,9 +27,15 @@ impl Vocabulary {
             .sharing::<game::UnitId>()
             .sharing::<game::Modifier>()
             .sharing::<game::Odds>()
+            .sharing::<game::Score>()
+            .sharing::<super::Condition>()
+            .sharing::<super::Extras>()
+            .sharing::<super::Design>()
+            .sharing::<super::SetupDraft>()
             .sharing::<hex::Hex>()
             .sharing::<hex::Direction>();
-        std::iter::once(kernel).chain(rulesets::ALL.iter().map(|rulebook| rulebook.vocabulary())).collect()
+        let each = rulesets::ALL.iter().map(|rulebook| campaign::with_forces(rulebook.vocabulary()));
+        std::iter::once(kernel).chain(each).collect()
     }
 
     pub(crate) fn of<R: Ruleset>() -> Self {
@@ -45,9 +51,11 @@ impl Vocabulary {
             .with::<R::OddsQuery>("OddsQuery")
     }
 
-    fn with<T: ToSchema>(mut self, union: &'static str) -> Self {
-        self.alternatives.push((union, T::schema()));
-        T::schemas(&mut self.components);
+    pub(crate) fn with<T: ToSchema>(mut self, union: &'static str) -> Self {
+        if T::name() != super::Absent::name() {
+            self.alternatives.push((union, T::schema()));
+            T::schemas(&mut self.components);
+        }
         self
     }
 

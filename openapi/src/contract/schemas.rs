@@ -11,7 +11,7 @@ use super::{to_json, unions};
 const PREFIX: &str = "#/components/schemas/";
 
 /// Unions whose members are told apart by `ruleset`; the others go by `type`.
-const BY_RULESET: &[&str] = &["SetupDraft", "Setup", "View", "Design", "OddsQuery"];
+const BY_RULESET: &[&str] = &["SetupDraft", "Setup", "View", "Design", "OddsQuery", "Condition", "Extras"];
 
 pub(super) fn reference(name: &str) -> Value {
     json!({ "$ref": format!("{PREFIX}{name}") })

@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 pub use dice::audit_dice;
 pub use rules::audit_rules;
+pub(crate) use rules::published_keys;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -85,7 +86,7 @@ impl Trail {
     }
 
     /// Notes a span that cannot be checked. Spans in a row with one reason become one.
-    fn skip(&mut self, span: RangeInclusive<u64>, reason: String) {
+    pub(crate) fn skip(&mut self, span: RangeInclusive<u64>, reason: String) {
         match self.gaps.last_mut() {
             Some((last, same)) if *same == reason => *last = *last.start()..=*span.end(),
             _ => self.gaps.push((span, reason)),

@@ -4,8 +4,10 @@ use super::{Fault, Trail};
 use crate::game::creation::shapes_the_board;
 use crate::game::dice::Key;
 use crate::game::report::differences;
-use crate::game::{Body, Creation, DiceKeys, Flaws, Game, GameEvent, Input, Source, check_name, check_sides};
+use crate::game::{Body, Creation, DiceKeys, Flaws, Game, GameEvent, Input, Source, check_name, check_so_many_sides};
 use crate::wire;
+
+const MOST_SIDES_OF_ANY_RULESET: usize = 32;
 
 /// Audits a log in which every entry is open. Without the service's `keys`, the game must be finished.
 pub fn audit_rules(bodies: &[Body], keys: Option<&DiceKeys>) -> Trail {
@@ -19,7 +21,7 @@ pub fn audit_rules(bodies: &[Body], keys: Option<&DiceKeys>) -> Trail {
     trail
 }
 
-fn published_keys(bodies: &[Body]) -> Option<DiceKeys> {
+pub(crate) fn published_keys(bodies: &[Body]) -> Option<DiceKeys> {
     let events = || bodies.iter().rev().filter_map(Body::game_event);
     let secret = events().find_map(|event| match event {
         GameEvent::GameFinished { secret_key, .. } => Some(*secret_key),
@@ -66,10 +68,10 @@ fn opening(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<Game, 
     let (charter, revision) = (game.now().charter.clone(), game.now().line.board.revision());
     let mut flaws = Flaws::default();
     flaws.check("name", check_name(&charter.name));
-    check_sides(charter.cast.sides.clone(), &mut flaws);
+    check_so_many_sides(charter.cast.sides.clone(), 1..=MOST_SIDES_OF_ANY_RULESET, &mut flaws);
     flaws.into_vec().first().map_or(Ok(()), |flaw| Err(unsound(flaw.detail.clone())))?;
 
-    let length = charter.opening_entries();
+    let length = charter.opening_entries;
     let cut_short = || Fault::new(bodies.len() as u64 + 1, "the rest of the setup", described(&game, None));
     let opening = bodies.get(..length as usize).ok_or_else(cut_short)?;
     match (&charter.parent, opening.last().and_then(Body::game_event)) {

@@ -67,6 +67,12 @@ impl DiceKeys {
         Self::from_published(EPOCHS, Key(seed.sign(&[b"epochs"])), Key(seed.sign(&[b"secret"])))
     }
 
+    /// The keys of one of a campaign's battles. The campaign's first entry commits to them, before any seat
+    /// has given entropy, and its last publishes them.
+    pub fn of_battle(&self, battle: u32) -> Self {
+        Self::from_seed(self.secret.sign(&[b"battle", &battle.to_be_bytes()]))
+    }
+
     /// The keys of every epoch up to one whose key is known.
     pub(crate) fn from_published(epoch: u32, key: Key, secret: Key) -> Self {
         let hashes = std::iter::successors(Some(key), |key| Some(key.hashed()));

@@ -16,6 +16,8 @@ pub(super) enum Accepted {
     Order { player: Seat, decision: Milestone, rule: RuleId, sealed: bool },
     /// An order of the kind that may be given at any time.
     Standing { player: Seat, rule: RuleId },
+    /// An order in moderated proceedings, which is carried out at once.
+    Moderated { player: Seat, decision: Milestone, rule: RuleId, sealed: bool },
     /// One of the kernel's own commands.
     Procedure { rule: RuleId },
 }
@@ -44,7 +46,18 @@ pub(super) fn claim(
 
 pub(super) fn command(game: &Game, seat: SeatId, command: &AnyCommand) -> Result<Accepted, Refusal> {
     let position = game.now();
+    if let Some(service) = position.service().filter(|service| service.id == seat) {
+        return order(position, service, command);
+    }
     seat_can_change_hands(position, seat)?;
+    if let Some(moderator) = position.moderator() {
+        require!(position.status() != Status::Open, "game.moderated", "Play starts when seat {moderator} is claimed");
+        require!(
+            !matches!(command, AnyCommand::Game(_)),
+            "game.moderated",
+            "There are no concessions, dice, disputes or takebacks here: ask the {moderator}"
+        );
+    }
     if position.status() == Status::Open {
         let unclaimed = listed(position.waiting_for());
         return Err(refusal!(
@@ -83,7 +96,7 @@ fn order(position: &Position, player: Seat, order: &AnyCommand) -> Result<Accept
         return verdict.map(|rule| Accepted::Standing { player, rule });
     }
     let kind = board.stage_name(pending.stage).unwrap_or_default();
-    let is_asked = pending.seats.contains(&player.id);
+    let is_asked = pending.seats.contains(&player.id) || position.moderator().is_some();
     require!(is_asked, "game.decision", "The open decision, `{kind}`, is for {}", listed(&pending.seats));
     let Some((verdict, (rule, sealed))) =
         board.check(pending.stage, player, order).zip(board.terms(pending.stage))
@@ -93,11 +106,10 @@ fn order(position: &Position, player: Seat, order: &AnyCommand) -> Result<Accept
             "The open decision is `{kind}`, and this order does not answer it"
         ));
     };
-    verdict.map(|()| Accepted::Order {
-        player,
-        decision: Milestone { id: pending.id, stage: pending.stage },
-        rule,
-        sealed,
+    let decision = Milestone { id: pending.id, stage: pending.stage };
+    verdict.map(|()| match board.conceals(order) {
+        Some(sealed) => Accepted::Moderated { player, decision, rule, sealed },
+        None => Accepted::Order { player, decision, rule, sealed },
     })
 }
 

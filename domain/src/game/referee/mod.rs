@@ -47,7 +47,7 @@ impl Game {
     /// When [`Game::decide`] would refuse it.
     pub fn preview(&self, seat: SeatId, command: &Command) -> Result<Forecast, Refusal> {
         Ok(match judge::command(self, seat, &command.0)? {
-            Accepted::Order { player, decision, .. } => {
+            Accepted::Order { player, decision, .. } | Accepted::Moderated { player, decision, .. } => {
                 self.now().line.board.forecast(decision.stage, player, &command.0).unwrap_or_default()
             }
             _ => Forecast::default(),
@@ -102,7 +102,7 @@ impl Referee<'_> {
         let is_first = self.position.seats.iter().any(|summary| summary.seat == seat && !summary.claimed);
         let (entropy, revision) = (entropy.filter(|_| is_first), self.position.line.board.revision());
         self.write(rule!("game.seats"), GameEvent::SeatClaimed { seat, name, entropy, revision });
-        if is_first && self.position.status() == Status::Running {
+        if self.game.now().status() == Status::Open && self.position.status() == Status::Running {
             let resumed = self.position.parent().and_then(|parent| parent.stage.as_deref());
             self.play_from(resumed.and_then(|stage| self.position.line.board.find_stage(stage)).unwrap_or(0));
         }
@@ -114,6 +114,7 @@ impl Referee<'_> {
                 (rule, Some(decision.id), sealed.then_some(player))
             }
             Accepted::Standing { player, rule } => (rule, None, Some(player)),
+            Accepted::Moderated { player, rule, sealed, .. } => (rule, None, sealed.then_some(player)),
             Accepted::Procedure { rule } => (rule, None, None),
         };
         let revision = self.position.line.board.revision();
@@ -127,6 +128,10 @@ impl Referee<'_> {
             (_, AnyCommand::Game(command)) => self.follow_procedure(seat, command),
             (Accepted::Standing { player, .. }, order) => {
                 self.run_aside(|board, journal| board.run_standing(player, &order, journal));
+            }
+            (Accepted::Moderated { player, decision, .. }, order) => {
+                let next = self.run(decision.stage, &[(player, order)]).filter(|&next| next != decision.stage);
+                next.into_iter().for_each(|stage| self.play_from(stage));
             }
             _ if self.position.waiting_for().is_empty() => self.resume(),
             _ => {}

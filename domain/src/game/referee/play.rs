@@ -68,7 +68,7 @@ impl Referee<'_> {
     }
 
     /// Runs one stage, and gives the next unless play has to stop.
-    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)]) -> Option<StageIndex> {
+    pub(super) fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)]) -> Option<StageIndex> {
         match self.attempt(|board, journal| board.run(stage, orders, journal)) {
             Ok(Flow::Next) => return Some(stage + 1),
             Ok(Flow::Again) => return Some(stage),

@@ -20,8 +20,8 @@ pub use game::{
     Audience, BadId, Body, Choice, Creation, Decided, DiceKeys, DiceMode, Dispute, Finding, Flaw, Forecast,
     Game, Input, LONGEST_NAME, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection,
     ReportLine, Rule, RuleId, Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, Trail,
-    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules, sample_campaigns,
-    scenarios,
+    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules,
+    sample_campaigns, scenarios,
 };
 pub use rulesets::{Command, ids as rulesets};
 pub use wire::{Design, Malformed, OddsQuery, Options, Setup, SetupDraft, View, Vocabulary, read, unknown};

@@ -81,11 +81,54 @@ operations! {
     GetDispute = GET "/v1/games/{id}/disputes/{dispute}",
     /// Branch a new game from a finished one.
     ForkGame = POST "/v1/games/{id}/forks",
+    /// Create a campaign.
+    /// It starts when the seat `organiser` is claimed. Players can join later.
+    CreateCampaign = POST "/v1/campaigns",
+    /// List the public campaigns.
+    ListCampaigns = GET "/v1/campaigns",
+    /// Import a finished campaign, with its battles.
+    /// The export, of up to 256 MiB, is verified first. The campaign gets a new id here, and is a read-only archive.
+    ImportCampaign = POST "/v1/campaigns/import",
+    /// Get a campaign's summary.
+    /// Its `turn` is the round.
+    GetCampaign = GET "/v1/campaigns/{id}",
+    /// Claim a seat in a campaign.
+    /// The token works in the campaign's battles too.
+    ClaimCampaignSeat = POST "/v1/campaigns/{id}/seats/{seat}/claim",
+    /// Issue an invite for a campaign's seat.
+    /// Needs the organiser's token or the host's. It seats a new player, or replaces the one who is there.
+    InviteToCampaign = POST "/v1/campaigns/{id}/seats/{seat}/invite",
+    /// See what the campaign is waiting for.
+    /// Every seat has choices at all times, whether or not it is waited for.
+    GetCampaignPrompt = GET "/v1/campaigns/{id}/prompt",
+    /// Send a command to a campaign.
+    /// It is carried out at once. If it completes a muster, the battle's game exists before the reply.
+    SendCampaignCommand = POST "/v1/campaigns/{id}/commands",
+    /// Try a command on a campaign without sending it.
+    PreviewCampaignCommand = POST "/v1/campaigns/{id}/preview",
+    /// Get a campaign's state, now or in the past.
+    GetCampaignState = GET "/v1/campaigns/{id}/state",
+    /// Read a campaign's log.
+    GetCampaignLog = GET "/v1/campaigns/{id}/log",
+    /// Follow a campaign's log as server-sent events.
+    StreamCampaignLog = GET "/v1/campaigns/{id}/stream",
+    /// Export a campaign, as the caller may see it.
+    /// The campaign's own export is followed by that of each battle that the caller may see.
+    ExportCampaign = GET "/v1/campaigns/{id}/export",
+    /// Get a signed checkpoint of a campaign's log.
+    GetCampaignCheckpoint = GET "/v1/campaigns/{id}/checkpoint",
+    /// Audit a campaign, and that each result matches its game.
+    AuditCampaign = GET "/v1/campaigns/{id}/audit",
+    /// Get the standings.
+    GetStandings = GET "/v1/campaigns/{id}/standings",
+    /// Get a unit's service record.
+    GetServiceRecord = GET "/v1/campaigns/{id}/units/{unit}",
     /// List the rule catalog.
     ListRules = GET "/v1/rules",
     /// Get one rule.
     GetRule = GET "/v1/rules/{id}",
     /// List the scenarios.
+    /// The sample campaigns are listed only for `ruleset=campaign`.
     ListScenarios = GET "/v1/scenarios",
     /// Get one scenario.
     GetScenario = GET "/v1/scenarios/{id}",
@@ -97,4 +140,32 @@ operations! {
     GetOdds = POST "/v1/odds",
     /// Check that the service can store commands.
     GetHealth = GET "/healthz",
+}
+
+impl Operation {
+    /// For what a campaign has in common with a game, the game's operation. Any other is its own.
+    pub(crate) fn for_games(self) -> Self {
+        match self {
+            Self::ListCampaigns => Self::ListGames,
+            Self::ImportCampaign => Self::ImportGame,
+            Self::GetCampaign => Self::GetGame,
+            Self::ClaimCampaignSeat => Self::ClaimSeat,
+            Self::InviteToCampaign => Self::ReinviteSeat,
+            Self::GetCampaignPrompt => Self::GetPrompt,
+            Self::SendCampaignCommand => Self::SendCommand,
+            Self::PreviewCampaignCommand => Self::PreviewCommand,
+            Self::GetCampaignState => Self::GetState,
+            Self::GetCampaignLog => Self::GetLog,
+            Self::StreamCampaignLog => Self::StreamLog,
+            Self::ExportCampaign => Self::ExportGame,
+            Self::GetCampaignCheckpoint => Self::GetCheckpoint,
+            Self::AuditCampaign => Self::AuditGame,
+            other => other,
+        }
+    }
+
+    /// Whether it is under `/v1/campaigns`.
+    pub fn is_for_campaigns(self) -> bool {
+        self.path().starts_with("/v1/campaigns")
+    }
 }

@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use umpire_domain::{
-    Body, Design, DiceMode, Dispute, Finding, Forecast, Outcome, Parent, Position, Prompt, Refusal, Rule,
-    RuleId, Scenario, SeatId, SeatSummary, Status, View,
+    Body, Design, DiceMode, Dispute, Finding, Forecast, Outcome, Parent, Position, Prompt, Rank, Refusal,
+    Rule, RuleId, Scenario, SeatId, SeatSummary, ServiceEntry, Status, View,
 };
 use utoipa::ToSchema;
 
@@ -71,6 +71,8 @@ pub struct GameSummary {
     pub parent: Option<Parent>,
     /// For an imported game, the id that it was played under.
     pub imported_from: Option<String>,
+    /// The campaign of which it is a battle.
+    pub campaign: Option<String>,
 }
 
 impl GameSummary {
@@ -92,6 +94,7 @@ impl GameSummary {
             result: position.result().cloned(),
             parent: position.parent().cloned(),
             imported_from: (position.id() != id).then(|| position.id().to_owned()),
+            campaign: None,
         }
     }
 }
@@ -204,7 +207,7 @@ pub struct Checkpoint {
     pub signature: String,
 }
 
-/// Three separate checks of a record.
+/// Separate checks of a record.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Audit {
     /// Nothing was altered.
@@ -213,6 +216,10 @@ pub struct Audit {
     pub dice: Finding,
     /// Deciding each command again gives the recorded events.
     pub rules: Finding,
+    /// For a campaign: each result is the one that its battle's game gives.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub results: Option<Finding>,
 }
 
 /// A dispute, with the audit of the span that it challenges.
@@ -238,6 +245,10 @@ macro_rules! lists {
 lists! {
     /// A game's disputes, the oldest first.
     DisputeList(AuditedDispute),
+    /// A campaign's factions, the leader first.
+    Standings(Rank),
+    /// What has happened to one of a campaign's units, the earliest first.
+    ServiceRecord(ServiceEntry),
     /// The rule catalog.
     RuleList(&'static Rule),
     /// The scenarios that come with Umpire.

@@ -43,6 +43,37 @@ pub struct CreateGame {
     pub umpire: bool,
 }
 
+/// A new campaign, from either a `scenario` or a `setup`.
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CreateCampaign {
+    /// The id of a sample campaign.
+    pub scenario: Option<String>,
+    /// A setup of your own, whose `ruleset` is `campaign`.
+    pub setup: Option<SetupDraft>,
+    /// By default, that of the sample.
+    #[schema(max_length = 80)]
+    pub name: Option<String>,
+    /// Public by default.
+    #[serde(default)]
+    pub visibility: Visibility,
+}
+
+impl From<CreateCampaign> for CreateGame {
+    fn from(CreateCampaign { scenario, setup, name, visibility }: CreateCampaign) -> Self {
+        Self {
+            scenario,
+            setup,
+            designs: BTreeMap::new(),
+            name,
+            dice: DiceMode::Fair,
+            visibility,
+            umpire: false,
+        }
+    }
+}
+
 /// A new game that branches from a finished one.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,4 +1,4 @@
-//! One game on a service, with the token of every seat.
+//! One game or campaign on a service, with the token of every seat.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +12,8 @@ use crate::{Client, Reply};
 pub struct Table {
     /// Replace it after the service has restarted.
     pub client: Client,
+    /// `games` or `campaigns`.
+    pub shelf: &'static str,
     pub id: String,
     /// By seat, and the host's under `host`.
     pub tokens: BTreeMap<String, String>,
@@ -25,16 +27,32 @@ impl Table {
 
     /// Claims all the seats of a game that has been created.
     pub fn claim(client: &Client, created: &Value) -> Self {
+        Self::claim_on("games", client, created)
+    }
+
+    /// Creates a campaign and claims all its seats.
+    pub fn start_campaign(client: &Client, request: &Value) -> Self {
+        Self::claim_on("campaigns", client, &client.post("/v1/campaigns", request).ok())
+    }
+
+    /// One of this campaign's battles, with the campaign's tokens.
+    pub fn battle(&self, number: u64) -> Self {
+        let mut tokens = self.tokens.clone();
+        tokens.insert("host".to_owned(), tokens["organiser"].clone());
+        Self { client: self.client.clone(), shelf: "games", id: format!("{}-{number}", self.id), tokens }
+    }
+
+    pub fn claim_on(shelf: &'static str, client: &Client, created: &Value) -> Self {
         let text = |value: &Value| value.as_str().unwrap().to_owned();
         let id = text(&created["id"]);
         let mut tokens = BTreeMap::from([("host".to_owned(), text(&created["host_token"]))]);
         for invitation in created["seats"].as_array().unwrap() {
             let seat = text(&invitation["seat"]);
             let claim = json!({ "invite": invitation["invite"], "entropy": format!("entropy of {seat}") });
-            let claimed = client.post(&format!("/v1/games/{id}/seats/{seat}/claim"), &claim).ok();
+            let claimed = client.post(&format!("/v1/{shelf}/{id}/seats/{seat}/claim"), &claim).ok();
             tokens.insert(seat, text(&claimed["token"]));
         }
-        Self { client: client.clone(), id, tokens }
+        Self { client: client.clone(), shelf, id, tokens }
     }
 
     /// A client for a seat, `host` or `spectator`.
@@ -47,7 +65,7 @@ impl Table {
     }
 
     pub fn path(&self, rest: &str) -> String {
-        format!("/v1/games/{}{rest}", self.id)
+        format!("/v1/{}/{}{rest}", self.shelf, self.id)
     }
 
     pub fn get(&self, who: &str, rest: &str) -> Reply {

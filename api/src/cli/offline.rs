@@ -57,7 +57,7 @@ pub(super) fn verify(settings: &Verify, out: &mut impl Write) -> Result<(), Fail
             "game {:?}: {} entries, signed with key {:?}",
             checkpoint.game, checkpoint.seq, checkpoint.key
         )?;
-        export::checks(&audit).into_iter().try_for_each(|(check, finding)| print(check, finding, out))?;
+        export::checks(&audit).try_for_each(|(check, finding)| print(check, finding, out))?;
     }
     export.first_failure(&audit).map_or(Ok(()), |failure| Err(failure.into()))
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::panic::{self, AssertUnwindSafe};
 
-use umpire_domain::{Body, Finding, Game, Trail, audit_dice, audit_rules};
+use umpire_domain::{Body, Finding, Fought, Game, Trail, Verdict, audit_dice, audit_results, audit_rules};
 use umpire_openapi::reply::{Audit, Checkpoint};
 use umpire_store::{Head, digest};
 
@@ -12,11 +12,13 @@ use super::checkpoint::is_signed;
 
 pub(crate) const WHOLE_LOG: RangeInclusive<u64> = 1..=u64::MAX;
 
-/// What the three checks met along a log.
+/// What the checks met along a log.
 pub(crate) struct Examination {
     pub(crate) chain: Trail,
     pub(crate) dice: Trail,
     pub(crate) rules: Trail,
+    /// Only a campaign has this.
+    pub(crate) results: Option<Trail>,
 }
 
 impl Examination {
@@ -25,13 +27,15 @@ impl Examination {
             chain: self.chain.finding(span),
             dice: self.dice.finding(span),
             rules: self.rules.finding(span),
+            results: self.results.as_ref().map(|results| results.finding(span)),
         }
     }
 }
 
 /// An audit's findings, by name.
-pub(crate) fn checks(audit: &Audit) -> [(&'static str, &Finding); 3] {
-    [("chain", &audit.chain), ("dice", &audit.dice), ("rules", &audit.rules)]
+pub(crate) fn checks(audit: &Audit) -> impl Iterator<Item = (&'static str, &Finding)> {
+    let results = audit.results.as_ref().map(|results| ("results", results));
+    [("chain", &audit.chain), ("dice", &audit.dice), ("rules", &audit.rules)].into_iter().chain(results)
 }
 
 impl Export {
@@ -48,13 +52,58 @@ impl Export {
             chain,
             dice: audit_dice(&self.bodies().collect::<Vec<_>>(), None),
             rules: self.check_rules(),
+            results: self.check_battles(),
         }
+    }
+
+    /// The game as its first entry leaves it.
+    fn beginning(&self) -> Option<Game> {
+        let first = self.bodies().next().flatten().cloned();
+        panic::catch_unwind(|| Game::replay(first).ok()).ok().flatten()
+    }
+
+    /// Examines each battle of a campaign, and then its results.
+    fn check_battles(&self) -> Option<Trail> {
+        if !self.beginning().is_some_and(|game| game.now().is_campaign()) {
+            return self
+                .battles
+                .first()
+                .map(|_| Trail::failed(1, "a campaign, since battles follow it", "a game"));
+        }
+        let mut caveats = Vec::new();
+        for battle in &self.battles {
+            let (id, audit) = (&battle.checkpoint.game, battle.examine(&[]).audit(&WHOLE_LOG));
+            if let Some(failure) = battle.first_failure(&audit) {
+                return Some(Trail::failed(
+                    1,
+                    "every battle to pass its own audit",
+                    format!("in game {id:.64}, {failure}"),
+                ));
+            }
+            let unchecked = checks(&audit).filter(|(_, finding)| finding.verdict == Verdict::Unchecked);
+            caveats.extend(
+                unchecked.map(|(check, _)| {
+                    format!("The {check} check of game {id:.64} could not be made in full")
+                }),
+            );
+        }
+        let check = || {
+            let replay = |battle: &Self| {
+                Some((Game::replay(battle.whole_log()?).ok()?, battle.checkpoint.hash.clone()))
+            };
+            let games: Vec<_> = self.battles.iter().filter_map(replay).collect();
+            let games: Vec<_> =
+                games.iter().map(|(game, hash)| Fought { game, hash: hash.clone() }).collect();
+            audit_results(&self.bodies().collect::<Vec<_>>(), &games)
+        };
+        let trail = panic::catch_unwind(AssertUnwindSafe(check))
+            .unwrap_or_else(|_| Trail::failed(1, "battles that the rules can play", "one that they cannot"));
+        Some(caveats.into_iter().fold(trail, Trail::with_caveat))
     }
 
     /// The earliest fault in an audit of this export, as one line.
     pub(crate) fn first_failure(&self, audit: &Audit) -> Option<String> {
-        let faults =
-            checks(audit).into_iter().filter_map(|(check, finding)| Some((finding.seq?, check, finding)));
+        let faults = checks(audit).filter_map(|(check, finding)| Some((finding.seq?, check, finding)));
         let (seq, check, finding) = faults.min_by_key(|(seq, ..)| *seq)?;
         let line =
             self.lines.get(seq.saturating_sub(1) as usize).map_or(self.checkpoint_line, |line| line.number);
@@ -103,10 +152,7 @@ impl Export {
         if signed_to < self.lines.len() as u64 {
             return Err(Trail::failed(signed_to + 1, "the checkpoint", "an entry that it does not cover"));
         }
-        let first = self.bodies().next().flatten().cloned();
-        let game = panic::catch_unwind(|| Game::replay(first).ok().map(|game| game.now().id().to_owned()))
-            .ok()
-            .flatten();
+        let game = self.beginning().map(|game| game.now().id().to_owned());
         self.check_against(&self.checkpoint, "the export's checkpoint", game.as_deref())?;
         kept.iter()
             .try_for_each(|kept| self.check_against(kept, "the checkpoint that was kept", game.as_deref()))

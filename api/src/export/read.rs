@@ -31,6 +31,8 @@ pub(crate) struct Export {
     pub(super) lines: Vec<Line>,
     pub(super) checkpoint: Checkpoint,
     pub(super) checkpoint_line: usize,
+    /// Those that follow a campaign's.
+    pub(crate) battles: Vec<Self>,
 }
 
 /// One entry, as the file gives it.
@@ -54,11 +56,37 @@ impl Export {
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, Damage> {
         let text = decode(bytes)?;
         let mut values = values(&text);
-        let (mut number, header) = values.next().unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
-        check_header(&header).map_err(|cause| damage(number, cause))?;
+        let (number, header) = values.next().unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
+        let mut export = Self::read_log(number, &header, &mut values)?;
+        for battle in 1..=header["battles"].as_u64().unwrap_or(0) {
+            let last = export.battles.last().unwrap_or(&export).checkpoint_line;
+            let cut_off = || {
+                damage(
+                    last + 1,
+                    format!(
+                        "the export is cut off: game {battle} of its {} should follow",
+                        header["battles"]
+                    ),
+                )
+            };
+            let (number, header) = values.next().ok_or_else(cut_off)??;
+            export.battles.push(Self::read_log(number, &header, &mut values)?);
+        }
+        match values.next() {
+            Some(extra) => Err(damage(extra?.0, "there is more after the checkpoint, which ends an export")),
+            None => Ok(export),
+        }
+    }
 
+    /// Reads from a header, which is on line `number`, to its checkpoint.
+    fn read_log(
+        mut number: usize,
+        header: &Value,
+        values: &mut impl Iterator<Item = Result<(usize, Value), Damage>>,
+    ) -> Result<Self, Damage> {
+        check_header(header).map_err(|cause| damage(number, cause))?;
         let mut lines: Vec<Line> = Vec::new();
-        while let Some(next) = values.next() {
+        for next in values {
             let last_seq = lines.last().map_or(0, |line| line.seq);
             let value;
             (number, value) = next.map_err(|Damage { line, cause }| {
@@ -66,10 +94,13 @@ impl Export {
             })?;
             if value.get("signature").is_none() {
                 lines.push(entry(number, &value)?);
-            } else if let Some(extra) = values.next() {
-                return Err(damage(extra?.0, "there is more after the checkpoint, which ends an export"));
             } else {
-                return Ok(Self { lines, checkpoint: shaped(number, &value)?, checkpoint_line: number });
+                return Ok(Self {
+                    lines,
+                    checkpoint: shaped(number, &value)?,
+                    checkpoint_line: number,
+                    battles: Vec::new(),
+                });
             }
         }
         let missing = lines.last().map_or(1, |line| line.seq.saturating_add(1));
@@ -102,10 +133,14 @@ impl Export {
     }
 }
 
-/// Reads a checkpoint from a file that holds one, or from the end of an earlier export.
+/// Reads a checkpoint from a file that holds one, or from an earlier export.
 pub(crate) fn read_checkpoint(bytes: &[u8]) -> Result<Checkpoint, Damage> {
-    let (number, value) =
-        values(&decode(bytes)?).last().unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
+    let text = decode(bytes)?;
+    let is_checkpoint = |next: &Result<(usize, Value), Damage>| {
+        !next.as_ref().is_ok_and(|(_, value)| value.get("signature").is_none())
+    };
+    let found = values(&text).find(is_checkpoint).or_else(|| values(&text).last());
+    let (number, value) = found.unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
     shaped(number, &value)
 }
 

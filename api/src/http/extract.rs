@@ -13,7 +13,7 @@ use umpire_openapi::Code;
 
 use super::failure::Failure;
 use crate::json::Unambiguous;
-use crate::service::{Repeatable, Secret, Visit};
+use crate::service::{Kind, Repeatable, Secret, Visit};
 
 const LARGEST_JSON: usize = 1 << 20;
 
@@ -95,12 +95,18 @@ fn token(request: &HttpRequest) -> Result<Option<Secret>, Failure> {
     }
 }
 
+/// What the route is for. Each is given that as it is registered.
+pub(super) fn kind(request: &HttpRequest) -> Kind {
+    request.app_data().copied().unwrap_or(Kind::Game)
+}
+
 impl FromRequest for Visit {
     type Error = actix_web::Error;
     type Future = Ready<Result<Self, Self::Error>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let read = || Ok(Self { game: parameter(request, "id")?, token: token(request)? });
+        let read =
+            || Ok(Self { kind: kind(request), game: parameter(request, "id")?, token: token(request)? });
         ready(read())
     }
 }

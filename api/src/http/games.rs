@@ -1,4 +1,4 @@
-//! The handlers under `/v1/games`.
+//! The handlers under `/v1/games`, most of which serve `/v1/campaigns` too.
 
 use actix_web::http::header::{self, Accept};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, mime, web};
@@ -9,9 +9,10 @@ use umpire_openapi::request::{ClaimSeat, CreateGame, ForkGame, OpenDispute, Send
 
 use super::extract::{self, Json, Query, parameter};
 use super::{Reply, Umpire};
-use crate::service::{Outcome, Repeatable, Visit};
+use crate::service::{Kind, Outcome, Repeatable, Visit};
 
 const LARGEST_EXPORT: usize = 64 << 20;
+const LARGEST_ARCHIVE: usize = 256 << 20;
 
 /// Refuses any query string.
 pub(super) type Bare = Query<Nothing>;
@@ -20,12 +21,14 @@ pub(super) fn ok(outcome: Outcome<impl Serialize>) -> Reply {
     Ok(HttpResponse::Ok().json(outcome?))
 }
 
-fn created(game: reply::GameCreated) -> Reply {
-    Ok(HttpResponse::Created().insert_header((header::LOCATION, format!("/v1/games/{}", game.id))).json(game))
+pub(super) fn created(kind: Kind, game: reply::GameCreated) -> Reply {
+    Ok(HttpResponse::Created()
+        .insert_header((header::LOCATION, format!("{}/{}", kind.path(), game.id)))
+        .json(game))
 }
 
 pub(super) async fn create(umpire: Umpire, _: Bare, repeat: Repeatable, body: Json<CreateGame>) -> Reply {
-    created(umpire.create(body.0, repeat).await?)
+    created(Kind::Game, umpire.create(Kind::Game, body.0, repeat).await?)
 }
 
 pub(super) async fn fork(
@@ -35,21 +38,24 @@ pub(super) async fn fork(
     repeat: Repeatable,
     body: Json<ForkGame>,
 ) -> Reply {
-    created(umpire.fork(visit, body.0, repeat).await?)
+    created(Kind::Game, umpire.fork(visit, body.0, repeat).await?)
 }
 
 pub(super) async fn import(
     umpire: Umpire,
+    request: HttpRequest,
     query: Query<query::Import>,
     repeat: Repeatable,
     body: web::Payload,
 ) -> Reply {
-    let file = extract::bytes(body, LARGEST_EXPORT).await?;
-    created(umpire.import(file, query.0.visibility.unwrap_or_default(), repeat).await?)
+    let kind = extract::kind(&request);
+    let file =
+        extract::bytes(body, if kind == Kind::Campaign { LARGEST_ARCHIVE } else { LARGEST_EXPORT }).await?;
+    created(kind, umpire.import(kind, file, query.0.visibility.unwrap_or_default(), repeat).await?)
 }
 
-pub(super) async fn list(umpire: Umpire, query: Query<query::Games>) -> Reply {
-    ok(umpire.list(query.0).await)
+pub(super) async fn list(umpire: Umpire, request: HttpRequest, query: Query<query::Games>) -> Reply {
+    ok(umpire.list(extract::kind(&request), query.0).await)
 }
 
 pub(super) async fn summary(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
@@ -63,8 +69,8 @@ pub(super) async fn claim(
     repeat: Repeatable,
     body: Json<ClaimSeat>,
 ) -> Reply {
-    let (game, seat): (String, _) = (parameter(&request, "id")?, parameter(&request, "seat")?);
-    ok(umpire.claim(&game, seat, body.0, repeat).await)
+    let visit = Visit { kind: extract::kind(&request), game: parameter(&request, "id")?, token: None };
+    ok(umpire.claim(visit, parameter(&request, "seat")?, body.0, repeat).await)
 }
 
 pub(super) async fn reinvite(

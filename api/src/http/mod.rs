@@ -1,5 +1,6 @@
 //! The HTTP layer. A handler parses, calls the service and maps the error; it holds no rule.
 
+mod campaigns;
 mod docs;
 mod extract;
 mod failure;
@@ -19,7 +20,7 @@ use actix_web::{App, Error, HttpRequest, HttpResponse, ResponseError, Route, gua
 use umpire_openapi::{Code, Operation};
 
 use self::failure::{Failure, Reply};
-use crate::service::Service;
+use crate::service::{Kind, Service};
 
 type Umpire = web::Data<Service>;
 
@@ -60,8 +61,13 @@ fn routes(config: &mut web::ServiceConfig) {
     for path in paths {
         let operations = || Operation::ALL.iter().filter(move |operation| operation.path() == path);
         let allowed = operations().map(|operation| operation.method()).collect::<Vec<_>>().join(", ");
-        let resource =
-            operations().fold(web::resource(path), |resource, &operation| resource.route(route(operation)));
+        let kind = if operations().any(|operation| operation.is_for_campaigns()) {
+            Kind::Campaign
+        } else {
+            Kind::Game
+        };
+        let resource = web::resource(path).app_data(kind);
+        let resource = operations().fold(resource, |resource, &operation| resource.route(route(operation)));
         config.service(resource.default_service(web::to(move || std::future::ready(wrong_method(&allowed)))));
     }
 }
@@ -74,25 +80,28 @@ fn route(operation: Operation) -> Route {
     };
     let route = match operation {
         Operation::CreateGame => route.to(games::create),
-        Operation::ListGames => route.to(games::list),
-        Operation::ImportGame => route.to(games::import),
-        Operation::GetGame => route.to(games::summary),
-        Operation::ClaimSeat => route.to(games::claim),
-        Operation::ReinviteSeat => route.to(games::reinvite),
-        Operation::GetPrompt => route.to(games::prompt),
-        Operation::SendCommand => route.to(games::command),
-        Operation::PreviewCommand => route.to(games::preview),
-        Operation::GetState => route.to(games::state),
-        Operation::GetLog => route.to(games::log),
-        Operation::StreamLog => route.to(stream::follow),
+        Operation::ListGames | Operation::ListCampaigns => route.to(games::list),
+        Operation::ImportGame | Operation::ImportCampaign => route.to(games::import),
+        Operation::GetGame | Operation::GetCampaign => route.to(games::summary),
+        Operation::ClaimSeat | Operation::ClaimCampaignSeat => route.to(games::claim),
+        Operation::ReinviteSeat | Operation::InviteToCampaign => route.to(games::reinvite),
+        Operation::GetPrompt | Operation::GetCampaignPrompt => route.to(games::prompt),
+        Operation::SendCommand | Operation::SendCampaignCommand => route.to(games::command),
+        Operation::PreviewCommand | Operation::PreviewCampaignCommand => route.to(games::preview),
+        Operation::GetState | Operation::GetCampaignState => route.to(games::state),
+        Operation::GetLog | Operation::GetCampaignLog => route.to(games::log),
+        Operation::StreamLog | Operation::StreamCampaignLog => route.to(stream::follow),
         Operation::GetTurn => route.to(games::report),
-        Operation::ExportGame => route.to(games::export),
-        Operation::GetCheckpoint => route.to(games::checkpoint),
-        Operation::AuditGame => route.to(games::audit),
+        Operation::ExportGame | Operation::ExportCampaign => route.to(games::export),
+        Operation::GetCheckpoint | Operation::GetCampaignCheckpoint => route.to(games::checkpoint),
+        Operation::AuditGame | Operation::AuditCampaign => route.to(games::audit),
         Operation::ListDisputes => route.to(games::disputes),
         Operation::OpenDispute => route.to(games::open_dispute),
         Operation::GetDispute => route.to(games::dispute),
         Operation::ForkGame => route.to(games::fork),
+        Operation::CreateCampaign => route.to(campaigns::create),
+        Operation::GetStandings => route.to(campaigns::standings),
+        Operation::GetServiceRecord => route.to(campaigns::service_record),
         Operation::ListRules => route.to(reference::rules),
         Operation::GetRule => route.to(reference::rule),
         Operation::ListScenarios => route.to(reference::scenarios),

@@ -1,7 +1,7 @@
 //! The handlers that need no game: rules, scenarios, designs, odds and health.
 
 use actix_web::web::Path;
-use umpire_domain::{self as domain, Design, Malformed, OddsQuery, unknown};
+use umpire_domain::{self as domain, Design, Malformed, OddsQuery, Scenario, unknown};
 use umpire_openapi::query::Shelf;
 use umpire_openapi::{Code, Problem, reply};
 
@@ -38,12 +38,14 @@ pub(super) async fn rule(id: Path<String>, _: Bare) -> Reply {
 }
 
 pub(super) async fn scenarios(query: Query<Shelf>) -> Reply {
-    ok(shelved(domain::scenarios(), query.0, |scenario| &scenario.ruleset)
-        .map(|items| reply::ScenarioList { items }))
+    let is_for_campaigns = query.0.ruleset.as_deref() == Some("campaign");
+    let all = if is_for_campaigns { domain::sample_campaigns() } else { domain::scenarios() };
+    ok(shelved(all, query.0, |scenario| &scenario.ruleset).map(|items| reply::ScenarioList { items }))
 }
 
 pub(super) async fn scenario(id: Path<String>, _: Bare) -> Reply {
-    ok(find(domain::scenarios(), "scenario", &id, |scenario| &scenario.id))
+    let among = |all| find(all, "scenario", &id, |scenario: &Scenario| &scenario.id);
+    ok(among(domain::sample_campaigns()).or_else(|_| among(domain::scenarios())))
 }
 
 pub(super) async fn designs(query: Query<Shelf>) -> Reply {

@@ -8,7 +8,7 @@ use tokio::sync::{OnceCell, OwnedRwLockReadGuard, RwLock, watch};
 
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Outcome, Service, Visit, no_such_game};
+use super::{Kind, Outcome, Service, Visit, no_such_game};
 
 /// How many games stay in memory when nobody is using them.
 const CAPACITY: usize = 256;
@@ -21,6 +21,19 @@ pub(super) struct Table {
     pub(super) pen: tokio::sync::Mutex<()>,
     /// Changes whenever the record grows.
     pub(super) grown: watch::Sender<()>,
+    pub(super) role: Role,
+}
+
+/// What a table has to do with campaigns.
+pub(super) enum Role {
+    Game,
+    /// Holds whether its errands have been run since it was loaded, and is locked while they are.
+    Campaign(tokio::sync::Mutex<bool>),
+    /// The campaign decides who may enter. Its record is never held while waiting for a battle's.
+    Battle {
+        campaign: Arc<Table>,
+        battle: u32,
+    },
 }
 
 type Slot = Arc<OnceCell<Arc<Table>>>;
@@ -64,8 +77,13 @@ pub(super) struct Reading {
 
 impl Table {
     pub(super) async fn read(&self, visit: &Visit) -> Outcome<Reading> {
+        let token = visit.token.as_ref();
+        let guest = match &self.role {
+            Role::Battle { campaign, battle } => Some(campaign.record.read().await.admit_to(*battle, token)?),
+            Role::Game | Role::Campaign(_) => None,
+        };
         let record = self.record.clone().read_owned().await;
-        let caller = record.ledger.admit(visit.token.as_ref())?;
+        let caller = guest.map_or_else(|| record.ledger.admit(token), Ok)?;
         Ok(Reading { record, caller })
     }
 }
@@ -82,17 +100,32 @@ impl Service {
         self.cache.trim();
         let load = || async {
             let id = id.to_owned();
-            let record = Arc::new(RwLock::new(self.blocking(move |service| service.load(&id)).await?));
-            Ok(Arc::new(Table {
-                record,
-                pen: tokio::sync::Mutex::default(),
-                grown: watch::Sender::default(),
-            }))
+            let record = self.blocking(move |service| service.load(&id)).await?;
+            let role = match (&record.ledger.engagement, Kind::of(record.game.now())) {
+                (Some((campaign, battle)), _) => {
+                    Role::Battle { campaign: Box::pin(self.table(campaign)).await?, battle: *battle }
+                }
+                (None, Kind::Campaign) => Role::Campaign(false.into()),
+                (None, Kind::Game) => Role::Game,
+            };
+            let (record, pen, grown) =
+                (Arc::new(RwLock::new(record)), Default::default(), Default::default());
+            Ok(Arc::new(Table { record, pen, grown, role }))
         };
         slot.get_or_try_init(load).await.cloned()
     }
 
+    /// The table that a request is about. A campaign first catches up with its battles.
+    pub(super) async fn visited(self: &Arc<Self>, visit: &Visit) -> Outcome<Arc<Table>> {
+        let table = self.table(&visit.game).await?;
+        if matches!(table.role, Role::Campaign(_)) != (visit.kind == Kind::Campaign) {
+            return Err(no_such_game());
+        }
+        self.catch_up(&table).await?;
+        Ok(table)
+    }
+
     pub(super) async fn read(self: &Arc<Self>, visit: &Visit) -> Outcome<Reading> {
-        self.table(&visit.game).await?.read(visit).await
+        self.visited(visit).await?.read(visit).await
     }
 }

@@ -8,30 +8,71 @@ use umpire_openapi::request::{CreateGame, ForkGame, Visibility};
 use umpire_openapi::{Code, reply};
 use umpire_store::{Entry, Head};
 
+use super::campaign::battle_id;
 use super::idempotency::{Attempt, Scope};
-use super::ledger::Fact;
+use super::ledger::{Fact, Ledger};
 use super::record::link;
-use super::{Outcome, Repeatable, Service, Visit, fault, now};
+use super::{Kind, Outcome, Repeatable, Service, Visit, fault, now, unread};
 use crate::export::{Export, WHOLE_LOG};
 
 /// A game that is ready to be stored.
-struct Founding {
+pub(super) struct Founding {
     game: Game,
     entries: Vec<Entry>,
     visibility: Visibility,
     imported: Option<reply::Checkpoint>,
+    /// Those that an imported campaign brings, by number.
+    battles: Vec<(u32, Self)>,
 }
 
 impl Founding {
-    fn new(bodies: Vec<Body>, visibility: Visibility) -> Outcome<Self> {
-        let entries = link(Head::EMPTY, &bodies)?;
-        Ok(Self { game: Game::replay(bodies).map_err(fault)?, entries, visibility, imported: None })
+    pub(super) fn new(bodies: Vec<Body>, visibility: Visibility) -> Outcome<Self> {
+        let (entries, game) = (link(Head::EMPTY, &bodies)?, Game::replay(bodies).map_err(fault)?);
+        Ok(Self { game, entries, visibility, imported: None, battles: Vec::new() })
+    }
+
+    /// From an export that has been examined.
+    fn imported(mut export: Export, visibility: Visibility) -> Outcome<Self> {
+        let game = export.whole_log().and_then(|bodies| Game::replay(bodies).ok());
+        let game = game.filter(|game| game.now().status() == Status::Finished);
+        let game = game.ok_or_else(|| {
+            Code::InvalidExport.because("Only the export of a finished game or campaign can be imported")
+        })?;
+        if game.has_unknown_revision() {
+            return Err(Code::InvalidExport
+                .because("It was judged by a later revision of the rules than this service has"));
+        }
+        let battle = |export: Export| {
+            let id = export.checkpoint().game.clone();
+            let number = game.now().chronicle().and_then(|campaign| campaign.battle_played_as(&id));
+            let number = number.ok_or_else(|| {
+                Code::InvalidExport.because(format!("Game {id:.64} is not one of its battles"))
+            })?;
+            // An archive's battles are reached through it, and are not listed among this service's games.
+            Ok((number, Self::imported(export, Visibility::Private)?))
+        };
+        let battles = std::mem::take(&mut export.battles).into_iter().map(battle).collect::<Outcome<_>>()?;
+        Ok(Self {
+            game,
+            visibility,
+            imported: Some(export.checkpoint().clone()),
+            entries: export.into_entries(),
+            battles,
+        })
+    }
+
+    fn of_kind(self, kind: Kind) -> Outcome<Self> {
+        match Kind::of(self.game.now()) {
+            found if found == kind => Ok(self),
+            found => Err(Code::MalformedRequest.because(format!("That belongs under {}", found.path()))),
+        }
     }
 }
 
 impl Service {
     pub(crate) async fn create(
         self: &Arc<Self>,
+        kind: Kind,
         request: CreateGame,
         repeat: Repeatable,
     ) -> Outcome<reply::GameCreated> {
@@ -44,7 +85,8 @@ impl Service {
             };
             let keys = service.keys.dice(&id);
             let creation = Creation { id, name: request.name, dice: request.dice, umpire: request.umpire };
-            Founding::new(creation.begin(source, &request.designs, &keys, now())?, request.visibility)
+            Founding::new(creation.begin(source, &request.designs, &keys, now())?, request.visibility)?
+                .of_kind(kind)
         })
         .await
     }
@@ -55,7 +97,7 @@ impl Service {
         request: ForkGame,
         repeat: Repeatable,
     ) -> Outcome<reply::GameCreated> {
-        let table = self.table(&visit.game).await?;
+        let table = self.visited(&visit).await?;
         table.read(&visit).await?;
         let attempt =
             repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
@@ -78,32 +120,19 @@ impl Service {
 
     pub(crate) async fn import(
         self: &Arc<Self>,
+        kind: Kind,
         file: impl AsRef<[u8]> + Send + 'static,
         visibility: Visibility,
         repeat: Repeatable,
     ) -> Outcome<reply::GameCreated> {
         let attempt = repeat.attempt(&self.keys, Scope::Nobody, &hex::encode(Sha256::digest(&file)))?;
         self.found(attempt, move |_, _| {
-            let invalid = |cause: String| Code::InvalidExport.because(cause);
-            let export = Export::read(file.as_ref()).map_err(|damage| invalid(damage.to_string()))?;
+            let export = Export::read(file.as_ref())
+                .map_err(|damage| Code::InvalidExport.because(damage.to_string()))?;
             if let Some(failure) = export.first_failure(&export.examine(&[]).audit(&WHOLE_LOG)) {
-                return Err(invalid(failure));
+                return Err(Code::InvalidExport.because(failure));
             }
-            let game = export.whole_log().and_then(|bodies| Game::replay(bodies).ok());
-            let game = game.filter(|game| game.now().status() == Status::Finished);
-            let game =
-                game.ok_or_else(|| invalid("Only the export of a finished game can be imported".to_owned()))?;
-            if game.has_unknown_revision() {
-                return Err(invalid(
-                    "The game was judged by a later revision of the rules than this service has".to_owned(),
-                ));
-            }
-            Ok(Founding {
-                game,
-                visibility,
-                imported: Some(export.checkpoint().clone()),
-                entries: export.into_entries(),
-            })
+            Founding::imported(export, visibility)?.of_kind(kind)
         })
         .await
     }
@@ -118,19 +147,46 @@ impl Service {
             return Ok(first_reply);
         }
         let id = attempt.mint.game_id();
-        let Founding { game, entries, visibility, imported } =
-            self.blocking(move |service| prepare(service, attempt.mint.game_id())).await?;
+        let mut founding = self.blocking(move |service| prepare(service, attempt.mint.game_id())).await?;
+        // These go first, so that a campaign is never there without them.
+        for (number, battle) in std::mem::take(&mut founding.battles) {
+            self.store_battle(&id, number, battle).await?;
+        }
 
+        let (position, visibility) = (founding.game.now().clone(), founding.visibility);
         let mut facts = vec![Fact::Hosted { token: attempt.mint.token().fingerprint(), visibility }];
         let invited = |seat| Fact::Invited { seat, invite: attempt.mint.invite(seat).fingerprint() };
-        facts.extend(game.now().waiting_for().into_iter().map(invited));
-        facts.extend(imported.map(|checkpoint| Fact::Imported { checkpoint }));
-        facts.extend(attempt.receipt(&(1..=game.now().seq())));
-        match self.save(&reply::GameSummary::new(&id, visibility, game.now()), entries, &facts).await {
-            Ok(()) => Ok(credentials(attempt, game.now())),
+        facts.extend(position.waiting_for().into_iter().map(invited));
+        facts.extend(attempt.receipt(&(1..=position.seq())));
+        match self.store_new(&id, founding, facts).await {
+            Ok(()) => Ok(credentials(attempt, &position)),
             // A twin of this request may have got there first.
             Err(problem) => self.founded_earlier(attempt).await?.ok_or(problem),
         }
+    }
+
+    /// Stores the game of a campaign's battle, unless it is there.
+    pub(super) async fn store_battle(
+        self: &Arc<Self>,
+        campaign: &str,
+        battle: u32,
+        founding: Founding,
+    ) -> Outcome<()> {
+        let id = battle_id(campaign, battle);
+        let stream = id.clone();
+        if !self.blocking(move |service| service.store.commits(&stream).map_err(unread)).await?.is_empty() {
+            return Ok(());
+        }
+        let engaged =
+            Fact::Engaged { campaign: campaign.to_owned(), battle, visibility: founding.visibility };
+        self.store_new(&id, founding, vec![engaged]).await
+    }
+
+    async fn store_new(&self, id: &str, founding: Founding, mut facts: Vec<Fact>) -> Outcome<()> {
+        facts.extend(founding.imported.map(|checkpoint| Fact::Imported { checkpoint }));
+        let mut ledger = Ledger::default();
+        facts.iter().cloned().for_each(|fact| ledger.apply(fact));
+        self.save(&ledger.summary(id, founding.game.now()), founding.entries, &facts).await
     }
 
     /// An idempotency key decides the id of its game, so that game is where its receipt is.

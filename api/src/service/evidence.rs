@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use serde_json::json;
-use umpire_domain::{Body, Dispute, Status, Trail, audit_dice, audit_rules, read};
+use umpire_domain::{
+    Body, Dispute, Fought, Status, Trail, Viewer, audit_dice, audit_results, audit_rules, read,
+};
 use umpire_openapi::request::OpenDispute;
 use umpire_openapi::{Code, reply};
 use umpire_store::ReadError;
 
 use super::cache::Reading;
+use super::campaign::battle_id;
 use super::record::{Record, exported};
 use super::{Outcome, Repeatable, Service, Visit, fault, unread};
 use crate::export::{self, Examination, WHOLE_LOG};
@@ -24,11 +27,24 @@ impl Service {
     }
 
     pub(crate) async fn export(self: &Arc<Self>, visit: Visit) -> Outcome<Vec<u8>> {
-        let Reading { record, caller } = self.read(&visit).await?;
+        let reading = self.read(&visit).await?;
+        let battles = Self::battles_of(&visit, &reading);
+        let mut file = self.write_export(reading, battles.len()).await?;
+        for battle in battles {
+            file.extend(self.write_export(self.read(&battle).await?, 0).await?);
+        }
+        Ok(file)
+    }
+
+    async fn write_export(
+        self: &Arc<Self>,
+        Reading { record, caller }: Reading,
+        battles: usize,
+    ) -> Outcome<Vec<u8>> {
         self.blocking(move |service| {
             let viewer = record.viewer(caller);
             let entries = record.span(WHOLE_LOG).map(|entry| exported(entry, viewer));
-            export::write(entries, &service.checkpoint_of(&record)).map_err(fault)
+            export::write(entries, &service.checkpoint_of(&record), battles).map_err(fault)
         })
         .await
     }
@@ -39,7 +55,7 @@ impl Service {
             Err(problem) if problem.code == Code::GameDamaged => {
                 let chain = self.blocking(move |service| service.check_stored_chain(&visit.game)).await?;
                 let unchecked = Trail::unchecked(format!("The game cannot be loaded. {problem}"));
-                Examination { chain, dice: unchecked.clone(), rules: unchecked }
+                Examination { chain, dice: unchecked.clone(), rules: unchecked, results: None }
             }
             Err(problem) => return Err(problem),
         };
@@ -87,19 +103,33 @@ impl Service {
         self.blocking(move |service| {
             let (id, bodies) = (record.id.clone(), record.game.bodies().to_vec());
             let held_keys = (record.game.now().status() != Status::Finished).then(|| record.dice.clone());
+            let battles = record.game.now().chronicle().map(|campaign| campaign.games(Viewer::Omniscient));
             // Play goes on while the copy is examined.
             drop(record);
 
             let open: Vec<Option<&Body>> = bodies.iter().map(Some).collect();
             let (mut dice, mut rules) = (audit_dice(&open, held_keys.as_ref()), audit_rules(&bodies, held_keys.as_ref()));
+            let mut results = battles.map(|battles| service.check_results(&id, &open, &battles));
             if held_keys.is_some() {
+                results = results.map(Trail::without_detail);
                 dice = dice.without_detail().with_caveat("Rolls whose key is not yet published rest on the service's word");
                 let caveat = "The game is live, so the service decided again on sealed state, and this rests on its word";
                 rules = rules.without_detail().with_caveat(caveat);
             }
-            Ok(Examination { chain: service.check_stored_chain(&id)?, dice, rules })
+            Ok(Examination { chain: service.check_stored_chain(&id)?, dice, rules, results })
         })
         .await
+    }
+
+    /// A battle that cannot be loaded is left out, and the audit says that it is missing.
+    fn check_results(&self, campaign: &str, bodies: &[Option<&Body>], battles: &[u32]) -> Trail {
+        let records: Vec<Record> =
+            battles.iter().filter_map(|&battle| self.load(&battle_id(campaign, battle)).ok()).collect();
+        let games: Vec<Fought<'_>> = records
+            .iter()
+            .map(|record| Fought { game: &record.game, hash: record.head().hash.to_string() })
+            .collect();
+        audit_results(bodies, &games)
     }
 
     /// Reading a stream from the disk checks every digest and link in it.

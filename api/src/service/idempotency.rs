@@ -41,7 +41,7 @@ impl Repeatable {
         scope: Scope<'_>,
         body: &impl Serialize,
     ) -> Outcome<Attempt> {
-        let Some(Secret(key)) = &self.key else { return Ok(Attempt { prints: None, mint: Mint::random() }) };
+        let Some(Secret(key)) = &self.key else { return Ok(Attempt::unrepeatable()) };
         let (scope, shortest, why) = match scope {
             Scope::Token(Secret(token)) => (token.as_str(), 1, ""),
             Scope::Invite(Secret(invite)) => {
@@ -66,6 +66,11 @@ impl Repeatable {
 }
 
 impl Attempt {
+    /// For what the service does by itself.
+    pub(super) fn unrepeatable() -> Self {
+        Self { prints: None, mint: Mint::random() }
+    }
+
     /// The entries that the first such request wrote, if this is a repeat.
     pub(super) fn earlier(self, ledger: &Ledger) -> Outcome<Option<RangeInclusive<u64>>> {
         let Some((key, request)) = self.prints else { return Ok(None) };

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
-use umpire_domain::SeatId;
+use umpire_domain::{Position, SeatId, SideId};
 use umpire_openapi::Code;
-use umpire_openapi::reply::Checkpoint;
+use umpire_openapi::reply::{Checkpoint, GameSummary};
 use umpire_openapi::request::Visibility;
 
 use super::credentials::{Fingerprint, Secret};
@@ -18,6 +18,12 @@ use super::{Outcome, no_such_game};
 pub(super) enum Fact {
     Hosted {
         token: Fingerprint,
+        visibility: Visibility,
+    },
+    /// The game is a campaign's battle, and takes that campaign's tokens. `visibility` says only whether it is listed.
+    Engaged {
+        campaign: String,
+        battle: u32,
         visibility: Visibility,
     },
     /// Also ends whatever invite and token the seat had.
@@ -47,13 +53,15 @@ pub(super) enum Caller {
     Spectator,
     Host,
     Seat(SeatId),
+    /// In a campaign's battle, a player of one of its sides who commands no unit there.
+    Teammate(SideId),
 }
 
 impl Caller {
     pub(super) fn seat(self) -> Option<SeatId> {
         match self {
             Self::Seat(seat) => Some(seat),
-            Self::Spectator | Self::Host => None,
+            Self::Spectator | Self::Host | Self::Teammate(_) => None,
         }
     }
 }
@@ -68,6 +76,8 @@ struct SeatCredentials {
 pub(super) struct Ledger {
     pub(super) visibility: Visibility,
     pub(super) imported: Option<Checkpoint>,
+    /// The campaign of which the game is a battle, and its number there.
+    pub(super) engagement: Option<(String, u32)>,
     host: Option<Fingerprint>,
     seats: BTreeMap<SeatId, SeatCredentials>,
     receipts: HashMap<Fingerprint, (Fingerprint, RangeInclusive<u64>)>,
@@ -77,6 +87,9 @@ impl Ledger {
     pub(super) fn apply(&mut self, fact: Fact) {
         match fact {
             Fact::Hosted { token, visibility } => (self.host, self.visibility) = (Some(token), visibility),
+            Fact::Engaged { campaign, battle, visibility } => {
+                (self.engagement, self.visibility) = (Some((campaign, battle)), visibility);
+            }
             Fact::Invited { seat, invite } => {
                 _ = self.seats.insert(seat, SeatCredentials { invite, token: None })
             }
@@ -86,6 +99,11 @@ impl Ledger {
             Fact::Receipt { key, request, from, to } => _ = self.receipts.insert(key, (request, from..=to)),
             Fact::Imported { checkpoint } => self.imported = Some(checkpoint),
         }
+    }
+
+    pub(super) fn summary(&self, id: &str, position: &Position) -> GameSummary {
+        let campaign = self.engagement.as_ref().map(|(campaign, _)| campaign.clone());
+        GameSummary { campaign, ..GameSummary::new(id, self.visibility, position) }
     }
 
     pub(super) fn receipt(&self, key: Fingerprint) -> Option<(Fingerprint, RangeInclusive<u64>)> {

@@ -1,6 +1,7 @@
 //! What the API does, apart from HTTP: who may do what, and the one path from a command to the disk.
 
 mod cache;
+mod campaign;
 mod create;
 mod credentials;
 mod evidence;
@@ -25,9 +26,30 @@ use self::credentials::ServerKeys;
 
 pub(crate) type Outcome<T> = Result<T, Problem>;
 
-/// A request about one game, and the token that came with it.
+/// Games and campaigns are kept and played alike, and each is found only by its own routes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Game,
+    Campaign,
+}
+
+impl Kind {
+    fn of(position: &umpire_domain::Position) -> Self {
+        if position.is_campaign() { Self::Campaign } else { Self::Game }
+    }
+
+    pub(crate) fn path(self) -> &'static str {
+        match self {
+            Self::Game => "/v1/games",
+            Self::Campaign => "/v1/campaigns",
+        }
+    }
+}
+
+/// A request about one game or campaign, and the token that came with it.
 #[derive(Clone)]
 pub(crate) struct Visit {
+    pub(crate) kind: Kind,
     pub(crate) game: String,
     pub(crate) token: Option<Secret>,
 }
@@ -81,7 +103,7 @@ pub(crate) fn fault(cause: impl std::fmt::Display) -> Problem {
 }
 
 fn no_such_game() -> Problem {
-    Code::NotFound.because("There is no such game, or it is private")
+    Code::NotFound.because("There is no such game or campaign, or it is private")
 }
 
 fn unread(error: ReadError) -> Problem {

@@ -19,7 +19,7 @@ type Change = (Input, Option<Fact>);
 impl Service {
     pub(crate) async fn claim(
         self: &Arc<Self>,
-        game: &str,
+        visit: Visit,
         seat: SeatId,
         request: ClaimSeat,
         repeat: Repeatable,
@@ -28,7 +28,7 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Invite(&invite), &request)?;
         let token = attempt.mint.token();
         let seated = Fact::Seated { seat, token: token.fingerprint() };
-        self.write(self.table(game).await?, attempt, move |record| {
+        self.write(self.visited(&visit).await?, attempt, None, move |record| {
             if record.ledger.invite_is_spent(seat, &invite)? {
                 return Err(
                     Code::SeatTaken.because("The invite has been used. The host can issue a fresh one")
@@ -46,16 +46,23 @@ impl Service {
         seat: SeatId,
         repeat: Repeatable,
     ) -> Outcome<reply::Invitation> {
-        let table = self.table(&visit.game).await?;
-        let token = match (table.read(&visit).await?.caller, &visit.token) {
-            (Caller::Host, Some(token)) => token,
-            (Caller::Seat(_), _) => return Err(Code::Forbidden.because("Only the host can issue an invite")),
+        let table = self.visited(&visit).await?;
+        let Reading { record, caller } = table.read(&visit).await?;
+        let is_moderator = caller.seat().is_some_and(|seat| record.game.now().is_moderator(seat));
+        drop(record);
+        let token = match (caller, &visit.token) {
+            (_, Some(token)) if caller == Caller::Host || is_moderator => token,
+            (Caller::Seat(_) | Caller::Teammate(_), _) => {
+                return Err(
+                    Code::Forbidden.because("Only the host, or a campaign's organiser, can issue an invite")
+                );
+            }
             _ => return Err(Code::Unauthorized.because("Send the host's token as `Authorization: Bearer …`")),
         };
         let attempt = repeat.attempt(&self.keys, Scope::Token(token), &())?;
         let invite = attempt.mint.invite(seat);
         let invited = Fact::Invited { seat, invite: invite.fingerprint() };
-        self.write(table, attempt, move |_| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
+        self.write(table, attempt, None, move |_| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
         Ok(reply::Invitation { seat, invite: invite.0 })
     }
 
@@ -65,16 +72,14 @@ impl Service {
         request: SendCommand,
         repeat: Repeatable,
     ) -> Outcome<reply::CommandAccepted> {
-        let table = self.table(&visit.game).await?;
+        let table = self.visited(&visit).await?;
         let seat = player(table.read(&visit).await?.caller)?;
         let attempt =
             repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
         let change = move |record: &Record| {
-            // The token may have been replaced while this waited its turn.
-            record.ledger.admit(visit.token.as_ref())?;
             Ok((Input::Command { seat, command: meant(record.game.now(), seat, request)? }, None))
         };
-        let span = self.write(table.clone(), attempt, change).await?;
+        let span = self.write(table.clone(), attempt, Some(visit), change).await?;
 
         // Built from the log as it then stood, so that a repeat gets the very same reply.
         let record = table.record.read().await;
@@ -94,35 +99,53 @@ impl Service {
         Ok(record.game.preview(seat, &meant(record.game.now(), seat, request)?).into())
     }
 
-    /// Decides a change, stores it, and only then lets anyone see it. Gives the entries that it wrote, now
-    /// or in an earlier attempt.
+    /// Appends a change, and then does what a campaign needs done because of it.
     async fn write(
         self: &Arc<Self>,
         table: Arc<Table>,
         attempt: Attempt,
+        sender: Option<Visit>,
         change: impl FnOnce(&Record) -> Outcome<Change> + 'static,
     ) -> Outcome<RangeInclusive<u64>> {
         let service = self.clone();
         // A task of its own: a client that hangs up must not stop this between the disk and memory.
         let task = actix_web::rt::spawn(async move {
-            let _pen = table.pen.lock().await;
-            let record = table.record.read().await;
-            if let Some(span) = attempt.earlier(&record.ledger)? {
-                return Ok(span);
-            }
-            let (input, fact) = change(&record)?;
-            let (bodies, after) = record.game.decide(input, &record.dice, now())?.into_parts();
-            let (entries, span) = (link(record.head(), &bodies)?, record.head().seq + 1..=after.seq());
-            let facts: Vec<Fact> = fact.into_iter().chain(attempt.receipt(&span)).collect();
-            let summary = record.summary(&after);
-            drop((record, after));
-
-            service.save(&summary, entries.clone(), &facts).await?;
-            table.record.write().await.extend(bodies, entries, facts);
-            table.grown.send_replace(());
+            let span = service.append(&table, attempt, sender, change).await?;
+            service.follow_up(&table).await;
             Ok(span)
         });
         task.await.map_err(fault)?
+    }
+
+    /// Decides a change, stores it, and only then lets anyone see it. Gives the entries that it wrote, now
+    /// or in an earlier attempt. It must be run to its end.
+    pub(super) async fn append(
+        &self,
+        table: &Table,
+        attempt: Attempt,
+        sender: Option<Visit>,
+        change: impl FnOnce(&Record) -> Outcome<Change>,
+    ) -> Outcome<RangeInclusive<u64>> {
+        let _pen = table.pen.lock().await;
+        let record = match sender {
+            // The token may have been replaced while this waited its turn.
+            Some(visit) => table.read(&visit).await?.record,
+            None => table.record.clone().read_owned().await,
+        };
+        if let Some(span) = attempt.earlier(&record.ledger)? {
+            return Ok(span);
+        }
+        let (input, fact) = change(&record)?;
+        let (bodies, after) = record.game.decide(input, &record.dice, now())?.into_parts();
+        let (entries, span) = (link(record.head(), &bodies)?, record.head().seq + 1..=after.seq());
+        let facts: Vec<Fact> = fact.into_iter().chain(attempt.receipt(&span)).collect();
+        let summary = record.summary(&after);
+        drop((record, after));
+
+        self.save(&summary, entries.clone(), &facts).await?;
+        table.record.write().await.extend(bodies, entries, facts);
+        table.grown.send_replace(());
+        Ok(span)
     }
 }
 
@@ -132,6 +155,7 @@ fn player(caller: Caller) -> Outcome<SeatId> {
         Caller::Host => {
             Err(Code::Forbidden.because("The host's token does not play. Claim a seat, and send its token"))
         }
+        Caller::Teammate(_) => Err(Code::Forbidden.because("Your seat commands no unit in this battle")),
         Caller::Spectator => {
             Err(Code::Unauthorized.because("Send a seat's token as `Authorization: Bearer …`"))
         }

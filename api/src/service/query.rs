@@ -9,7 +9,7 @@ use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, reply};
 
 use super::cache::{Reading, Table};
-use super::{Outcome, Service, Visit, unread};
+use super::{Kind, Outcome, Service, Visit, unread};
 
 /// How many games one page of a filtered list looks through.
 const LONGEST_SEARCH: usize = 5000;
@@ -30,11 +30,12 @@ fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> Outcome<()>
 }
 
 impl Service {
-    pub(crate) async fn list(self: &Arc<Self>, query: query::Games) -> Outcome<reply::GamePage> {
+    pub(crate) async fn list(self: &Arc<Self>, kind: Kind, query: query::Games) -> Outcome<reply::GamePage> {
         let limit = page_size(query.limit, 50)?;
         check_filter("ruleset", query.ruleset.as_deref(), &rulesets().collect::<Vec<_>>())?;
         let is_wanted = move |game: &reply::GameSummary| {
             game.visibility == Visibility::Public
+                && (game.ruleset == "campaign") == (kind == Kind::Campaign)
                 && query.status.is_none_or(|status| status == game.status)
                 && query.ruleset.as_ref().is_none_or(|ruleset| *ruleset == game.ruleset)
                 && (query.scenario.is_none() || query.scenario == game.scenario)
@@ -125,7 +126,7 @@ impl Service {
 
     /// Follows a log from `after`; `None` if the game is over and there is nothing to follow.
     pub(crate) async fn follow(self: &Arc<Self>, visit: Visit, after: u64) -> Outcome<Option<Follower>> {
-        let table = self.table(&visit.game).await?;
+        let table = self.visited(&visit).await?;
         let record = table.read(&visit).await?.record;
         let now = record.game.now();
         if after > now.seq() {

@@ -52,7 +52,11 @@ impl Service {
         };
         let bodies: Vec<Body> = entries.iter().map(parse).collect::<Outcome<_>>()?;
         let game = Game::replay(bodies).map_err(|cause| damaged(1, &cause))?;
-        Ok(Record { id: id.to_owned(), game, ledger, dice: self.keys.dice(id), entries })
+        let dice = match &ledger.engagement {
+            Some((campaign, battle)) => self.keys.dice(campaign).of_battle(*battle),
+            None => self.keys.dice(id),
+        };
+        Ok(Record { id: id.to_owned(), game, ledger, dice, entries })
     }
 
     /// Puts one command's entries and facts on disk, with the summary that lists will show.
@@ -88,11 +92,14 @@ impl Record {
     }
 
     pub(super) fn summary(&self, position: &Position) -> reply::GameSummary {
-        reply::GameSummary::new(&self.id, self.ledger.visibility, position)
+        self.ledger.summary(&self.id, position)
     }
 
     pub(super) fn viewer(&self, caller: Caller) -> Viewer {
-        self.game.now().viewer(caller.seat())
+        match (caller, self.game.now().viewer(caller.seat())) {
+            (Caller::Teammate(side), Viewer::Spectator) => Viewer::Side(side),
+            (_, viewer) => viewer,
+        }
     }
 
     /// The entries of a span, as far as they exist, with their bodies.

@@ -69,7 +69,9 @@ impl Decision<Campaign> for Business {
     }
 
     fn menu(campaign: &Campaign, seat: Seat) -> Menu<Order, Campaign> {
-        campaign.faction_of(seat).map_or_else(|_| menu::of_organiser(campaign), |faction| menu::of(campaign, faction))
+        campaign
+            .faction_of(seat)
+            .map_or_else(|_| menu::of_organiser(campaign), |faction| menu::of(campaign, faction))
     }
 
     fn check(campaign: &Campaign, seat: Seat, order: &Order) -> Verdict {
@@ -85,7 +87,9 @@ impl Decision<Campaign> for Business {
             order.plan(campaign.state(), seat).unwrap_or_default().carry_out(campaign);
             match order {
                 Order::Round(order) => return Ok(order.follow_up(campaign)),
-                Order::Muster(muster::Order::CommitForces { battle, .. }) => muster::begin_if_ready(campaign, battle),
+                Order::Muster(muster::Order::CommitForces { battle, .. }) => {
+                    muster::begin_if_ready(campaign, battle)
+                }
                 Order::Result(order) => result::settle_if_agreed(campaign, order.battle()),
                 _ => {}
             }

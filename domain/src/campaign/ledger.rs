@@ -40,7 +40,9 @@ impl Posting {
     pub(super) fn apply(&self, campaign: &mut Campaign) {
         match self {
             Self::TreasuryChanged { faction, amount, .. } => {
-                campaign.change_faction(*faction, |faction| faction.treasury = faction.treasury.saturating_add(*amount));
+                campaign.change_faction(*faction, |faction| {
+                    faction.treasury = faction.treasury.saturating_add(*amount)
+                });
             }
             Self::UnitEnlisted { unit, .. } | Self::UnitRecordChanged { unit, .. } => {
                 if !campaign.enlisted.contains(&unit.id) {
@@ -63,9 +65,13 @@ impl Narrate for Posting {
                 let verb = if *amount < 0 { "pays" } else { "receives" };
                 format!("{} {verb} {} points: {purpose}", cast.side(faction), amount.unsigned_abs())
             }
-            Self::UnitEnlisted { unit, how } => format!("{unit} {how}, and joins {}", cast.side(&unit.faction)),
+            Self::UnitEnlisted { unit, how } => {
+                format!("{unit} {how}, and joins {}", cast.side(&unit.faction))
+            }
             Self::UnitRecordChanged { unit, how } => format!("{unit} {how}"),
-            Self::UnitStruckOff { faction, name, how, .. } => format!("{name} {how}, and leaves {}", cast.side(faction)),
+            Self::UnitStruckOff { faction, name, how, .. } => {
+                format!("{name} {how}, and leaves {}", cast.side(faction))
+            }
         }
     }
 }
@@ -105,7 +111,11 @@ impl Plan {
     /// Strikes a unit off in peace, which leaves its passengers in reserve.
     pub(super) fn release(&mut self, rule: RuleId, campaign: &Campaign, unit: &Unit, how: impl Into<String>) {
         for passenger in campaign.passengers(unit) {
-            self.amend(rule!("campaign.passengers"), Unit { aboard: None, ..passenger.clone() }, "goes into reserve");
+            self.amend(
+                rule!("campaign.passengers"),
+                Unit { aboard: None, ..passenger.clone() },
+                "goes into reserve",
+            );
         }
         self.strike_off(rule, unit, how);
     }

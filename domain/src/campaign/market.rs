@@ -28,15 +28,18 @@ pub(crate) enum Order {
 impl Ware {
     pub(super) fn check_sale(&self, year: u32, buyer: SideId) -> Verdict {
         let name = &self.name;
-        let for_buyer = self.sale.as_ref().filter(|sale| sale.factions.is_empty() || sale.factions.contains(&buyer));
+        let for_buyer =
+            self.sale.as_ref().filter(|sale| sale.factions.is_empty() || sale.factions.contains(&buyer));
         match for_buyer {
             None => Err(refusal!("campaign.market", "The {name} is not sold to {buyer}")),
-            Some(Sale { since: Some(since), .. }) if year < *since => {
-                Err(refusal!("campaign.market", "The {name} is sold from the year {since}, and this is {year}"))
-            }
-            Some(Sale { until: Some(until), .. }) if year > *until => {
-                Err(refusal!("campaign.market", "The {name} was sold until the year {until}, and this is {year}"))
-            }
+            Some(Sale { since: Some(since), .. }) if year < *since => Err(refusal!(
+                "campaign.market",
+                "The {name} is sold from the year {since}, and this is {year}"
+            )),
+            Some(Sale { until: Some(until), .. }) if year > *until => Err(refusal!(
+                "campaign.market",
+                "The {name} was sold until the year {until}, and this is {year}"
+            )),
             Some(_) => Ok(()),
         }
     }
@@ -46,18 +49,29 @@ impl Order {
     pub(super) fn plan(&self, campaign: &Campaign, buyer: &Faction) -> Planned {
         match self {
             Self::BuyUnit { design, name, aboard } => buy(campaign, buyer, design, name.as_deref(), *aboard),
-            Self::RefitUnit { unit, design } => refit(campaign, buyer, campaign.free_unit(buyer.charter.id, *unit)?, design),
-            Self::BuyOptions { unit, options } => equip(campaign, buyer, campaign.free_unit(buyer.charter.id, *unit)?, options),
+            Self::RefitUnit { unit, design } => {
+                refit(campaign, buyer, campaign.free_unit(buyer.charter.id, *unit)?, design)
+            }
+            Self::BuyOptions { unit, options } => {
+                equip(campaign, buyer, campaign.free_unit(buyer.charter.id, *unit)?, options)
+            }
         }
     }
 }
 
-fn buy(campaign: &Campaign, buyer: &Faction, design: &str, name: Option<&str>, aboard: Option<UnitId>) -> Planned {
+fn buy(
+    campaign: &Campaign,
+    buyer: &Faction,
+    design: &str,
+    name: Option<&str>,
+    aboard: Option<UnitId>,
+) -> Planned {
     const RULE: RuleId = rule!("campaign.market");
     let (ware, faction, mut plan) = (campaign.setup.ware(design)?, buyer.charter.id, Plan::default());
     ware.check_sale(campaign.year, faction)?;
     campaign.check_room(faction, 1)?;
-    let id = campaign.fresh_ids(faction).next().ok_or_else(|| refusal!("campaign.roster", "No id is left"))?;
+    let id =
+        campaign.fresh_ids(faction).next().ok_or_else(|| refusal!("campaign.roster", "No id is left"))?;
     let unit = Unit { aboard, ..Unit::fresh(id, name, faction, ware)? };
     plan.charge(RULE, buyer, ware.price, format!("the purchase of {unit}"))?;
     campaign.check_embarked(&unit)?;
@@ -67,10 +81,14 @@ fn buy(campaign: &Campaign, buyer: &Faction, design: &str, name: Option<&str>, a
 
 fn refit(campaign: &Campaign, buyer: &Faction, unit: &Unit, design: &str) -> Planned {
     const RULE: RuleId = rule!("campaign.refit");
-    let (old, new, mut plan) = (campaign.setup.ware(&unit.design)?, campaign.setup.ware(design)?, Plan::default());
+    let (old, new, mut plan) =
+        (campaign.setup.ware(&unit.design)?, campaign.setup.ware(design)?, Plan::default());
     require!(buyer.charter.facility == Facility::Shipyard, "campaign.refit", "A refit needs a shipyard");
     require!(
-        old.id != new.id && old.design.is_some() && !unit.landed && (&old.ruleset, &old.class) == (&new.ruleset, &new.class),
+        old.id != new.id
+            && old.design.is_some()
+            && !unit.landed
+            && (&old.ruleset, &old.class) == (&new.ruleset, &new.class),
         "campaign.refit",
         "{unit} cannot become a {}: a refit is to another design of its own class, {}",
         new.name,

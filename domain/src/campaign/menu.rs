@@ -39,7 +39,8 @@ fn free_units(campaign: &Campaign, faction: SideId) -> impl Iterator<Item = (&Un
 }
 
 fn fighters(campaign: &Campaign, faction: SideId, ruleset: &str) -> Vec<UnitId> {
-    let able = free_units(campaign, faction).filter(|(_, ware)| ware.ruleset == ruleset && ware.design.is_some());
+    let able =
+        free_units(campaign, faction).filter(|(_, ware)| ware.ruleset == ruleset && ware.design.is_some());
     able.map(|(unit, _)| unit.id).collect()
 }
 
@@ -60,22 +61,35 @@ pub(super) fn of(campaign: &Campaign, faction: &Faction) -> Menu<Order, Campaign
     let mut choices: Vec<(&'static str, Order)> = vec![("round", round::Order::DeclareReady {}.into())];
     for battle in campaign.battles.iter().filter(|battle| battle.awaits(id)) {
         choices.push(("battle", result::Order::AcceptResult { battle: battle.id }.into()));
-        choices.extend(commitments(campaign, id, battle.id).into_iter().map(|order| ("battle", order.into())));
+        choices
+            .extend(commitments(campaign, id, battle.id).into_iter().map(|order| ("battle", order.into())));
     }
-    let on_sale: Vec<&Ware> = campaign.setup.wares.iter().filter(|ware| ware.check_sale(campaign.year, id).is_ok()).collect();
+    let on_sale: Vec<&Ware> =
+        campaign.setup.wares.iter().filter(|ware| ware.check_sale(campaign.year, id).is_ok()).collect();
     for (unit, ware) in free_units(campaign, id) {
         choices.extend(for_unit(campaign, unit, ware));
         let dearer = on_sale.iter().filter(|other| other.class == ware.class && other.price > ware.price);
-        if let Some(next) = dearer.min_by_key(|other| other.price).filter(|_| faction.charter.facility == Facility::Shipyard) {
-            choices.push(("refit", market::Order::RefitUnit { unit: unit.id, design: next.id.clone() }.into()));
+        if let Some(next) =
+            dearer.min_by_key(|other| other.price).filter(|_| faction.charter.facility == Facility::Shipyard)
+        {
+            choices
+                .push(("refit", market::Order::RefitUnit { unit: unit.id, design: next.id.clone() }.into()));
         }
     }
-    let buy = |ware: &&Ware| ("buy", market::Order::BuyUnit { design: ware.id.clone(), name: None, aboard: None }.into());
+    let buy = |ware: &&Ware| {
+        ("buy", market::Order::BuyUnit { design: ware.id.clone(), name: None, aboard: None }.into())
+    };
     choices.extend(on_sale.iter().map(buy));
 
     let offer = |ware: &Ware| {
         let Ware { id, ruleset, name, class, price, .. } = ware;
-        Offer { design: id.clone(), ruleset: ruleset.clone(), name: name.clone(), class: class.clone(), price: *price }
+        Offer {
+            design: id.clone(),
+            ruleset: ruleset.clone(),
+            name: name.clone(),
+            class: class.clone(),
+            price: *price,
+        }
     };
     Menu { choices, options: Some(Options::BuyUnit { market: on_sale.into_iter().map(offer).collect() }) }
 }
@@ -89,19 +103,27 @@ fn for_unit(campaign: &Campaign, unit: &Unit, ware: &Ware) -> Vec<(&'static str,
     choices.push(("landing", upkeep::Order::LandMarines { ship: id, parties: PLATOON }.into()));
 
     if unit.landed {
-        let ships = free_units(campaign, unit.faction).filter(|(_, other)| other.ruleset != ware.ruleset && other.design.is_some());
-        let embark = |(ship, _): (&Unit, _)| ("landing", upkeep::Order::EmbarkMarines { units: vec![id], ship: ship.id }.into());
+        let ships = free_units(campaign, unit.faction)
+            .filter(|(_, other)| other.ruleset != ware.ruleset && other.design.is_some());
+        let embark = |(ship, _): (&Unit, _)| {
+            ("landing", upkeep::Order::EmbarkMarines { units: vec![id], ship: ship.id }.into())
+        };
         choices.extend(ships.take(BERTHS_OFFERED).map(embark));
     } else if ware.design.is_none() {
         let ships = fighters(campaign, unit.faction, &ware.ruleset).into_iter().take(BERTHS_OFFERED);
         let berths: Vec<_> = if unit.aboard.is_some() { vec![None] } else { ships.map(Some).collect() };
-        choices.extend(berths.into_iter().map(|aboard| ("assign", transfer::Order::AssignUnit { unit: id, aboard }.into())));
+        choices.extend(
+            berths
+                .into_iter()
+                .map(|aboard| ("assign", transfer::Order::AssignUnit { unit: id, aboard }.into())),
+        );
     }
     choices
 }
 
 pub(super) fn of_organiser(campaign: &Campaign) -> Menu<Order, Campaign> {
-    let mut choices: Vec<(&'static str, Order)> = vec![("round", round::Order::AdvanceRound { year: None }.into())];
+    let mut choices: Vec<(&'static str, Order)> =
+        vec![("round", round::Order::AdvanceRound { year: None }.into())];
     for battle in &campaign.battles {
         if battle.is_contested() {
             choices.push(("ruling", result::Order::uphold(battle.id).into()));
@@ -112,9 +134,12 @@ pub(super) fn of_organiser(campaign: &Campaign) -> Menu<Order, Campaign> {
     }
     for arm in ARMS {
         let ids = campaign.factions.iter().map(|faction| faction.charter.id);
-        let able: Vec<SideId> = ids.filter(|&faction| !fighters(campaign, faction, arm.id()).is_empty()).collect();
+        let able: Vec<SideId> =
+            ids.filter(|&faction| !fighters(campaign, faction, arm.id()).is_empty()).collect();
         for (place, &first) in able.iter().enumerate() {
-            let schedule = |&second| muster::Order::ScheduleBattle { battle: Terms::plain(arm.id(), vec![first, second]) };
+            let schedule = |&second| muster::Order::ScheduleBattle {
+                battle: Terms::plain(arm.id(), vec![first, second]),
+            };
             choices.extend(able[place + 1..].iter().map(|second| ("schedule", schedule(second).into())));
         }
     }

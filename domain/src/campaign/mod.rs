@@ -103,7 +103,8 @@ impl Ruleset for Campaign {
     }
 
     fn cast(setup: &setup::Setup) -> Cast {
-        let chair = Side { id: organiser(), name: Some("the organiser".to_owned()), seats: vec![organiser().into()] };
+        let chair =
+            Side { id: organiser(), name: Some("the organiser".to_owned()), seats: vec![organiser().into()] };
         let factions = setup.factions.iter().map(state::Charter::side);
         Cast { sides: std::iter::once(chair).chain(factions).collect(), units: Default::default() }
     }

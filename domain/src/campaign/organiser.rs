@@ -90,8 +90,14 @@ impl Adjustment {
         let Self { faction, treasury, points, income, facility, .. } = *self;
         let held = campaign.faction(faction)?.treasury;
         check_words(&self.reason)?;
-        [treasury.unsigned_abs(), points.unsigned_abs(), income.unwrap_or(0)].into_iter().try_for_each(check_amount)?;
-        require!(held + i64::from(treasury) >= 0, "campaign.treasury", "The treasury of {faction} has only {held}");
+        [treasury.unsigned_abs(), points.unsigned_abs(), income.unwrap_or(0)]
+            .into_iter()
+            .try_for_each(check_amount)?;
+        require!(
+            held + i64::from(treasury) >= 0,
+            "campaign.treasury",
+            "The treasury of {faction} has only {held}"
+        );
         let newcomers = self.units.iter().filter(|draft| !campaign.units.contains_key(&draft.id)).count();
         if newcomers > 0 {
             campaign.check_room(faction, newcomers)?;
@@ -118,7 +124,8 @@ impl Adjustment {
             let (mut unit, mut change) = (draft.unit(&after, faction)?, Plan::default());
             after.check_fit_as_manned(&unit).and_then(|()| after.check_embarked(&unit))?;
             if after.units.contains_key(&unit.id) {
-                let Unit { name, landed, fought, repaired_in, .. } = after.free_unit(faction, unit.id)?.clone();
+                let Unit { name, landed, fought, repaired_in, .. } =
+                    after.free_unit(faction, unit.id)?.clone();
                 unit = Unit { name: draft.name.clone().unwrap_or(name), landed, fought, repaired_in, ..unit };
                 change.amend(RULE, unit, HOW);
             } else {
@@ -152,7 +159,9 @@ pub(crate) enum Event {
 
 pub(super) fn enrols(event: &super::Event) -> Option<Side> {
     match event {
-        super::Event::Organiser(Event::PlayerAdded { faction, seat }) => Some(Side { id: *faction, name: None, seats: vec![*seat] }),
+        super::Event::Organiser(Event::PlayerAdded { faction, seat }) => {
+            Some(Side { id: *faction, name: None, seats: vec![*seat] })
+        }
         super::Event::Organiser(Event::FactionAdded { faction }) => Some(faction.side()),
         _ => None,
     }
@@ -161,13 +170,17 @@ pub(super) fn enrols(event: &super::Event) -> Option<Side> {
 impl Event {
     pub(super) fn apply(&self, campaign: &mut Campaign) {
         match *self {
-            Self::PlayerAdded { faction, seat } => campaign.change_faction(faction, |faction| faction.charter.seats.push(seat)),
+            Self::PlayerAdded { faction, seat } => {
+                campaign.change_faction(faction, |faction| faction.charter.seats.push(seat))
+            }
             Self::FactionAdded { ref faction } => campaign.factions.push(faction.clone().into()),
-            Self::FactionAdjusted { faction, points, income, facility, .. } => campaign.change_faction(faction, |faction| {
-                faction.awarded = faction.awarded.saturating_add(points);
-                faction.charter.income = income.unwrap_or(faction.charter.income);
-                faction.charter.facility = facility.unwrap_or(faction.charter.facility);
-            }),
+            Self::FactionAdjusted { faction, points, income, facility, .. } => {
+                campaign.change_faction(faction, |faction| {
+                    faction.awarded = faction.awarded.saturating_add(points);
+                    faction.charter.income = income.unwrap_or(faction.charter.income);
+                    faction.charter.facility = facility.unwrap_or(faction.charter.facility);
+                })
+            }
         }
     }
 }
@@ -175,9 +188,13 @@ impl Event {
 impl Narrate for Order {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::AddPlayer(AddPlayer { faction, seat }) => format!("Add the seat {seat} to {}", cast.side(faction)),
+            Self::AddPlayer(AddPlayer { faction, seat }) => {
+                format!("Add the seat {seat} to {}", cast.side(faction))
+            }
             Self::AddFaction(AddFaction { faction }) => format!("Add the faction {}", faction.id),
-            Self::AdjustFaction(Adjustment { faction, .. }) => format!("Adjust the books of {}", cast.side(faction)),
+            Self::AdjustFaction(Adjustment { faction, .. }) => {
+                format!("Adjust the books of {}", cast.side(faction))
+            }
         }
     }
 }
@@ -188,7 +205,8 @@ impl Narrate for Event {
             Self::PlayerAdded { faction, seat } => format!("{} gains the seat {seat}", cast.side(faction)),
             Self::FactionAdded { faction } => format!("{} joins the campaign", faction.name),
             Self::FactionAdjusted { faction, reason, points, .. } => {
-                let points = if *points == 0 { String::new() } else { format!(", with {points:+} victory points") };
+                let points =
+                    if *points == 0 { String::new() } else { format!(", with {points:+} victory points") };
                 format!("The organiser adjusts the books of {}{points}: \"{reason}\"", cast.side(faction))
             }
         }

@@ -57,7 +57,12 @@ impl Plan {
     pub(super) fn forecast(&self, payer: SideId) -> Forecast {
         let cost = |(rule, posting): (&RuleId, &Posting)| match posting {
             Posting::TreasuryChanged { faction, amount, purpose } if *faction == payer && *amount < 0 => {
-                Some(Cost { rule: rule.clone(), label: purpose.clone(), amount: (-amount).to_string(), of: "points" })
+                Some(Cost {
+                    rule: rule.clone(),
+                    label: purpose.clone(),
+                    amount: (-amount).to_string(),
+                    of: "points",
+                })
             }
             _ => None,
         };
@@ -74,7 +79,9 @@ impl Plan {
                 Step::Announce(event) => campaign.emit(rule, event),
                 Step::Confide(_, secret) if is_open => campaign.emit(rule, secret),
                 Step::Confide(factions, secret) => {
-                    factions.into_iter().for_each(|faction| secrets.tell(faction, rule.clone(), secret.clone()));
+                    factions
+                        .into_iter()
+                        .for_each(|faction| secrets.tell(faction, rule.clone(), secret.clone()));
                 }
                 Step::Seal(audience, secret) => {
                     secrets.tell(audience, rule, secret);
@@ -101,6 +108,10 @@ pub(super) fn check_words(words: &str) -> Verdict {
 
 /// Checks a price, a payment or a score.
 pub(super) fn check_amount(amount: u32) -> Verdict {
-    require!(amount <= LARGEST_AMOUNT, "campaign.treasury", "An amount is at most {LARGEST_AMOUNT} points, not {amount}");
+    require!(
+        amount <= LARGEST_AMOUNT,
+        "campaign.treasury",
+        "An amount is at most {LARGEST_AMOUNT} points, not {amount}"
+    );
     Ok(())
 }

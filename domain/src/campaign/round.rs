@@ -29,15 +29,26 @@ pub(crate) enum Order {
 impl Order {
     pub(super) fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
         match *self {
-            Self::DeclareReady {} => Ok(Plan::of(RULE, Event::FactionReady { faction: campaign.faction_of(seat)?.charter.id })),
+            Self::DeclareReady {} => {
+                Ok(Plan::of(RULE, Event::FactionReady { faction: campaign.faction_of(seat)?.charter.id }))
+            }
             Self::EndCampaign {} => organiser::check_seat(seat).map(|()| Plan::default()),
             Self::AdvanceRound { year } => {
                 organiser::check_seat(seat)?;
-                let (now, is_new_year) = (campaign.year, campaign.round.is_multiple_of(campaign.setup.rounds_a_year));
+                let (now, is_new_year) =
+                    (campaign.year, campaign.round.is_multiple_of(campaign.setup.rounds_a_year));
                 let year = year.unwrap_or((now + u32::from(is_new_year)).min(LAST_YEAR));
-                require!((now..=LAST_YEAR).contains(&year), "campaign.round", "The next year is from {now} to {LAST_YEAR}");
+                require!(
+                    (now..=LAST_YEAR).contains(&year),
+                    "campaign.round",
+                    "The next year is from {now} to {LAST_YEAR}"
+                );
                 let is_last = campaign.round >= campaign.setup.rounds;
-                Ok(if is_last || year == now { Plan::default() } else { Plan::of(RULE, Event::YearBegan { year }) })
+                Ok(if is_last || year == now {
+                    Plan::default()
+                } else {
+                    Plan::of(RULE, Event::YearBegan { year })
+                })
             }
         }
     }
@@ -67,7 +78,9 @@ pub(super) fn open(resolution: &mut Resolution<'_>) -> Step<Flow> {
         plan.credit(rule!("campaign.income"), charter.id, charter.income.into(), "its income".to_owned());
     }
     for unit in campaign.units.values().filter(|unit| campaign.battle_of(unit.id).is_none()) {
-        if let Some((healed, _)) = campaign.serve(unit, Work::Heal).ok().filter(|(healed, _)| healed != unit.as_ref()) {
+        if let Some((healed, _)) =
+            campaign.serve(unit, Work::Heal).ok().filter(|(healed, _)| healed != unit.as_ref())
+        {
             plan.amend(rule!("campaign.healing"), healed, "has its wounded back on duty");
         }
     }
@@ -88,7 +101,9 @@ pub(crate) enum Event {
 impl Event {
     pub(super) fn apply(&self, campaign: &mut Campaign) {
         match *self {
-            Self::FactionReady { faction } => campaign.change_faction(faction, |faction| faction.ready = true),
+            Self::FactionReady { faction } => {
+                campaign.change_faction(faction, |faction| faction.ready = true)
+            }
             Self::YearBegan { year } => campaign.year = year,
         }
     }

@@ -25,7 +25,10 @@ pub(super) fn table(campaign: &Campaign) -> Vec<Rank> {
     let line = |Faction { charter, awarded, .. }: &Faction| {
         let (faction, name) = (charter.id, charter.name.clone());
         let mut rank = Rank { place: 0, faction, name, points: *awarded, won: 0, drawn: 0, lost: 0 };
-        let own = campaign.battles.iter().filter(|battle| battle.status == Status::Settled && battle.terms.factions.contains(&faction));
+        let own = campaign
+            .battles
+            .iter()
+            .filter(|battle| battle.status == Status::Settled && battle.terms.factions.contains(&faction));
         for (battle, result) in own.filter_map(|battle| Some((battle, battle.result.as_ref()?))) {
             let scored = result.scores.iter().filter(|score| score.side == faction);
             rank.points = scored.fold(rank.points, |points, score| points.saturating_add(score.points));
@@ -48,7 +51,10 @@ pub(super) fn table(campaign: &Campaign) -> Vec<Rank> {
 }
 
 pub(super) fn scores(campaign: &Campaign) -> Vec<Score> {
-    table(campaign).into_iter().map(|rank| Score { side: rank.faction, points: rank.points, grade: None }).collect()
+    table(campaign)
+        .into_iter()
+        .map(|rank| Score { side: rank.faction, points: rank.points, grade: None })
+        .collect()
 }
 
 pub(super) fn outcome(campaign: &Campaign, reason: &str) -> Outcome {

@@ -124,14 +124,19 @@ impl Campaign {
 
     pub(super) fn faction(&self, id: SideId) -> Result<&Faction, Refusal> {
         self.factions.iter().find(|faction| faction.charter.id == id).ok_or_else(|| {
-            let unknown = unknown("faction", id.as_ref(), self.factions.iter().map(|faction| faction.charter.id));
+            let unknown =
+                unknown("faction", id.as_ref(), self.factions.iter().map(|faction| faction.charter.id));
             refusal!("campaign.factions", "In this campaign {unknown}")
         })
     }
 
     /// The faction that a seat plays.
     pub(super) fn faction_of(&self, seat: Seat) -> Result<&Faction, Refusal> {
-        require!(seat.side != organiser(), "campaign.organiser", "That is a faction's order. The organiser can `adjust`");
+        require!(
+            seat.side != organiser(),
+            "campaign.organiser",
+            "That is a faction's order. The organiser can `adjust`"
+        );
         self.faction(seat.side)
     }
 
@@ -162,7 +167,11 @@ impl Campaign {
     pub(super) fn free_unit(&self, faction: SideId, id: UnitId) -> Result<&Unit, Refusal> {
         let unit = self.own_unit(faction, id)?;
         match self.battle_of(id) {
-            Some(battle) => Err(refusal!("campaign.commitment", "{unit} is in battle {} until that is settled", battle.id)),
+            Some(battle) => Err(refusal!(
+                "campaign.commitment",
+                "{unit} is in battle {} until that is settled",
+                battle.id
+            )),
             None => Ok(unit),
         }
     }

@@ -55,7 +55,11 @@ impl Order {
             Self::TransferUnit { unit, to } => {
                 let (unit, to) = (campaign.free_unit(from.id, unit)?, other(to)?);
                 plan.release(RULE, campaign, unit, format!("is given to {}", to.name));
-                plan.enlist(RULE, Unit { faction: to.id, aboard: None, ..unit.clone() }, format!("is given by {}", from.name));
+                plan.enlist(
+                    RULE,
+                    Unit { faction: to.id, aboard: None, ..unit.clone() },
+                    format!("is given by {}", from.name),
+                );
             }
             Self::TransferPoints { amount, to } => {
                 let to = other(to)?;
@@ -68,16 +72,27 @@ impl Order {
                 require!(unit.aboard != aboard, "campaign.passengers", "{unit} is there already");
                 let moved = Unit { aboard, ..unit.clone() };
                 campaign.check_embarked(&moved)?;
-                let how = campaign.check_berth(&moved)?.map_or("goes into reserve".to_owned(), |ship| format!("goes aboard {ship}"));
+                let how = campaign
+                    .check_berth(&moved)?
+                    .map_or("goes into reserve".to_owned(), |ship| format!("goes aboard {ship}"));
                 plan.amend(rule!("campaign.passengers"), moved, how);
             }
             Self::RenameUnit { unit, ref name } => {
                 let unit = campaign.free_unit(from.id, unit)?;
                 check_name(name)?;
-                plan.amend(rule!("campaign.roster"), Unit { name: name.clone(), ..unit.clone() }, format!("is the new name of {unit}"));
+                plan.amend(
+                    rule!("campaign.roster"),
+                    Unit { name: name.clone(), ..unit.clone() },
+                    format!("is the new name of {unit}"),
+                );
             }
             Self::DisbandUnit { unit } => {
-                plan.release(rule!("campaign.roster"), campaign, campaign.free_unit(from.id, unit)?, "is disbanded");
+                plan.release(
+                    rule!("campaign.roster"),
+                    campaign,
+                    campaign.free_unit(from.id, unit)?,
+                    "is disbanded",
+                );
             }
         }
         Ok(plan)

@@ -39,8 +39,13 @@ impl Order {
             Self::ResupplyUnit { unit } => resupply(campaign, owner, free(unit)?),
             Self::LandMarines { ship, parties } => land(campaign, owner, free(ship)?, *parties),
             Self::EmbarkMarines { units, ship } => {
-                let is_each_once = units.len() <= MOST_PARTS_NAMED && (0..units.len()).all(|place| !units[..place].contains(&units[place]));
-                require!(is_each_once, "campaign.landing", "Name at most {MOST_PARTS_NAMED} units, and each once");
+                let is_each_once = units.len() <= MOST_PARTS_NAMED
+                    && (0..units.len()).all(|place| !units[..place].contains(&units[place]));
+                require!(
+                    is_each_once,
+                    "campaign.landing",
+                    "Name at most {MOST_PARTS_NAMED} units, and each once"
+                );
                 embark(campaign, &units.iter().map(free).collect::<Result<Vec<_>, _>>()?, free(ship)?)
             }
         }
@@ -51,11 +56,16 @@ impl Order {
 fn repair_fee(campaign: &Campaign, owner: &Faction, unit: &Unit, level: RepairLevel) -> Result<u32, Refusal> {
     let (facility, fees) = (owner.charter.facility, campaign.setup.fees);
     let is_tender = |other: &Unit| {
-        campaign.setup.ware(&other.design).is_ok_and(|ware| ware.repairs) && campaign.battle_of(other.id).is_none()
+        campaign.setup.ware(&other.design).is_ok_and(|ware| ware.repairs)
+            && campaign.battle_of(other.id).is_none()
     };
     match level {
         RepairLevel::Tactical => {
-            require!(unit.fought, "campaign.repair", "{unit} has not fought since its last repair, so its crew can do no more");
+            require!(
+                unit.fought,
+                "campaign.repair",
+                "{unit} has not fought since its last repair, so its crew can do no more"
+            );
             Ok(0)
         }
         RepairLevel::Operational => {
@@ -64,27 +74,49 @@ fn repair_fee(campaign: &Campaign, owner: &Faction, unit: &Unit, level: RepairLe
             Ok(fees.operational)
         }
         RepairLevel::Strategic => {
-            require!(facility == Facility::Shipyard, "campaign.repair", "A strategic repair needs a shipyard");
+            require!(
+                facility == Facility::Shipyard,
+                "campaign.repair",
+                "A strategic repair needs a shipyard"
+            );
             Ok(fees.strategic)
         }
     }
 }
 
-fn repair(campaign: &Campaign, owner: &Faction, unit: &Unit, level: RepairLevel, first: &[String]) -> Planned {
+fn repair(
+    campaign: &Campaign,
+    owner: &Faction,
+    unit: &Unit,
+    level: RepairLevel,
+    first: &[String],
+) -> Planned {
     const RULE: RuleId = rule!("campaign.repair");
-    require!(unit.repaired_in != Some(campaign.round), "campaign.repair", "{unit} has been repaired in this round");
+    require!(
+        unit.repaired_in != Some(campaign.round),
+        "campaign.repair",
+        "{unit} has been repaired in this round"
+    );
     require!(first.len() <= MOST_PARTS_NAMED, "campaign.repair", "Name at most {MOST_PARTS_NAMED} parts");
     let price = campaign.setup.ware(&unit.design)?.fee(repair_fee(campaign, owner, unit, level)?);
     let ((repaired, _), mut plan) = (campaign.serve(unit, Work::Repair { level, first })?, Plan::default());
     require!(repaired != *unit, "campaign.repair", "{unit} has nothing that {level} repair would mend");
     plan.charge(RULE, owner, price, format!("the repair of {unit}"))?;
-    plan.amend(RULE, Unit { fought: false, repaired_in: Some(campaign.round), ..repaired }, format!("has its {level} repair"));
+    plan.amend(
+        RULE,
+        Unit { fought: false, repaired_in: Some(campaign.round), ..repaired },
+        format!("has its {level} repair"),
+    );
     Ok(plan)
 }
 
 fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Planned {
     const RULE: RuleId = rule!("campaign.resupply");
-    require!(!unit.landed, "campaign.resupply", "{unit} is a landing party, whose dead are replaced aboard ship");
+    require!(
+        !unit.landed,
+        "campaign.resupply",
+        "{unit} is a landing party, whose dead are replaced aboard ship"
+    );
     let ((supplied, _), mut plan) = (campaign.serve(unit, Work::Resupply)?, Plan::default());
     require!(supplied != *unit, "campaign.resupply", "{unit} is short of nothing");
     let price = campaign.setup.ware(&unit.design)?.fee(campaign.setup.fees.resupply);
@@ -96,13 +128,22 @@ fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Planned {
 impl Campaign {
     pub(super) fn check_marines(&self, design: &str) -> Verdict {
         let ware = self.setup.ware(design)?;
-        require!(ware.class == ground::TROOPS, "campaign.landing", "The {} is not a design of ground troops", ware.name);
+        require!(
+            ware.class == ground::TROOPS,
+            "campaign.landing",
+            "The {} is not a design of ground troops",
+            ware.name
+        );
         Ok(())
     }
 }
 
 fn land(campaign: &Campaign, owner: &Faction, ship: &Unit, parties: u32) -> Planned {
-    require!((1..=MOST_PARTIES_LANDED).contains(&parties), "campaign.landing", "Land from 1 to {MOST_PARTIES_LANDED} parties");
+    require!(
+        (1..=MOST_PARTIES_LANDED).contains(&parties),
+        "campaign.landing",
+        "Land from 1 to {MOST_PARTIES_LANDED} parties"
+    );
     let ((lightened, _), mut plan) = (campaign.serve(ship, Work::Land(parties))?, Plan::default());
     let platoons = ground::Condition::of_parties(parties);
     campaign.check_room(ship.faction, platoons.len())?;
@@ -119,7 +160,9 @@ fn embark(campaign: &Campaign, units: &[&Unit], ship: &Unit) -> Planned {
     let (mut platoons, mut plan) = (Vec::new(), Plan::default());
     for unit in units {
         let condition = wire::read(&wire::untagged(&unit.condition.0)).ok().filter(|_| unit.landed);
-        platoons.push(condition.ok_or_else(|| refusal!("campaign.landing", "{unit} was not landed from a ship"))?);
+        platoons.push(
+            condition.ok_or_else(|| refusal!("campaign.landing", "{unit} was not landed from a ship"))?,
+        );
         plan.strike_off(LANDING, unit, format!("goes back aboard {ship}"));
     }
     let parties = ground::Condition::parties(&platoons);

@@ -76,11 +76,15 @@ impl Creation {
         let (name, scenario, draft) = match source {
             Source::Setup(draft) => ("Untitled", None, draft),
             Source::Scenario(id) => {
-                let found = scenarios().iter().chain(super::sample_campaigns()).find(|scenario| scenario.id == id).ok_or_else(|| {
-                    let message =
-                        wire::unknown("scenario", id, scenarios().iter().map(|scenario| &scenario.id));
-                    Rejection::flaw("scenario", refusal!("game.name", "Among the shipped ones {message}"))
-                })?;
+                let found = scenarios()
+                    .iter()
+                    .chain(super::sample_campaigns())
+                    .find(|scenario| scenario.id == id)
+                    .ok_or_else(|| {
+                        let message =
+                            wire::unknown("scenario", id, scenarios().iter().map(|scenario| &scenario.id));
+                        Rejection::flaw("scenario", refusal!("game.name", "Among the shipped ones {message}"))
+                    })?;
                 (found.name.as_str(), Some(id.to_owned()), &found.setup)
             }
         };

@@ -109,10 +109,15 @@ impl Station {
 impl<R: Forces> Muster<'_, R> {
     /// Each contingent with its station. Those that the organiser has not placed are spread round `centre`,
     /// `radius` hexes out and facing it. With more than six sides, the seventh and eighth start halfway in.
-    pub(crate) fn stations(&self, centre: Hex, radius: usize) -> impl Iterator<Item = (&Contingent<R>, Station)> {
+    pub(crate) fn stations(
+        &self,
+        centre: Hex,
+        radius: usize,
+    ) -> impl Iterator<Item = (&Contingent<R>, Station)> {
         let spokes = self.contingents.len().clamp(1, 6);
         self.contingents.iter().enumerate().map(move |(place, contingent)| {
-            let (spoke, radius) = if place < 6 { (place * 6 / spokes, radius) } else { (place * 3, radius / 2) };
+            let (spoke, radius) =
+                if place < 6 { (place * 6 / spokes, radius) } else { (place * 3, radius / 2) };
             let way = Direction::E.turned(spoke as i32);
             let usual = Station { hex: centre.moved(way, radius), facing: way.turned(3) };
             (contingent, contingent.station.unwrap_or(usual))
@@ -133,7 +138,9 @@ pub(crate) enum Aftermath<C> {
 }
 
 /// How thorough a repair is (G17.13).
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum RepairLevel {
@@ -148,7 +155,10 @@ pub(crate) enum RepairLevel {
 /// What is done to a unit between battles.
 pub(crate) enum Work<'a, E> {
     /// Where the level cannot mend everything, the parts named in `first` come first.
-    Repair { level: RepairLevel, first: &'a [String] },
+    Repair {
+        level: RepairLevel,
+        first: &'a [String],
+    },
     /// Makes good its ammunition, its small craft and its dead.
     Resupply,
     /// Returns its wounded to duty.

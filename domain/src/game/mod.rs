@@ -16,8 +16,8 @@ mod creation;
 mod dice;
 mod dispute;
 mod event;
-mod guest;
 mod forces;
+mod guest;
 mod history;
 mod moderation;
 mod odds;
@@ -41,10 +41,10 @@ pub use creation::{Creation, Parent, Source};
 pub use dice::{DiceKeys, DiceMode};
 pub use dispute::Dispute;
 pub(crate) use event::{GameEvent, listed};
-pub(crate) use guest::{Guest, GuestMut};
 pub(crate) use forces::{
     Aftermath, Contingent, Forces, Goods, Muster, RepairLevel, Served, Station, Veteran, Work,
 };
+pub(crate) use guest::{Guest, GuestMut};
 pub use history::{Game, Unreadable};
 pub(crate) use ids::Slug;
 pub use ids::{BadId, SeatId, SideId, UnitId};

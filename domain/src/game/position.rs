@@ -139,8 +139,18 @@ impl Position {
         let (created_at, parent) = (body.at, parent.map(|parent| *parent));
         let opening_entries =
             parent.as_ref().map_or(cast.sides.len() as u64 + 1, |parent| parent.inherited).saturating_add(1);
-        let charter =
-            Charter { id: game, name, created_at, scenario, umpire, dice, setup, parent, cast, opening_entries };
+        let charter = Charter {
+            id: game,
+            name,
+            created_at,
+            scenario,
+            umpire,
+            dice,
+            setup,
+            parent,
+            cast,
+            opening_entries,
+        };
         let dice = Dice::new(charter.dice.mode);
         Ok(Self {
             seq: 1,
@@ -236,6 +246,14 @@ impl Position {
         self.charter.cast.seats().filter(|seat| !self.line.conceded.contains(&seat.side))
     }
 
+    pub(crate) fn cast(&self) -> &Cast {
+        &self.charter.cast
+    }
+
+    pub(crate) fn has_fair_dice_from(&self, keys: &super::DiceKeys) -> bool {
+        self.charter.dice == DiceTerms::new(DiceMode::Fair, keys)
+    }
+
     /// The ruleset's own state, if that is an `R`.
     pub(crate) fn state<R: super::Ruleset>(&self) -> Option<&R> {
         (self.line.board.as_ref() as &dyn std::any::Any).downcast_ref()
@@ -256,7 +274,9 @@ impl Position {
         match self.result {
             Some(_) => Status::Finished,
             None if self.seats.iter().all(|seat| seat.claimed) => Status::Running,
-            None if self.seats.iter().any(|seat| seat.claimed && self.is_moderator(seat.seat)) => Status::Running,
+            None if self.seats.iter().any(|seat| seat.claimed && self.is_moderator(seat.seat)) => {
+                Status::Running
+            }
             None => Status::Open,
         }
     }

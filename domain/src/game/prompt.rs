@@ -114,8 +114,11 @@ impl Position {
     }
 
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {
-        let Pending { id, stage, orders, roll, .. } =
-            self.line.pending.as_ref().filter(|open| open.seats.contains(&seat) || self.moderator().is_some())?;
+        let Pending { id, stage, orders, roll, .. } = self
+            .line
+            .pending
+            .as_ref()
+            .filter(|open| open.seats.contains(&seat) || self.moderator().is_some())?;
         let board = &self.line.board;
         let (kind, rule, offer, given) = if roll.is_some() {
             let choices = vec![("default", GameCommand::RollDice {}.into())];

@@ -60,7 +60,7 @@ impl Game {
         self.bodies().iter().find(|body| body.turn == turn)?;
         let now = self.now();
         let start =
-            turn.checked_sub(1).map_or(Some(now.charter.opening_entries()), |last| now.end_of_turn(last));
+            turn.checked_sub(1).map_or(Some(now.charter.opening_entries), |last| now.end_of_turn(last));
         let end = now.end_of_turn(turn);
         let view = |seq: Option<u64>| self.at(seq.unwrap_or(now.seq())).map(|then| then.view(viewer));
         let (before, after) = (view(start)?, view(end)?);

@@ -29,7 +29,11 @@ pub(crate) fn check_sides(sides: Vec<Side>, flaws: &mut Flaws) -> Vec<Side> {
 }
 
 /// The same, for a ruleset with its own limits.
-pub(crate) fn check_so_many_sides(mut sides: Vec<Side>, limits: RangeInclusive<usize>, flaws: &mut Flaws) -> Vec<Side> {
+pub(crate) fn check_so_many_sides(
+    mut sides: Vec<Side>,
+    limits: RangeInclusive<usize>,
+    flaws: &mut Flaws,
+) -> Vec<Side> {
     if !limits.contains(&sides.len()) {
         let (least, most) = limits.into_inner();
         flaws.add("sides", refusal!("game.seats", "A game has {least} to {most} sides, not {}", sides.len()));

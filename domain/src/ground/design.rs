@@ -173,12 +173,13 @@ pub(super) fn standard() -> &'static [Design] {
 }
 
 /// A standard design, as the list of designs shows it.
-#[derive(Serialize, ToSchema)]
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Listing {
-    id: DesignId,
-    name: String,
+    pub(super) id: DesignId,
+    pub(super) name: String,
     /// It can be copied into a setup's `designs`, and changed there.
-    chart: Design,
+    pub(super) chart: Design,
 }
 
 pub(super) fn listings() -> &'static [Listing] {

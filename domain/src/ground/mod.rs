@@ -30,6 +30,7 @@ mod setup;
 mod shipboard;
 mod transport;
 mod unit;
+mod veteran;
 mod victory;
 mod view;
 mod wording;
@@ -40,6 +41,7 @@ pub(crate) use design::{DesignId, FULL_STRENGTH};
 pub(crate) use hosted::{Boarding, People, Recruits};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+pub(crate) use veteran::{Condition, TROOPS};
 pub(crate) use wording::soldiers;
 
 use crate::game::{

@@ -8,7 +8,7 @@ use super::{Battle, Resolution, hand_to_hand, shipboard};
 use crate::game::{Cast, Flow, Narrate, Outcome, Score, SideId, Step};
 use crate::hex::Hex;
 
-const MAJOR_POINTS: i32 = 8;
+pub(super) const MAJOR_POINTS: i32 = 8;
 const RAID_POINTS: i32 = 5;
 const OBJECTIVE_POINTS: i32 = 10;
 

@@ -6,8 +6,8 @@ mod reading;
 mod union;
 mod vocabulary;
 
-pub use documents::{Design, OddsQuery, Options, Setup, SetupDraft, View};
 pub(crate) use documents::{Absent, Condition, Extras, json, tagged, untagged};
+pub use documents::{Design, OddsQuery, Options, Setup, SetupDraft, View};
 pub use reading::{Malformed, read, unknown};
 pub(crate) use union::{Tags, read_tagged, unknown_tag};
 pub use vocabulary::Vocabulary;

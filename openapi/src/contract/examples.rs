@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use chrono::DateTime;
 use serde_json::{Value, json};
 use umpire_domain::{
-    Body, Command, Creation, DiceKeys, Game, Input, SeatId, Source, Trail, Viewer, audit_dice, audit_rules,
-    designs, odds, read, rules, scenarios,
+    Body, Command, Creation, DiceKeys, Game, Input, SeatId, Source, Trail, Viewer, audit_dice, audit_results,
+    audit_rules, designs, odds, read, rules, scenarios,
 };
 
 use super::to_json;
@@ -16,6 +16,8 @@ use crate::{Operation, reply};
 
 const GAME: &str = "5f0c1d9e7b3a4c268e41";
 const SCENARIO: &str = "boarding";
+const CAMPAIGN: &str = "ember-marches";
+const FLAGSHIP: &str = "resolute";
 const COMPLAINT: &str = "We agreed on other forces.";
 const LEGAL: &str = "the example game is legal";
 
@@ -30,20 +32,28 @@ pub(super) struct Examples {
 }
 
 impl Examples {
-    pub(super) fn played() -> Self {
+    pub(super) fn of_a_game() -> Self {
+        Self::played(SCENARIO, &json!({ "type": "open_dispute", "from": 1, "to": 3, "statement": COMPLAINT }))
+    }
+
+    pub(super) fn of_a_campaign() -> Self {
+        Self::played(CAMPAIGN, &json!({ "type": "rename_unit", "unit": FLAGSHIP, "name": "Dauntless" }))
+    }
+
+    /// The first seat to be waited for sends the `opening` command, and then its default order.
+    fn played(scenario: &str, opening: &Value) -> Self {
         let (keys, at) =
             (DiceKeys::from_seed([7; 32]), DateTime::from_timestamp(1_798_192_800, 0).expect(LEGAL));
         let creation = Creation { id: GAME.to_owned(), ..Creation::default() };
-        let opening = creation.begin(Source::Scenario(SCENARIO), &BTreeMap::new(), &keys, at).expect(LEGAL);
-        let mut game = Game::replay(opening).expect(LEGAL);
+        let created = creation.begin(Source::Scenario(scenario), &BTreeMap::new(), &keys, at).expect(LEGAL);
+        let mut game = Game::replay(created).expect(LEGAL);
         let play = |game: &mut Game, input| game.extend(game.decide(input, &keys, at).expect(LEGAL));
 
         for seat in game.now().waiting_for() {
             play(&mut game, Input::Claim { seat, name: None, entropy: Some(format!("the dice of {seat}")) });
         }
         let seat = game.now().waiting_for()[0];
-        let complaint = json!({ "type": "open_dispute", "from": 1, "to": 3, "statement": COMPLAINT });
-        play(&mut game, Input::Command { seat, command: read(&complaint).expect(LEGAL) });
+        play(&mut game, Input::Command { seat, command: read(opening).expect(LEGAL) });
 
         let order = game.now().prompt(Some(seat)).decision.expect(LEGAL).choices.remove(0).command;
         let (before, preview) = (game.now().seq(), game.preview(seat, &order).into());
@@ -52,8 +62,9 @@ impl Examples {
     }
 
     pub(super) fn request(&self, operation: Operation) -> Value {
-        match operation {
+        match operation.for_games() {
             Operation::CreateGame => json!({ "scenario": SCENARIO }),
+            Operation::CreateCampaign => json!({ "scenario": CAMPAIGN }),
             Operation::ClaimSeat => {
                 json!({ "invite": made_up(1, 24), "name": "Raider", "entropy": "any random text" })
             }
@@ -73,8 +84,8 @@ impl Examples {
         let created =
             |seats| to_json(&reply::GameCreated { id: GAME.to_owned(), host_token: made_up(2, 24), seats });
         let alone = |one: Operation| json!({ "items": [self.reply(one)] });
-        match operation {
-            Op::CreateGame | Op::ForkGame => {
+        match operation.for_games() {
+            Op::CreateGame | Op::CreateCampaign | Op::ForkGame => {
                 created(now.seats().iter().map(|seat| invitation(seat.seat)).collect())
             }
             Op::ImportGame => created(Vec::new()),
@@ -93,7 +104,7 @@ impl Examples {
                 to_json(&reply::GameState { seq: now.seq(), turn: now.turn(), dice: now.dice(), state })
             }
             Op::GetLog | Op::StreamLog => {
-                to_json(&reply::LogPage { items: vec![self.entry(5)], next: Some(5) })
+                to_json(&reply::LogPage { items: vec![self.entry(self.before)], next: Some(self.before) })
             }
             Op::GetTurn => to_json(&self.game.report(1, Viewer::Spectator)),
             Op::GetCheckpoint | Op::ExportGame => {
@@ -117,12 +128,19 @@ impl Examples {
                 version: env!("CARGO_PKG_VERSION"),
                 key: made_up(5, 32),
             }),
+            Op::GetStandings => json!({ "items": now.chronicle().expect(LEGAL).standings() }),
+            Op::GetServiceRecord => {
+                json!({ "items": self.game.service_record(FLAGSHIP.parse().expect(LEGAL), Viewer::Omniscient) })
+            }
+            shared => unreachable!("{shared} has the example of the game's operation"),
         }
     }
 
     pub(super) fn text(&self, operation: Operation) -> String {
-        match operation {
-            Operation::StreamLog => format!("id: 5\ndata: {}\n\n", to_json(&self.entry(5))),
+        match operation.for_games() {
+            Operation::StreamLog => {
+                format!("id: {}\ndata: {}\n\n", self.before, to_json(&self.entry(self.before)))
+            }
             Operation::GetTurn => self.game.report(1, Viewer::Spectator).expect(LEGAL).to_string(),
             _ => format!(
                 "{}\n…\n{}\n",
@@ -146,6 +164,7 @@ impl Examples {
             chain: Trail::default().finding(&span),
             dice: audit_dice(&open, Some(&self.keys)).finding(&span),
             rules: audit_rules(bodies, Some(&self.keys)).finding(&span),
+            results: self.game.now().is_campaign().then(|| audit_results(&open, &[]).finding(&span)),
         }
     }
 }

@@ -20,11 +20,13 @@ const DESCRIPTION: &str = "A rules referee for tabletop space wargames. Create a
 /// # Panics
 /// When two types have one schema name, which any test of the contract finds.
 pub fn contract() -> Value {
-    let (mut schemas, examples) = (Schemas::of_the_domain(), Examples::played());
+    let (mut schemas, game, campaign) =
+        (Schemas::of_the_domain(), Examples::of_a_game(), Examples::of_a_campaign());
     let mut paths = Map::new();
     for &operation in Operation::ALL {
         let path = paths.entry(operation.path()).or_insert(json!({}));
-        path[operation.method().to_lowercase()] = paths::describe(operation, &mut schemas, &examples);
+        let examples = if operation.is_for_campaigns() { &campaign } else { &game };
+        path[operation.method().to_lowercase()] = paths::describe(operation, &mut schemas, examples);
     }
     let paths = Value::Object(paths);
     json!({

@@ -13,7 +13,7 @@ use crate::{Operation, Problem, query, reply, request};
 pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &Examples) -> Value {
     use Operation as Op;
     let it = Description::new(operation, schemas, examples);
-    let it = match operation {
+    let it = match operation.for_games() {
         Op::CreateGame => it.takes::<request::CreateGame>().repeatable().gives::<reply::GameCreated>(201),
         Op::ListGames => it.asks::<query::Games>().gives::<reply::GamePage>(200),
         Op::ImportGame => {
@@ -56,6 +56,12 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
         Op::GetDesign => it.gives::<Design>(200),
         Op::GetOdds => it.takes::<OddsQuery>().gives::<Odds>(200),
         Op::GetHealth => it.gives::<reply::Health>(200),
+        Op::CreateCampaign => {
+            it.takes::<request::CreateCampaign>().repeatable().gives::<reply::GameCreated>(201)
+        }
+        Op::GetStandings => it.gives::<reply::Standings>(200),
+        Op::GetServiceRecord => it.gives::<reply::ServiceRecord>(200),
+        shared => unreachable!("{shared} is described as the game's operation is"),
     };
     it.json
 }
@@ -71,16 +77,17 @@ impl<'a> Description<'a> {
     fn new(operation: Operation, schemas: &'a mut Schemas, examples: &'a Examples) -> Self {
         let lines: Vec<&str> = operation.documentation().iter().map(|line| line.trim()).collect();
         let problem = json!({ "application/problem+json": { "schema": schemas.add::<Problem>() } });
-        let tag = if operation.path().starts_with("/v1/games") { "games" } else { "reference" };
+        let tag = operation.path().split('/').nth(2).filter(|shelf| ["games", "campaigns"].contains(shelf));
         let mut json = json!({
             "operationId": operation.to_string(),
             "summary": lines[0].trim_end_matches('.'),
             "description": lines.join(" "),
-            "tags": [tag],
+            "tags": [tag.unwrap_or("reference")],
             "parameters": operation.path().split('/').filter_map(path_parameter).collect::<Vec<_>>(),
             "responses": { "default": { "description": "Why the request failed.", "content": problem } },
         });
-        if operation.path().starts_with("/v1/games/{id}") && operation != Operation::ClaimSeat {
+        if tag.is_some() && operation.path().contains("{id}") && operation.for_games() != Operation::ClaimSeat
+        {
             json["security"] = json!([{}, { "token": [] }]);
         }
         Self { operation, schemas, examples, json }

@@ -56,6 +56,7 @@ pub struct Step {
     pub preview: Option<Value>,
     pub odds: Option<Value>,
     pub fork: Option<u64>,
+    pub battle: Option<u64>,
     pub refused: Option<String>,
     pub saying: Option<String>,
     pub reply: Option<Value>,
@@ -79,7 +80,9 @@ impl Step {
 pub struct Case {
     pub name: String,
     pub rules: Vec<String>,
-    /// The body of `POST /v1/games`.
+    /// `games` or `campaigns`.
+    pub shelf: &'static str,
+    /// The body of the request that creates it.
     pub request: Value,
     pub flaws: Option<Value>,
     pub dice: DiceLists,
@@ -122,8 +125,13 @@ fn cases(ruleset: &str, defaults: &Path, file: &Path) -> Result<Vec<Case>, Strin
             return Err(format!("the case \"{name}\" asserts nothing"));
         }
 
-        let mut request =
-            json!({ "dice": "entered", "umpire": true, "designs": designs.unwrap_or(json!({})) });
+        let (shelf, mut request) = match ruleset {
+            "campaign" => ("campaigns", json!({})),
+            _ => (
+                "games",
+                json!({ "dice": "entered", "umpire": true, "designs": designs.unwrap_or(json!({})) }),
+            ),
+        };
         if let Some(scenario) = scenario {
             request["scenario"] = scenario.into();
         } else {
@@ -131,7 +139,7 @@ fn cases(ruleset: &str, defaults: &Path, file: &Path) -> Result<Vec<Case>, Strin
             [&defaults.setup, &file.setup, &setup].iter().for_each(|layer| lay(&mut request["setup"], layer));
         }
         lay(&mut request, &game);
-        Ok(Case { name, rules, request, flaws, dice, idle_dice: idle_dice.clone(), play, last })
+        Ok(Case { name, rules, shelf, request, flaws, dice, idle_dice: idle_dice.clone(), play, last })
     };
     file.case.into_iter().map(case).collect()
 }

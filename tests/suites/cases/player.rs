@@ -15,14 +15,14 @@ type Checked<T = ()> = Result<T, String>;
 const PATIENCE: usize = 3000;
 
 pub fn play(client: &Client, case: Case) -> Checked {
-    let created = client.post("/v1/games", &case.request);
+    let created = client.post(&format!("/v1/{}", case.shelf), &case.request);
     let mut cited = BTreeSet::new();
     if let Some(flaws) = &case.flaws {
         let problem = created.problem(422, "invalid_setup");
         matches(flaws, &problem["problems"])?;
         gather_rules(&problem, &mut cited);
     } else {
-        let table = Table::claim(client, &created.ok());
+        let table = Table::claim_on(case.shelf, client, &created.ok());
         let mut player = Player {
             table,
             dice: Dice::new(case.idle_dice.clone()),
@@ -73,7 +73,10 @@ impl Player {
     }
 
     fn overseer(&self) -> &'static str {
-        if self.table.tokens.contains_key("umpire") { "umpire" } else { "host" }
+        ["umpire", "organiser"]
+            .into_iter()
+            .find(|seat| self.table.tokens.contains_key(*seat))
+            .unwrap_or("host")
     }
 
     fn decision(&self, seat: &str) -> Value {
@@ -98,6 +101,24 @@ impl Player {
     }
 
     fn step(&mut self, step: &Step) -> Checked {
+        if let Some(battle) = step.battle {
+            return self.step_in_battle(battle, step);
+        }
+        self.play_step(step)
+    }
+
+    /// Plays a step in the game of one of the campaign's battles.
+    fn step_in_battle(&mut self, battle: u64, step: &Step) -> Checked {
+        let game = self.table.battle(battle);
+        let campaign = std::mem::replace(&mut self.table, game);
+        self.decisions.take();
+        let outcome = self.play_step(step);
+        (self.table, self.has_answered) = (campaign, false);
+        self.decisions.take();
+        outcome
+    }
+
+    fn play_step(&mut self, step: &Step) -> Checked {
         self.dice.add(&step.dice);
         let speaks_of_dice =
             |order: &Value| order["type"].as_str().is_some_and(|kind| kind.ends_with("_dice"));

@@ -158,7 +158,10 @@ impl<R: Forces> Arm for Of<R> {
 
 impl Campaign {
     /// A unit's ruleset, and the unit as that takes it.
-    pub(super) fn enlisted<'a>(&'a self, unit: &'a Unit) -> Result<(&'static dyn Arm, Enlisted<'a>), Refusal> {
+    pub(super) fn enlisted<'a>(
+        &'a self,
+        unit: &'a Unit,
+    ) -> Result<(&'static dyn Arm, Enlisted<'a>), Refusal> {
         let ware = self.setup.ware(&unit.design)?;
         Ok((arm(&ware.ruleset)?, Enlisted { unit, design: ware.design.as_ref() }))
     }

@@ -20,7 +20,10 @@ pub(in crate::campaign) struct Array<'a> {
 
 impl Campaign {
     /// The battle's setup, once its ruleset has passed it.
-    pub(in crate::campaign) fn draft(&self, Array { arm, field, sides }: Array<'_>) -> Result<SetupDraft, Refusal> {
+    pub(in crate::campaign) fn draft(
+        &self,
+        Array { arm, field, sides }: Array<'_>,
+    ) -> Result<SetupDraft, Refusal> {
         let design = designs().iter().find(|design| design.id() == arm.stand_in());
         let stand_in = |(place, (side, ..)): (usize, &(Side, _, _))| {
             let id = format!("stand-in-{place}").parse().expect("a valid id");
@@ -33,7 +36,8 @@ impl Campaign {
             let enlisted = units.iter().map(|&(seat, unit)| Ok((seat, self.enlisted(unit)?.1)));
             let mut units = enlisted.collect::<Result<Vec<_>, Refusal>>()?;
             if units.is_empty() {
-                units.push((side.seats.first().copied().unwrap_or(side.id.into()), Enlisted { unit, design }));
+                units
+                    .push((side.seats.first().copied().unwrap_or(side.id.into()), Enlisted { unit, design }));
             }
             let seats: BTreeSet<SeatId> = units.iter().map(|(seat, _)| *seat).collect();
             cast.push(Side { seats: seats.into_iter().collect(), ..side.clone() });
@@ -48,7 +52,11 @@ impl Campaign {
     }
 
     /// Refuses a unit that could not take the field with these passengers.
-    pub(in crate::campaign) fn check_fit<'a>(&self, unit: &'a Unit, passengers: impl Iterator<Item = &'a Unit>) -> Verdict {
+    pub(in crate::campaign) fn check_fit<'a>(
+        &self,
+        unit: &'a Unit,
+        passengers: impl Iterator<Item = &'a Unit>,
+    ) -> Verdict {
         let (arm, enlisted) = self.enlisted(unit)?;
         if enlisted.design.is_none() {
             return arm.condition(Some(&unit.condition)).map(drop);
@@ -86,7 +94,10 @@ fn refusal(rejection: Rejection) -> Refusal {
         Rejection::Malformed(fault) => refusal!("campaign.battle", "{fault}"),
         Rejection::Flawed(flaws) => {
             let details: Vec<&str> = flaws.iter().map(|flaw| flaw.detail.as_str()).collect();
-            Refusal::new(flaws.first().map_or(rule!("campaign.battle"), |flaw| flaw.rule.clone()), details.join("; "))
+            Refusal::new(
+                flaws.first().map_or(rule!("campaign.battle"), |flaw| flaw.rule.clone()),
+                details.join("; "),
+            )
         }
     }
 }

@@ -56,13 +56,34 @@ pub(crate) struct UnitDraft {
 }
 
 impl Unit {
-    pub(in crate::campaign) fn new(id: UnitId, name: String, faction: SideId, design: &str, condition: Condition) -> Self {
+    pub(in crate::campaign) fn new(
+        id: UnitId,
+        name: String,
+        faction: SideId,
+        design: &str,
+        condition: Condition,
+    ) -> Self {
         let design = design.to_owned();
-        Self { id, name, faction, design, condition, aboard: None, landed: false, fought: false, repaired_in: None }
+        Self {
+            id,
+            name,
+            faction,
+            design,
+            condition,
+            aboard: None,
+            landed: false,
+            fought: false,
+            repaired_in: None,
+        }
     }
 
     /// One that is just built.
-    pub(in crate::campaign) fn fresh(id: UnitId, name: Option<&str>, faction: SideId, ware: &Ware) -> Result<Self, Refusal> {
+    pub(in crate::campaign) fn fresh(
+        id: UnitId,
+        name: Option<&str>,
+        faction: SideId,
+        ware: &Ware,
+    ) -> Result<Self, Refusal> {
         let name = name.map_or_else(|| format!("{:.50} {id}", ware.name), str::to_owned);
         check_name(&name)?;
         Ok(Self::new(id, name, faction, &ware.id, arm(&ware.ruleset)?.condition(None)?))
@@ -73,13 +94,21 @@ impl UnitDraft {
     pub(in crate::campaign) fn unit(&self, campaign: &Campaign, faction: SideId) -> Result<Unit, Refusal> {
         let ware = campaign.setup.ware(&self.design)?;
         let condition = arm(&ware.ruleset)?.condition(self.condition.as_ref())?;
-        Ok(Unit { condition, aboard: self.aboard, ..Unit::fresh(self.id, self.name.as_deref(), faction, ware)? })
+        Ok(Unit {
+            condition,
+            aboard: self.aboard,
+            ..Unit::fresh(self.id, self.name.as_deref(), faction, ware)?
+        })
     }
 }
 
 /// Checks the seats that a faction would gain, besides those that it `has`.
 pub(in crate::campaign) fn check_seats(campaign: &Campaign, has: usize, seats: &[SeatId]) -> Verdict {
-    require!(has + seats.len() <= MOST_SEATS, "campaign.factions", "A faction has at most {MOST_SEATS} seats");
+    require!(
+        has + seats.len() <= MOST_SEATS,
+        "campaign.factions",
+        "A faction has at most {MOST_SEATS} seats"
+    );
     let reserved = [organiser().into(), SeatId::umpire(), SeatId::service()];
     seats.iter().enumerate().try_for_each(|(place, seat)| {
         require!(!reserved.contains(seat), "campaign.factions", "No player can have the seat `{seat}`");
@@ -91,9 +120,15 @@ pub(in crate::campaign) fn check_seats(campaign: &Campaign, has: usize, seats: &
 impl FactionDraft {
     fn check_id(&self, campaign: &Campaign) -> Verdict {
         let id = self.id;
-        require!(campaign.factions.len() < MOST_FACTIONS, "campaign.factions", "A campaign has at most {MOST_FACTIONS} factions");
         require!(
-            id.as_ref().len() <= LONGEST_FACTION_ID && id != organiser() && SeatId::from(id) != SeatId::umpire(),
+            campaign.factions.len() < MOST_FACTIONS,
+            "campaign.factions",
+            "A campaign has at most {MOST_FACTIONS} factions"
+        );
+        require!(
+            id.as_ref().len() <= LONGEST_FACTION_ID
+                && id != organiser()
+                && SeatId::from(id) != SeatId::umpire(),
             "campaign.factions",
             "A faction's id has at most {LONGEST_FACTION_ID} characters, and is not `organiser` or `umpire`"
         );
@@ -101,7 +136,12 @@ impl FactionDraft {
     }
 
     /// Checks it as the next faction of a campaign, and gives the postings that open its books.
-    pub(in crate::campaign) fn found(&self, campaign: &Campaign, field: &str, flaws: &mut Flaws) -> (Charter, Plan) {
+    pub(in crate::campaign) fn found(
+        &self,
+        campaign: &Campaign,
+        field: &str,
+        flaws: &mut Flaws,
+    ) -> (Charter, Plan) {
         let charter = Charter {
             id: self.id,
             name: self.name.clone().unwrap_or_else(|| self.id.to_string()),
@@ -110,7 +150,8 @@ impl FactionDraft {
             facility: self.facility,
             marines: self.marines.as_deref().unwrap_or(USUAL_MARINES).to_owned(),
         };
-        let mut check = |name: &str, verdict: Verdict| flaws.check(format!("{field}.{name}"), verdict).is_some();
+        let mut check =
+            |name: &str, verdict: Verdict| flaws.check(format!("{field}.{name}"), verdict).is_some();
         let is_sound = [
             check("id", self.check_id(campaign)),
             check("name", check_name(&charter.name)),
@@ -121,7 +162,12 @@ impl FactionDraft {
             check("units", campaign.check_room(self.id, self.units.len())),
         ];
         let mut plan = Plan::default();
-        plan.credit(rule!("campaign.factions"), self.id, self.treasury.into(), "its opening treasury".to_owned());
+        plan.credit(
+            rule!("campaign.factions"),
+            self.id,
+            self.treasury.into(),
+            "its opening treasury".to_owned(),
+        );
         if is_sound.contains(&false) {
             return (charter, plan);
         }

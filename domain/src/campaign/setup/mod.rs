@@ -92,7 +92,10 @@ impl Draft {
         };
         setup.check_limits(&mut flaws);
         if !(2..=MOST_FACTIONS).contains(&self.factions.len()) {
-            flaws.add("factions", refusal!("campaign.factions", "A campaign starts with 2 to {MOST_FACTIONS} factions"));
+            flaws.add(
+                "factions",
+                refusal!("campaign.factions", "A campaign starts with 2 to {MOST_FACTIONS} factions"),
+            );
         }
         if !flaws.is_empty() {
             return Err(flaws);
@@ -123,8 +126,11 @@ impl Draft {
 
 impl Setup {
     fn check_limits(&self, flaws: &mut Flaws) {
-        let calendar =
-            [("year", self.year, LAST_YEAR), ("rounds", self.rounds, MOST_TURNS), ("rounds_a_year", self.rounds_a_year, MOST_TURNS)];
+        let calendar = [
+            ("year", self.year, LAST_YEAR),
+            ("rounds", self.rounds, MOST_TURNS),
+            ("rounds_a_year", self.rounds_a_year, MOST_TURNS),
+        ];
         for (field, _, most) in calendar.into_iter().filter(|(_, value, most)| !(1..=*most).contains(value)) {
             flaws.add(field, refusal!("campaign.round", "This is from 1 to {most}"));
         }

@@ -76,7 +76,11 @@ impl Setup {
 }
 
 fn no_such_design(id: &str, wares: &[Ware]) -> Refusal {
-    refusal!("campaign.market", "In this campaign {}", unknown("design", id, wares.iter().map(|ware| &ware.id)))
+    refusal!(
+        "campaign.market",
+        "In this campaign {}",
+        unknown("design", id, wares.iter().map(|ware| &ware.id))
+    )
 }
 
 impl Ware {
@@ -99,25 +103,42 @@ impl Ware {
 fn shipped() -> &'static [Ware] {
     static WARES: LazyLock<Vec<Ware>> = LazyLock::new(|| {
         let years: BTreeMap<String, u32> = data::file("campaign/years");
-        let passengers =
-            ARMS.iter().flat_map(|arm| arm.passengers().into_iter().map(|goods| Ware::new(arm.id(), goods, None)));
-        let dated = |ware: Ware| Ware { sale: Some(Sale { since: years.get(&ware.id).copied(), ..Sale::default() }), ..ware };
+        let passengers = ARMS
+            .iter()
+            .flat_map(|arm| arm.passengers().into_iter().map(|goods| Ware::new(arm.id(), goods, None)));
+        let dated = |ware: Ware| Ware {
+            sale: Some(Sale { since: years.get(&ware.id).copied(), ..Sale::default() }),
+            ..ware
+        };
         designs().iter().filter_map(|design| Ware::of(design).ok()).chain(passengers).map(dated).collect()
     });
     &WARES
 }
 
 /// The setup's own designs and then the shipped ones, on the market's terms.
-pub(super) fn stock(own: &[Design], market: Option<&[Listing]>, factions: &[FactionDraft], flaws: &mut Flaws) -> Vec<Ware> {
+pub(super) fn stock(
+    own: &[Design],
+    market: Option<&[Listing]>,
+    factions: &[FactionDraft],
+    flaws: &mut Flaws,
+) -> Vec<Ware> {
     if own.len() > MOST_DESIGNS || market.is_some_and(|market| market.len() > MOST_LISTINGS) {
-        let refusal = refusal!("campaign.market", "A campaign has at most {MOST_DESIGNS} designs and {MOST_LISTINGS} listings");
+        let refusal = refusal!(
+            "campaign.market",
+            "A campaign has at most {MOST_DESIGNS} designs and {MOST_LISTINGS} listings"
+        );
         flaws.add(if own.len() > MOST_DESIGNS { "designs" } else { "market" }, refusal);
         return Vec::new();
     }
     let mut wares: Vec<Ware> = Vec::new();
     for (place, design) in own.iter().enumerate() {
         let ware = Ware::of(design).and_then(|ware| {
-            require!(wares.iter().all(|other| other.id != ware.id), "game.name", "The id `{}` is used twice", ware.id);
+            require!(
+                wares.iter().all(|other| other.id != ware.id),
+                "game.name",
+                "The id `{}` is used twice",
+                ware.id
+            );
             Ok(ware)
         });
         wares.extend(flaws.check(format!("designs[{place}]"), ware));
@@ -132,7 +153,11 @@ pub(super) fn stock(own: &[Design], market: Option<&[Listing]>, factions: &[Fact
         let usual = ware.sale.take().and_then(|sale| sale.since);
         if let Some(listing) = market.iter().find(|listing| listing.design == ware.id) {
             ware.price = listing.price.unwrap_or(ware.price);
-            ware.sale = Some(Sale { since: listing.since.or(usual), until: listing.until, factions: listing.factions.clone() });
+            ware.sale = Some(Sale {
+                since: listing.since.or(usual),
+                until: listing.until,
+                factions: listing.factions.clone(),
+            });
         }
     }
     wares
@@ -144,10 +169,18 @@ impl Listing {
         if wares.iter().all(|ware| ware.id != *id) {
             return Err(no_such_design(id, wares));
         }
-        require!(earlier.iter().all(|other| other.design != *id), "campaign.market", "`{id}` is listed twice");
+        require!(
+            earlier.iter().all(|other| other.design != *id),
+            "campaign.market",
+            "`{id}` is listed twice"
+        );
         let known = || factions.iter().map(|faction| faction.id);
         if let Some(stranger) = self.factions.iter().find(|buyer| known().all(|faction| faction != **buyer)) {
-            return Err(refusal!("campaign.factions", "In this campaign {}", unknown("faction", stranger.as_ref(), known())));
+            return Err(refusal!(
+                "campaign.factions",
+                "In this campaign {}",
+                unknown("faction", stranger.as_ref(), known())
+            ));
         }
         self.price.map_or(Ok(()), check_amount)
     }
@@ -169,7 +202,8 @@ mod tests {
     #[test]
     fn every_year_is_that_of_a_ware() {
         let years: BTreeMap<String, u32> = data::file("campaign/years");
-        let strangers: Vec<_> = years.keys().filter(|id| shipped().iter().all(|ware| ware.id != **id)).collect();
+        let strangers: Vec<_> =
+            years.keys().filter(|id| shipped().iter().all(|ware| ware.id != **id)).collect();
         assert!(strangers.is_empty(), "{strangers:?}");
     }
 }

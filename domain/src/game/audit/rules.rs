@@ -4,7 +4,9 @@ use super::{Fault, Trail};
 use crate::game::creation::shapes_the_board;
 use crate::game::dice::Key;
 use crate::game::report::differences;
-use crate::game::{Body, Creation, DiceKeys, Flaws, Game, GameEvent, Input, Source, check_name, check_so_many_sides};
+use crate::game::{
+    Body, Creation, DiceKeys, Flaws, Game, GameEvent, Input, Source, check_name, check_so_many_sides,
+};
 use crate::wire;
 
 const MOST_SIDES_OF_ANY_RULESET: usize = 32;

@@ -51,7 +51,11 @@ pub(super) fn command(game: &Game, seat: SeatId, command: &AnyCommand) -> Result
     }
     seat_can_change_hands(position, seat)?;
     if let Some(moderator) = position.moderator() {
-        require!(position.status() != Status::Open, "game.moderated", "Play starts when seat {moderator} is claimed");
+        require!(
+            position.status() != Status::Open,
+            "game.moderated",
+            "Play starts when seat {moderator} is claimed"
+        );
         require!(
             !matches!(command, AnyCommand::Game(_)),
             "game.moderated",

@@ -130,7 +130,8 @@ impl Referee<'_> {
                 self.run_aside(|board, journal| board.run_standing(player, &order, journal));
             }
             (Accepted::Moderated { player, decision, .. }, order) => {
-                let next = self.run(decision.stage, &[(player, order)]).filter(|&next| next != decision.stage);
+                let next =
+                    self.run(decision.stage, &[(player, order)]).filter(|&next| next != decision.stage);
                 next.into_iter().for_each(|stage| self.play_from(stage));
             }
             _ if self.position.waiting_for().is_empty() => self.resume(),

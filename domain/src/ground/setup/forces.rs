@@ -10,7 +10,7 @@ use crate::ground::shipboard::Ship;
 use crate::ground::wording::spoken;
 use crate::wire::unknown;
 
-const MOST_UNITS: usize = 64;
+pub(crate) const MOST_UNITS: usize = 64;
 
 /// What units are checked against.
 pub(super) struct Muster<'a> {

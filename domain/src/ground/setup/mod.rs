@@ -8,6 +8,7 @@ mod roster;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+pub(super) use forces::MOST_UNITS;
 pub(super) use roster::{Deployment, check_soldiers};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;

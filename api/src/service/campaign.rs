@@ -1,0 +1,141 @@
+//! Keeps a campaign and its battles in step, and answers what is asked only of campaigns.
+//!
+//! They are separate logs, so no one write covers both. Instead the campaign's own state says what is still to
+//! be done, and that is done after every write that could matter and whenever the campaign is loaded. A
+//! battle's id follows from its number, and the rules refuse a second result, so nothing is done twice.
+
+use std::sync::Arc;
+
+use umpire_domain::{Admission, Chronicle, Errand, Input, Status, UnitId};
+use umpire_openapi::request::Visibility;
+use umpire_openapi::{Code, reply};
+
+use super::cache::{Reading, Role, Table};
+use super::create::Founding;
+use super::idempotency::Attempt;
+use super::ledger::Caller;
+use super::record::Record;
+use super::{Kind, Outcome, Secret, Service, Visit, fault, no_such_game, now};
+
+pub(super) fn battle_id(campaign: &str, battle: u32) -> String {
+    format!("{campaign}-{battle}")
+}
+
+impl Record {
+    /// What the holder of one of this campaign's tokens, or of none, is in one of its battles.
+    pub(super) fn admit_to(&self, battle: u32, token: Option<&Secret>) -> Outcome<Caller> {
+        match self.game.now().admission(battle, self.ledger.admit(token)?.seat()) {
+            Some(Admission::Seat(seat)) => Ok(Caller::Seat(seat)),
+            Some(Admission::Teammate(side)) => Ok(Caller::Teammate(side)),
+            Some(Admission::Spectator) => Ok(Caller::Spectator),
+            None => Err(no_such_game()),
+        }
+    }
+
+    fn chronicle(&self) -> Outcome<Chronicle> {
+        self.game.now().chronicle().ok_or_else(no_such_game)
+    }
+}
+
+impl Service {
+    /// Runs a campaign's errands if they have not been run since it was loaded.
+    pub(super) async fn catch_up(self: &Arc<Self>, table: &Arc<Table>) -> Outcome<()> {
+        if matches!(&table.role, Role::Campaign(is_up_to_date) if !*is_up_to_date.lock().await) {
+            let (service, table) = (self.clone(), table.clone());
+            actix_web::rt::spawn(async move { service.run_errands(&table).await }).await.map_err(fault)?;
+        }
+        Ok(())
+    }
+
+    /// Follows every write.
+    pub(super) async fn follow_up(self: &Arc<Self>, table: &Table) {
+        match &table.role {
+            Role::Game => {}
+            Role::Campaign(_) => self.run_errands(table).await,
+            Role::Battle { campaign, .. } => {
+                let is_over = table.record.read().await.game.now().status() == Status::Finished;
+                if is_over {
+                    self.run_errands(campaign).await;
+                }
+            }
+        }
+    }
+
+    /// One that fails is logged and left, so that a damaged battle does not stop its campaign.
+    async fn run_errands(self: &Arc<Self>, campaign: &Table) {
+        let Role::Campaign(is_up_to_date) = &campaign.role else { return };
+        let mut is_up_to_date = is_up_to_date.lock().await;
+        let (id, chronicle) = {
+            let record = campaign.record.read().await;
+            (record.id.clone(), record.chronicle())
+        };
+        for errand in chronicle.iter().flat_map(Chronicle::errands) {
+            if let Err(problem) = self.run_errand(&id, campaign, errand).await {
+                tracing::error!(campaign = id, ?errand, code = %problem.code, "a campaign's errand failed");
+            }
+        }
+        *is_up_to_date = true;
+    }
+
+    async fn run_errand(self: &Arc<Self>, id: &str, campaign: &Table, errand: Errand) -> Outcome<()> {
+        let tell = async |input: Input| {
+            self.append(campaign, Attempt::unrepeatable(), None, |_| Ok((input, None))).await
+        };
+        let (Errand::Open(battle) | Errand::Watch(battle)) = errand;
+        if errand == Errand::Open(battle) {
+            let record = campaign.record.clone().read_owned().await;
+            let found = move |_: &Self| {
+                let made =
+                    record.game.battle_game(battle, battle_id(&record.id, battle), &record.dice, now())?;
+                let visibility = if made.is_private { Visibility::Private } else { record.ledger.visibility };
+                Founding::new(made.game.bodies().to_vec(), visibility)
+            };
+            self.store_battle(id, battle, self.blocking(found).await?).await?;
+            tell(Chronicle::opened(battle, battle_id(id, battle))).await?;
+        }
+        let chronicle = campaign.record.read().await.chronicle()?;
+        let game = self.table(&battle_id(id, battle)).await?.record.clone().read_owned().await;
+        if game.game.now().status() == Status::Finished {
+            let debrief =
+                move |_: &Self| Ok(chronicle.debrief(battle, &game.game, game.head().hash.to_string()));
+            tell(self.blocking(debrief).await?.ok_or_else(|| fault("a finished battle gives no result"))?)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// The same request, for each battle of a campaign that belongs in the caller's export. A game has none.
+    pub(super) fn battles_of(visit: &Visit, Reading { record, caller }: &Reading) -> Vec<Visit> {
+        let battles =
+            record.chronicle().map(|campaign| campaign.games(record.viewer(*caller))).unwrap_or_default();
+        let visit = |battle| Visit {
+            kind: Kind::Game,
+            game: battle_id(&record.id, battle),
+            token: visit.token.clone(),
+        };
+        battles.into_iter().map(visit).collect()
+    }
+
+    pub(crate) async fn standings(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Standings> {
+        Ok(reply::Standings { items: self.read(&visit).await?.record.chronicle()?.standings() })
+    }
+
+    pub(crate) async fn service_record(
+        self: &Arc<Self>,
+        visit: Visit,
+        unit: UnitId,
+    ) -> Outcome<reply::ServiceRecord> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        let mut items =
+            self.blocking(move |_| Ok(record.game.service_record(unit, record.viewer(caller)))).await?;
+        if items.is_empty() {
+            return Err(Code::NotFound.because(format!("There is no unit `{unit}`, or its roster is secret")));
+        }
+        for item in &mut items {
+            let game = item.battle.map(|battle| battle_id(&visit.game, battle)).unwrap_or_default();
+            item.links =
+                item.turns.iter().map(|turn| format!("{}/{game}/turns/{turn}", Kind::Game.path())).collect();
+        }
+        Ok(reply::ServiceRecord { items })
+    }
+}

@@ -142,7 +142,9 @@ impl Campaign {
 
     /// For a fold: changes a faction, if there is one.
     pub(super) fn change_faction(&mut self, id: SideId, change: impl FnOnce(&mut Faction)) {
-        self.factions.iter_mut().find(|faction| faction.charter.id == id).map_or((), change);
+        if let Some(faction) = self.factions.iter_mut().find(|faction| faction.charter.id == id) {
+            change(faction);
+        }
     }
 
     pub(super) fn roster(&self, faction: SideId) -> impl Iterator<Item = &Unit> {

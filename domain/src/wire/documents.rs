@@ -6,30 +6,30 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 macro_rules! documents {
-    ($($(#[$meta:meta])* $name:ident,)+) => {$(
+    ($($(#[$meta:meta])* $visibility:vis $name:ident,)+) => {$(
         $(#[$meta])*
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-        pub struct $name(pub(crate) Value);
+        $visibility struct $name(pub(crate) Value);
     )+};
 }
 
 documents! {
     /// A setup as a player writes it, not yet checked.
-    SetupDraft,
+    pub SetupDraft,
     /// The public part of a checked setup, with every design and chart that the game needs.
-    Setup,
+    pub Setup,
     /// A game's state as one viewer may see it.
-    View,
+    pub View,
     /// The whole space of legal orders, where it is too large to list.
-    Options,
+    pub Options,
     /// A unit design that a setup can name.
-    Design,
+    pub Design,
     /// An attack whose odds are wanted.
-    OddsQuery,
+    pub OddsQuery,
     /// What a campaign's unit carries from one battle to the next.
-    Condition,
+    pub(crate) Condition,
     /// What is bought for a campaign's unit, such as Commander's Options.
-    Extras,
+    pub(crate) Extras,
 }
 
 /// In place of a document that a ruleset does not have.

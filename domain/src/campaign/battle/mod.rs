@@ -211,7 +211,9 @@ impl Campaign {
 
     /// For a fold: changes a battle, if there is one.
     fn change_battle(&mut self, id: u32, change: impl FnOnce(&mut Battle)) {
-        self.battles.iter_mut().find(|battle| battle.id == id).map(Arc::make_mut).map_or((), change);
+        if let Some(battle) = self.battles.iter_mut().find(|battle| battle.id == id) {
+            change(Arc::make_mut(battle));
+        }
     }
 }
 

@@ -49,7 +49,7 @@ pub use history::{Game, Unreadable};
 pub(crate) use ids::Slug;
 pub use ids::{BadId, SeatId, SideId, UnitId};
 pub(crate) use moderation::Moderation;
-pub(crate) use odds::{Cost, Modifier, Prospect};
+pub(crate) use odds::{Cost, Difficulty, Modifier, Prospect};
 pub use odds::{Forecast, Odds};
 pub use position::{Position, SeatSummary, Status};
 pub use prompt::{Choice, OpenDecision, Prompt};

@@ -33,6 +33,19 @@ pub(crate) struct Chance {
     ways: u32,
 }
 
+/// How hard a roll is, in a game that rolls against a level of difficulty.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub(crate) struct Difficulty {
+    /// The sum of `base_terms`.
+    pub(crate) base_level: i32,
+    pub(crate) base_terms: Vec<Modifier>,
+    pub(crate) modifiers: Vec<Modifier>,
+    /// The base level with every modifier.
+    pub(crate) level: i32,
+    /// The chance of success, out of 100.
+    pub(crate) percent: u8,
+}
+
 /// The exact spread of an attack's damage.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Odds {
@@ -40,6 +53,8 @@ pub struct Odds {
     outcomes: Vec<Chance>,
     /// How many equally likely ways the dice can fall.
     total_ways: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difficulty: Option<Difficulty>,
 }
 
 impl Odds {
@@ -53,7 +68,13 @@ impl Odds {
         Self {
             outcomes: ways.into_iter().map(|(damage, ways)| Chance { damage, ways }).collect(),
             total_ways,
+            difficulty: None,
         }
+    }
+
+    /// The same odds, with the working of the roll behind them.
+    pub(crate) fn against(self, difficulty: Difficulty) -> Self {
+        Self { difficulty: Some(difficulty), ..self }
     }
 
     /// The total of every fall of a few dice, to give to the code that resolves a real roll.

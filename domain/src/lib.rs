@@ -8,6 +8,7 @@ mod wire;
 #[macro_use]
 mod game;
 
+mod battle_rider;
 mod campaign;
 mod data;
 mod fleet;

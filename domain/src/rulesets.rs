@@ -37,6 +37,7 @@ macro_rules! rulesets {
 rulesets! {
     Ground => ground::Battle,
     Fleet => fleet::Battle,
+    BattleRider => battle_rider::Battle,
     Campaign => campaign::Campaign,
 }
 

@@ -1,0 +1,41 @@
+//! The odds of one task, described without a game.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::charts::{Crew, MesonChart};
+use super::switches::Switches;
+use super::task::Situation;
+use crate::game::{Flaws, Odds, Refusal};
+
+/// One task. For a shot or a missile, `damage` in the reply is the strength of all its hits before any
+/// defence. For any other task it is 0 for a failure, 1 for a success and 2 for an outstanding one.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OddsQuery {
+    task: Situation,
+    #[serde(default)]
+    crew: Crew,
+    #[serde(default)]
+    rules: Switches,
+    /// A conversion chart of your own, as in a setup.
+    #[serde(default)]
+    meson_chart: MesonChart,
+}
+
+impl OddsQuery {
+    pub(super) fn answer(&self) -> Result<Odds, Refusal> {
+        let mut flaws = Flaws::default();
+        self.rules.check(&mut flaws);
+        if let Some(flaw) = flaws.into_vec().into_iter().next() {
+            return Err(Refusal::new(flaw.rule, flaw.detail));
+        }
+        self.meson_chart.check()?;
+        let task = self.task.task(self.rules, &self.meson_chart, self.crew)?;
+        Ok(match &self.task {
+            Situation::Shot(shot) => task.odds(shot.strength()),
+            Situation::MissileAttack(attack) => attack.odds(&task),
+            _ => task.odds(1),
+        })
+    }
+}

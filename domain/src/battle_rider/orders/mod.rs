@@ -1,0 +1,234 @@
+//! A turn's orders (`battle-rider.orders`), and the ships' movement that follows from them.
+
+mod forecast;
+pub(super) mod formation;
+mod menu;
+pub(super) mod movement;
+mod options;
+pub(super) mod sensors;
+
+pub(super) use options::OrderOptions;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::backstage::{Backstage, Plan};
+use super::battle::Picture;
+use super::condition::Critical;
+use super::squadron::check_named_once;
+use super::vector::Vector;
+use super::wording::{clauses, counted, is_default};
+use super::{Battle, Options, Resolution, departure, missiles, repair};
+use crate::game::{
+    Cast, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId, listed,
+};
+
+/// A seat's orders for the turn. They take effect in this order: merging, undocking, docking, detaching,
+/// the ships' other orders, and movement. A task force that is left out coasts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct OrderTaskForces {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    merges: Vec<Merge>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forces: Vec<ForceOrder>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ships: Vec<ShipOrder>,
+}
+
+/// Makes one counter of two that share a hex and a velocity.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Merge {
+    force: UnitId,
+    into: UnitId,
+}
+
+/// How one counter moves.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ForceOrder {
+    force: UnitId,
+    /// Splits these ships off as a new counter. The rest of this order is then for that one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    detach: Vec<UnitId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    thrust: Vector,
+    /// Instead of a thrust: an enemy counter to close on and stay with, using what G-turns are left.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    intercept: Option<UnitId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    evasion: u8,
+    #[serde(default, skip_serializing_if = "is_default")]
+    tracking: u8,
+    /// Leaves the battle at the end of this turn, if it can.
+    #[serde(default, skip_serializing_if = "is_default")]
+    withdraw: bool,
+}
+
+/// What one ship does. A setting that is left out stays as it is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ShipOrder {
+    ship: UnitId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    undock: bool,
+    /// The tender to dock with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    dock: Option<UnitId>,
+    /// Unfolds or folds its array.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unfolded: Option<bool>,
+    /// The short range to run its active sensor at; 0 is off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    active: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    jammer: Option<bool>,
+    /// How many missiles to launch as a salvo.
+    #[serde(default, skip_serializing_if = "is_default")]
+    launch: u8,
+    /// Declares a jump, or cancels one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    jump: Option<bool>,
+    /// A hit for each repair party. Those left over take the oldest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    repair: Vec<Critical>,
+}
+
+impl ForceOrder {
+    fn coast(force: UnitId) -> Self {
+        let thrust = Vector::default();
+        Self { force, detach: Vec::new(), thrust, intercept: None, evasion: 0, tracking: 0, withdraw: false }
+    }
+}
+
+impl ShipOrder {
+    fn carry_on(ship: UnitId) -> Self {
+        Self {
+            ship,
+            undock: false,
+            dock: None,
+            unfolded: None,
+            active: None,
+            jammer: None,
+            launch: 0,
+            jump: None,
+            repair: Vec::new(),
+        }
+    }
+
+    fn follow(&self, plan: &mut Plan<'_>) -> Result<(), Refusal> {
+        let ship = plan.own.find_ship(plan.picture.seat, self.ship)?.1.clone();
+        let only_docks = *self == Self { undock: self.undock, dock: self.dock, ..Self::carry_on(self.ship) };
+        require!(
+            ship.is_under_way() || only_docks,
+            "battle-rider.docking",
+            "{} does nothing while it is docked",
+            ship.name
+        );
+        sensors::set(plan, &ship, self)?;
+        missiles::launch(plan, &ship, self.launch)?;
+        self.jump.map_or(Ok(()), |jump| departure::order_jump(plan, &ship, jump))?;
+        repair::assign(plan, &ship, &self.repair)
+    }
+}
+
+impl OrderTaskForces {
+    fn plan<'a>(&self, picture: Picture<'a>) -> Result<Plan<'a>, Refusal> {
+        check_named_once(self.ships.iter().map(|order| order.ship))?;
+        check_named_once(self.forces.iter().filter(|it| it.detach.is_empty()).map(|order| order.force))?;
+        let mut plan = Plan::new(picture);
+        let courses = formation::arrange(&mut plan, self)?;
+        self.ships.iter().try_for_each(|order| order.follow(&mut plan))?;
+        repair::assign_the_idle(&mut plan);
+        let forces: Vec<_> = plan.own.forces_of(picture.seat).cloned().collect();
+        for force in forces {
+            let coast = ForceOrder::coast(force.id);
+            movement::steer(&mut plan, &force, courses.get(&force.id).copied().unwrap_or(&coast))?;
+        }
+        Ok(plan)
+    }
+}
+
+pub(super) struct Ordering;
+
+impl Decision<Battle> for Ordering {
+    const KIND: &'static str = "orders";
+    const RULE: RuleId = rule!("battle-rider.orders");
+    type Order = OrderTaskForces;
+
+    fn asks(battle: &Battle) -> Vec<SeatId> {
+        battle.seats_with(|counter| !counter.is_salvo())
+    }
+
+    fn default(_: &Battle, _: Seat) -> OrderTaskForces {
+        OrderTaskForces::default()
+    }
+
+    fn menu(battle: &Battle, seat: Seat) -> Menu<OrderTaskForces, Battle> {
+        let picture = battle.picture(seat);
+        Menu {
+            choices: menu::offer(picture),
+            options: Some(Options::OrderTaskForces(OrderOptions::of(picture))),
+        }
+    }
+
+    fn check(battle: &Battle, seat: Seat, order: &OrderTaskForces) -> Result<(), Refusal> {
+        order.plan(battle.picture(seat)).map(drop)
+    }
+
+    fn forecast(battle: &Battle, seat: Seat, order: &OrderTaskForces) -> Forecast {
+        order.plan(battle.picture(seat)).map(|plan| forecast::of(&plan)).unwrap_or_default()
+    }
+
+    fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, OrderTaskForces)>) -> Step<Flow> {
+        Backstage::obey(battle, orders, |order, picture| Ok(order.plan(picture)?.outline))
+    }
+}
+
+impl Narrate for OrderTaskForces {
+    fn narrate(&self, cast: &Cast) -> String {
+        let merges = self.merges.iter();
+        let merges = merges.map(|it| format!("{} merges into {}", cast.unit(&it.force), cast.unit(&it.into)));
+        let forces = self.forces.iter().map(|order| order.narrate(cast));
+        let ships = self.ships.iter().map(|order| order.narrate(cast));
+        clauses(merges.chain(forces).chain(ships), "Coast, with sensors as they are")
+    }
+}
+
+fn doing(who: &str, deeds: impl IntoIterator<Item = Option<String>>, otherwise: &str) -> String {
+    let deeds = listed(deeds.into_iter().flatten());
+    format!("{who} {}", if deeds.is_empty() { otherwise } else { &deeds })
+}
+
+impl Narrate for ForceOrder {
+    fn narrate(&self, cast: &Cast) -> String {
+        let force = cast.unit(&self.force);
+        let detached = format!("a detachment of {} from {force}", listed(&self.detach));
+        let deeds = [
+            (!is_default(&self.thrust)).then(|| format!("thrusts {}", self.thrust)),
+            self.intercept.map(|target| format!("intercepts {}", cast.unit(&target))),
+            (self.evasion > 0).then(|| format!("evades with {} G", self.evasion)),
+            (self.tracking > 0).then(|| format!("tracks with {} G", self.tracking)),
+            self.withdraw.then(|| "withdraws".to_owned()),
+        ];
+        doing(if self.detach.is_empty() { force } else { &detached }, deeds, "coasts")
+    }
+}
+
+impl Narrate for ShipOrder {
+    fn narrate(&self, _: &Cast) -> String {
+        let either =
+            |choice: Option<bool>, yes: &str, no: &str| choice.map(|it| if it { yes } else { no }.to_owned());
+        let deeds = [
+            self.undock.then(|| "undocks".to_owned()),
+            self.dock.map(|tender| format!("docks with {tender}")),
+            either(self.unfolded, "unfolds its array", "folds its array"),
+            self.active.map(sensors::active_phrase),
+            either(self.jammer, "jams", "stops jamming"),
+            (self.launch > 0).then(|| format!("launches {}", counted(self.launch, "missile"))),
+            either(self.jump, "declares a jump", "cancels its jump"),
+            (!self.repair.is_empty()).then(|| format!("repairs its {}", listed(&self.repair))),
+        ];
+        doing(self.ship.as_ref(), deeds, "carries on")
+    }
+}

@@ -3,6 +3,8 @@
 //! `SEEDS=50 cargo test --test properties` plays more games than the one of each that is usual.
 
 mod bots;
+mod citations;
+mod dummies;
 mod promises;
 mod secrecy;
 
@@ -37,6 +39,17 @@ fn main() -> ExitCode {
             secrecy::covers(scenario, secret);
             Ok(())
         })
+    }));
+    trials.extend(dummies::SWAPS.iter().map(|swap| {
+        let name = format!("battle-rider/{}: a dummy of {} looks like its ships", swap.scenario, swap.keeper);
+        Trial::test(name, move || {
+            dummies::look_real(swap);
+            Ok(())
+        })
+    }));
+    trials.push(Trial::test("battle-rider: bots fight, and cite every rule of the supplement", || {
+        citations::every_rule_of_the_supplement();
+        Ok(())
     }));
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

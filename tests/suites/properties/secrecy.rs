@@ -94,7 +94,7 @@ fn types_that_differ((here, there): (&Body, &Body)) -> Vec<String> {
 
 /// Whether two runs of entries say the same to a viewer. The first difference must be an event that the
 /// viewer is told, and never the number of sealed entries or who is asked next.
-fn reads_the_same(viewer: Viewer, ours: &[Body], theirs: &[Body]) -> bool {
+pub fn reads_the_same(viewer: Viewer, ours: &[Body], theirs: &[Body]) -> bool {
     let seen =
         |bodies: &[Body]| bodies.iter().filter(|body| body.is_open_to(viewer)).cloned().collect::<Vec<_>>();
     let (seen_here, seen_there) = (seen(ours), seen(theirs));
@@ -111,7 +111,7 @@ fn reads_the_same(viewer: Viewer, ours: &[Body], theirs: &[Body]) -> bool {
     false
 }
 
-fn assert_alike(viewer: Viewer, one: &Bots, other: &Bots) {
+pub fn assert_alike(viewer: Viewer, one: &Bots, other: &Bots) {
     let (here, there) = (one.game.now(), other.game.now());
     assert_eq!(here.view(viewer), there.view(viewer), "the state tells {viewer:?} a secret");
     let seats = here.seats().iter().map(|seat| Some(seat.seat)).chain([None]);

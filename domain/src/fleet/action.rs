@@ -40,6 +40,11 @@ pub(crate) trait Act {
         None
     }
 
+    /// The transporters that it uses.
+    fn transporters(&self) -> u32 {
+        0
+    }
+
     /// For an action of the allocation that nobody else sees: adds to the allocation's secrets.
     fn confide(&self, unit: &Unit, secrets: &mut Secrets) {}
 

@@ -6,6 +6,7 @@ use super::prelude::*;
 use super::registry::SYSTEMS;
 use super::seekers::{Flight, Launched};
 use super::setup::Draft;
+use super::systems::troops::{Harm, Trooper};
 use super::weapons::Mode;
 use crate::game::Odds;
 
@@ -68,6 +69,18 @@ pub(crate) enum Deed<'a> {
     Cloak,
     /// Beam out a mine, or drop one.
     LayMine,
+    /// Open one of its shuttle bays for a craft or a mine.
+    OpenBay(u32),
+    /// Land in a ship's shuttle box.
+    TakeBerth,
+    /// Wreck itself inside an enemy ship.
+    CrashAboard,
+    /// Come down on a planet or a moon.
+    Land,
+    /// Start or join a dogfight with another craft.
+    Dogfight {
+        target: &'a Unit,
+    },
     /// Use a transporter, whose far end is in this hex.
     Transport {
         hex: Hex,
@@ -281,6 +294,32 @@ pub(crate) trait System: Sync {
     fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
         Ok(())
     }
+
+    /// How a unit fights as a party. *Public.*
+    fn trooper(&self, battle: &Battle, unit: &Unit) -> Option<Trooper> {
+        None
+    }
+
+    /// Makes good the casualty points, or the loss, that a trooper has been given.
+    fn trooper_harmed(&self, play: &mut Play<'_>, unit: &Unit, harm: Harm, points: u32) {}
+
+    /// Settles the fate of a trooper whose raid on `target` would have killed a party.
+    fn raider_lost(&self, play: &mut Play<'_>, unit: &Unit, target: UnitId) -> Step {
+        Ok(())
+    }
+
+    /// The ship whose technology a smaller unit shares. *Public.*
+    fn maker(&self, unit: &Unit) -> Option<UnitId> {
+        None
+    }
+
+    /// The quarters of a point that a ship has spent on the system's Commander's Options. *Public.*
+    fn options_bought(&self, battle: &Battle, ship: UnitId) -> u32 {
+        0
+    }
+
+    /// Writes its last events, as the game ends.
+    fn conclude(&self, play: &mut Play<'_>) {}
 
     /// Points that a side scores besides those for enemy ships. *Public.*
     fn bonus(&self, battle: &Battle, side: SideId) -> u32 {

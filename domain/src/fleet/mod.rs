@@ -99,6 +99,10 @@ impl Ruleset for Battle {
         victory::withdraw(play, side);
     }
 
+    fn conclude(play: &mut Play<'_>) {
+        hooks::gather(|system, ()| system.conclude(play));
+    }
+
     fn scores(&self) -> Vec<Score> {
         victory::scores(self)
     }

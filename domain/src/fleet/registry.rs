@@ -16,9 +16,13 @@
 //! Hooks are called in the order of the lines.
 
 use super::prelude::*;
+use super::systems::power_armor::{
+    airlock, assault, beaming, descent, hiding, homecoming, packs, pilots, reloading, space,
+};
 use super::systems::terrain::{
     asteroids, base, black_hole, gravity_wave, ion_storm, landing, nebula, planet, pulsar, radiation,
 };
+use super::systems::troops::trooper;
 use super::systems::*;
 use super::{clock, damage, energy, movement, policy, seekers, unit, victory, weapons};
 
@@ -138,6 +142,22 @@ registry! {
     ppd::Ppd [],
     cloak::Cloak [Fitting Terms State Event Action],
     troops::Troops [Terms Shared State Event],
+    trooper::Troopers [State],
+
+    // Power Armor. Suits join the troops before those fight, and are mended before officers change jobs.
+    power_armor::PowerArmor [Fitting Terms Outfit State Sealed Event Secret],
+    space::SuitsInSpace [Event Action],
+    hiding::HiddenSuits [Action],
+    airlock::SuitAirlocks [Event Action],
+    beaming::SuitBeaming [Event Action],
+    assault::SuitAssaults [Event Action],
+    descent::SuitDescents [Event Action],
+    packs::SuitPacks [Event Action],
+    reloading::SuitReloading [Event Action],
+    pilots::SuitPilots [Event Action],
+    homecoming::SuitHomecoming [Event],
+
+    // Transporters, and what troops do.
     transporter::Transporter [State Event Action],
     artillery::Artillery [Fitting State Event Action],
     boarding::Boarding [Terms State Sealed Event Secret Action],

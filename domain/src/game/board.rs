@@ -55,6 +55,7 @@ pub(super) trait Board: Any + Send + Sync {
     fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>>;
     fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal);
     fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
+    fn run_conclusion(&mut self, journal: &mut Journal);
 
     fn moderator(&self) -> Option<SideId>;
     /// `None` unless the ruleset is moderated.
@@ -216,6 +217,10 @@ impl<R: Ruleset> Board for R {
             guest.0.run_withdrawal(side, journal);
         }
         R::withdraw(&mut Resolution::new(self, journal), side);
+    }
+
+    fn run_conclusion(&mut self, journal: &mut Journal) {
+        R::conclude(&mut Resolution::new(self, journal));
     }
 
     fn moderator(&self) -> Option<SideId> {

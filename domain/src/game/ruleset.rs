@@ -84,6 +84,9 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// Takes a side that has conceded out of a game that goes on. The open decision is then asked again.
     fn withdraw(resolution: &mut Resolution<'_, Self>, side: SideId);
 
+    /// Writes the game's last events, however it has ended.
+    fn conclude(_: &mut Resolution<'_, Self>) {}
+
     /// Each side's score as things stand.
     fn scores(&self) -> Vec<Score>;
 

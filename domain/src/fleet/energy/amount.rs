@@ -22,6 +22,7 @@ impl Energy {
     pub(crate) const ZERO: Self = Self(0);
     pub(crate) const ONE: Self = Self(PARTS);
     pub(crate) const HALF: Self = Self(PARTS / 2);
+    pub(crate) const QUARTER: Self = Self(PARTS / 4);
     pub(crate) const FIFTH: Self = Self(PARTS / 5);
 
     pub(crate) const fn points(points: u32) -> Self {

@@ -18,6 +18,9 @@ pub(crate) enum Group {
 /// How tightly a unit turns, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub(crate) enum TurnCategory {
+    /// It can turn before any move.
+    #[serde(rename = "free")]
+    Free,
     #[serde(rename = "seeker")]
     Seeker,
     #[serde(rename = "shuttle")]
@@ -36,6 +39,7 @@ impl TurnCategory {
     /// The lowest speed of each turn mode, from 1 up.
     fn brackets(self) -> &'static [u32] {
         match self {
+            Self::Free => &[],
             Self::Seeker => &[1],
             Self::Shuttle => &[1, 12, 24],
             Self::Aa => &[2, 9, 17, 25],

@@ -49,6 +49,9 @@ pub(crate) struct SeekerKind {
     /// Whether it lacks the usual free high energy turn.
     #[serde(default)]
     pub(crate) no_het: bool,
+    /// Whether no ship can take control of it, and so lend it ECCM.
+    #[serde(default)]
+    pub(super) unaided: bool,
     /// The damage that destroys it.
     pub(crate) toughness: Option<u32>,
     /// The damage that takes a point off its warhead.

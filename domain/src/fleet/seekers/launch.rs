@@ -323,6 +323,10 @@ impl Act for Action {
             Self::TakeSeekerControl { seeker } => {
                 let flight = friendly(seeker)?;
                 unit.as_ship()?;
+                if flight.kind.unaided {
+                    let detail = format!("{seeker} guides itself, and takes no help");
+                    return Err(Refusal::new(flight.kind.rule.clone(), detail));
+                }
                 battle.permits(unit, Deed::TakeControl)?;
                 require!(
                     flight.seeker.controller != Some(unit.id),

@@ -120,6 +120,11 @@ impl Act for Action {
         Some(transporter::draw(shells))
     }
 
+    fn transporters(&self) -> u32 {
+        let Self::BeamArtillery { shells, .. } = *self;
+        shells
+    }
+
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let (battle, Self::BeamArtillery { hex, .. }) = (play.state().clone(), *self);
         let (Ok(beam), Some(fitting)) = (self.beam(&battle, unit), fitting(unit)) else { return Ok(()) };
@@ -130,7 +135,7 @@ impl Act for Action {
         }
         let enemies = site.sides(&battle).into_iter().filter(|&side| side != unit.side);
         if let Some(largest) = enemies.max_by_key(|&side| site.parties(&battle, side).total()) {
-            boarding::lose_parties(play, RULE, site, largest, points);
+            boarding::shell(play, RULE, site, largest, points);
         }
         Ok(())
     }

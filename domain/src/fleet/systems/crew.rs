@@ -13,7 +13,7 @@ pub(crate) const SAFE_PARTIES: u32 = 2;
 pub(crate) struct Terms {
     /// Whether half of the crew units lost are only wounded.
     #[serde(default)]
-    wounded: bool,
+    pub(crate) wounded: bool,
 }
 
 /// A ship's casualties in this battle.
@@ -48,7 +48,7 @@ impl System for Crew {
             && ship.internals / POINTS_A_CASUALTY > unit.systems.crew.counted / POINTS_A_CASUALTY
         {
             let kills_troops = ship.internals / POINTS_A_CASUALTY > WAIVED_PARTY_LOSSES;
-            let loses_party = kills_troops && ship.boarding_parties > SAFE_PARTIES;
+            let loses_party = kills_troops && ship.boarding_parties > SAFE_PARTIES && boarding::loses_marine_first(play.state(), &unit);
             kill(play, rule!("fleet.crew"), &unit, 1, loses_party.into());
             if kills_troops {
                 boarding::suffer_casualty(play, id, loses_party.then_some(unit.side));

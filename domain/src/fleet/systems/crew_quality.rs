@@ -40,6 +40,11 @@ impl Quality {
         if boarding::is_prize(unit) { Self::Regular } else { unit.systems.crew_quality.quality }
     }
 
+    /// What the setup gives a ship.
+    pub(crate) fn planned(battle: &Battle, ship: UnitId) -> Self {
+        battle.setup.systems.crew_quality.0.get(&ship).copied().unwrap_or_default()
+    }
+
     /// How many steps better than regular it is.
     pub(crate) fn edge(self) -> i32 {
         match self {

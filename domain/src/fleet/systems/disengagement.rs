@@ -46,12 +46,16 @@ fn check_evasion(battle: &Battle, unit: &Unit) -> Verdict {
         "fleet.disengagement.evasion",
         "{unit} still has warp engines"
     );
+    check_first_evasion(battle, unit)
+}
+
+pub(crate) fn check_first_evasion(battle: &Battle, unit: &Unit) -> Verdict {
     let has_tried = unit.systems.disengagement.last_evasion.is_some_and(|moment| battle.is_this_turn(moment));
     require!(!has_tried, "fleet.disengagement.evasion", "{unit} has already tried to evade this turn");
     Ok(())
 }
 
-fn evade(play: &mut Play<'_>, unit: &Unit) -> Step {
+pub(crate) fn evade(play: &mut Play<'_>, unit: &Unit) -> Step {
     const RULE: RuleId = rule!("fleet.disengagement.evasion");
     let modifier = |(other, ship): (&Unit, &Ship)| match unit.range_to(other) {
         0..=PURSUIT_RANGE if other.side != unit.side && !ship.crippled => {

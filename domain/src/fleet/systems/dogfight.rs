@@ -57,6 +57,7 @@ fn check_challenge(battle: &Battle, unit: &Unit, target: &Unit) -> Verdict {
         "fleet.shuttle.dogfight",
         "A craft is in one dogfight at a time, and a dogfight holds {MOST_CRAFT}"
     );
+    battle.permits(unit, Deed::Dogfight { target })?;
     battle.permits(unit, Deed::Move)
 }
 

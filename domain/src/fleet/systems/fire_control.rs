@@ -1,6 +1,7 @@
 //! Active and passive fire control (`fleet.fire-control`, `fleet.passive-fire-control`), lock-on
 //! (`fleet.lock-on`) and scanners (`fleet.effective-range`).
 
+use super::shuttle;
 use crate::fleet::clock::IMPULSES;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
@@ -35,6 +36,11 @@ pub(crate) fn is_active(unit: &Unit) -> bool {
     unit.systems.fire_control.mode == FireControlMode::Active
 }
 
+/// Whether a unit is a craft in flight that can go passive, as a ship can.
+fn is_quiet_craft(unit: &Unit) -> bool {
+    unit.is_on_map() && shuttle::craft(unit).is_some_and(|craft| craft.kind.is("passive-fire-control"))
+}
+
 pub(crate) fn switch(play: &mut Play<'_>, unit: UnitId, mode: FireControlMode) {
     let rule = if mode == FireControlMode::Active {
         rule!("fleet.fire-control")
@@ -66,7 +72,8 @@ impl System for FireControl {
         if !matches!(phase, Phase::Announcements | Phase::LockOn | Phase::FireControl) {
             return Ok(());
         }
-        for unit in play.state().crewed_snapshots(|_| true) {
+        let craft = play.state().snapshots(|unit| phase == Phase::FireControl && is_quiet_craft(unit));
+        for unit in play.state().crewed_snapshots(|_| true).into_iter().chain(craft) {
             let (State { mode, since, .. }, is_paid) =
                 (&unit.systems.fire_control, !unit.sealed.line(LINE).is_zero());
             match (phase, mode) {
@@ -98,6 +105,9 @@ impl System for FireControl {
             let is_fleeing = ship.crippled
                 && battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) > 15);
             offers.add("electronics", Action::SwitchFireControl { active }, active != is_fleeing);
+        } else if window == Window::Activity && is_quiet_craft(unit) {
+            let active = unit.systems.fire_control.mode == FireControlMode::Passive;
+            offers.add("electronics", Action::SwitchFireControl { active }, active);
         }
     }
 
@@ -165,7 +175,9 @@ impl Act for Action {
 
     fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
         let Self::SwitchFireControl { active } = *self;
-        unit.as_ship()?;
+        if !is_quiet_craft(unit) {
+            unit.as_ship()?;
+        }
         let is_passive = unit.systems.fire_control.mode == FireControlMode::Passive;
         require!(
             active == is_passive,
@@ -178,7 +190,7 @@ impl Act for Action {
     fn draw(&self, unit: &Unit) -> Option<Draw> {
         let amount = Energy::ONE - unit.sealed.line(LINE);
         let draw = Draw { rule: rule!("fleet.fire-control"), line: None, source: Source::Any, amount };
-        matches!(self, Self::SwitchFireControl { active: true }).then_some(draw)
+        (unit.ship.is_some() && matches!(self, Self::SwitchFireControl { active: true })).then_some(draw)
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

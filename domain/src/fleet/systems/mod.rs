@@ -42,6 +42,7 @@ pub(crate) mod nicozian_missile;
 pub(crate) mod officer;
 pub(crate) mod phase_device;
 pub(crate) mod power_absorber;
+pub(crate) mod power_armor;
 pub(crate) mod ppd;
 pub(crate) mod purchase;
 pub(crate) mod quantum_wave_torpedo;

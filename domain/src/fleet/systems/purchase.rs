@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::mine::{self, MineKindId};
 use super::troops::{self, Parties, Party, Site};
 use crate::fleet::prelude::*;
+use crate::fleet::registry::SYSTEMS;
 use crate::fleet::seekers::SeekerId;
 use crate::fleet::setup::Draft;
 
@@ -87,13 +88,15 @@ impl Basket {
             .chain(self.mines.iter().map(mine))
     }
 
-    fn price(&self, unit: &Unit) -> Price {
+    /// With what the ship has bought of other systems.
+    fn price(&self, battle: &Battle, unit: &Unit) -> Price {
+        let others = SYSTEMS.iter().map(|system| system.options_bought(battle, unit.id));
         let prices =
             self.items(unit).map(|item| item.terms.map_or(0, |(each, _)| each.0.saturating_mul(item.count)));
-        Price(prices.fold(0, u32::saturating_add))
+        Price(prices.chain(others).fold(0, u32::saturating_add))
     }
 
-    fn check(&self, unit: &Unit, ship: &Ship, field: &str, flaws: &mut Flaws) {
+    fn check(&self, battle: &Battle, unit: &Unit, ship: &Ship, field: &str, flaws: &mut Flaws) {
         for Item { field: name, count, terms } in self.items(unit) {
             let within_limit = terms.and_then(|(_, most)| {
                 require!(
@@ -105,7 +108,7 @@ impl Basket {
             });
             flaws.check(format!("{field}.{name}"), within_limit);
         }
-        let (price, budget) = (self.price(unit), Price(ship.design.points * 4 * BUDGET_PERCENTAGE / 100));
+        let (price, budget) = (self.price(battle, unit), Price(ship.design.points * 4 * BUDGET_PERCENTAGE / 100));
         if price.0 > budget.0 {
             flaws.add(
                 field,
@@ -113,6 +116,15 @@ impl Basket {
             );
         }
     }
+}
+
+/// Each ship's basket. One that has bought only from other systems has an empty one.
+fn baskets(battle: &Battle) -> BTreeMap<UnitId, Basket> {
+    let mut baskets = battle.setup.systems.purchase.0.clone();
+    for (unit, _) in battle.ships().filter(|(unit, _)| Basket::default().price(battle, unit).0 > 0) {
+        baskets.entry(unit.id).or_default();
+    }
+    baskets
 }
 
 /// The mines that a ship has bought.
@@ -124,11 +136,11 @@ pub(crate) struct Purchase;
 
 impl System for Purchase {
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
-        for (&id, basket) in &battle.setup.systems.purchase.0 {
+        for (id, basket) in baskets(battle) {
             let field = format!("systems.purchase.{id}");
             let found = battle.find(id).and_then(|unit| Ok((unit, unit.as_ship()?)));
             let Some((unit, ship)) = flaws.check(&field, found) else { continue };
-            basket.check(unit, ship, &field, flaws);
+            basket.check(battle, unit, ship, &field, flaws);
             for (&weapon, &count) in &basket.ammunition {
                 let drone =
                     unit.mount(weapon).ok().and_then(|mount| Some(mount.weapon().rack.as_ref()?.usual));
@@ -139,9 +151,10 @@ impl System for Purchase {
 
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         if phase == Phase::Prelude {
-            for (ship, basket) in play.state().setup.systems.purchase.0.clone() {
+            for (ship, basket) in baskets(play.state()) {
                 let Some(unit) = play.state().snapshot(ship) else { continue };
-                play.emit(RULE, Event::OptionsBought { ship, price: basket.price(&unit) });
+                let price = basket.price(play.state(), &unit);
+                play.emit(RULE, Event::OptionsBought { ship, price });
                 troops::arrive(play, RULE, Site::Aboard { ship }, unit.side, basket.parties);
             }
         }

@@ -30,7 +30,7 @@ fn defensive_mode(mount: &Mount) -> Option<&'static Mode> {
 }
 
 fn is_small(unit: &Unit) -> bool {
-    unit.seeker.is_some() || unit.size_class == 6
+    unit.size_class >= 6
 }
 
 fn covers(unit: &Unit, mount: &Mount, target: &Unit, range: u32) -> bool {

@@ -174,6 +174,10 @@ impl Act for Action {
         Some(transporter::draw(1))
     }
 
+    fn transporters(&self) -> u32 {
+        1
+    }
+
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let before = play.state().clone();
         let Ok((satellite, beam)) = self.beam(&before, unit) else { return Ok(()) };

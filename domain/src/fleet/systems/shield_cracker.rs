@@ -1,6 +1,6 @@
 //! Shield crackers (`fleet.shield-cracker`): a hit wears a shield down, and goes no further.
 
-use super::shields;
+use super::{shields, shuttle};
 use crate::fleet::prelude::*;
 
 const TAG: &str = "shields-only";
@@ -10,7 +10,8 @@ pub(crate) struct ShieldCracker;
 impl System for ShieldCracker {
     fn permits(&self, _: &Battle, _: &Unit, deed: Deed<'_>) -> Verdict {
         if let Deed::Fire { mode, target } = deed {
-            let can_hurt = !mode.is(TAG) || shields::has_shields(target);
+            let is_shielded_craft = shuttle::craft(target).is_some_and(|craft| craft.kind.is("shielded"));
+            let can_hurt = !mode.is(TAG) || shields::has_shields(target) || is_shielded_craft;
             require!(can_hurt, "fleet.shield-cracker", "{target} has no shields to crack");
         }
         Ok(())

@@ -155,6 +155,7 @@ impl Referee<'_> {
     }
 
     pub(super) fn finish(&mut self, rule: RuleId, result: Outcome) {
+        self.run_aside(|board, journal| board.run_conclusion(journal));
         self.end_epoch();
         self.write(rule, GameEvent::GameFinished { result, secret_key: self.keys.secret() });
     }

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::Event;
+use super::{Event, casualties};
 use super::rooms::{self, Room};
 use super::tactics::{Objective, Tactics};
 use crate::data;
 use crate::fleet::prelude::*;
-use crate::fleet::systems::troops::{self, Parties, Site};
+use crate::fleet::systems::troops::{Harm, Parties, PartyId, Site};
 use crate::fleet::systems::{crew_quality, hit_and_run, officer};
 
 const OBJECTIVES: RuleId = rule!("fleet.boarding.objectives");
@@ -47,7 +47,7 @@ pub(super) fn fight(play: &mut Play<'_>, site: Site) -> Step {
 
 /// Rolls a side's casualty points.
 fn roll(play: &mut Play<'_>, site: Site, side: SideId) -> Step<u32> {
-    let potential = site.potential(&hit_and_run::off_guard(play.state(), site, side));
+    let potential = site.potential(play.state(), &hit_and_run::off_guard(play.state(), site, side));
     if potential == 0 {
         return Ok(0);
     }
@@ -91,32 +91,45 @@ impl Casualties {
     fn settle(mut self, play: &mut Play<'_>) {
         let (attack, defence) =
             (Tactics::of(play.state(), self.scorer), Tactics::of(play.state(), self.loser));
-        let fighters = hit_and_run::off_guard(play.state(), self.site, self.loser);
-        let fall = |play: &mut Play<'_>, rule, (site, side), parties| {
-            if attack.non_violent {
-                troops::wound(play, rule!("fleet.boarding.non-violent"), site, side, parties);
-            } else {
-                troops::kill(play, rule, site, side, parties);
-            }
-        };
-        let mut named = Parties::default();
+        let (losers, harm) = ((self.site, self.loser), if attack.non_violent { Harm::Stun } else { Harm::Combat });
         match attack.objective {
             // With no party to stop them, boarders need not pay double.
-            Objective::ControlRooms {} if !fighters.is_empty() => self.take_rooms(play, OBJECTIVES, 2, 0),
+            Objective::ControlRooms {} if !self.fighters(play.state()).is_empty() => {
+                self.take_rooms(play, OBJECTIVES, 2, 0);
+            }
             Objective::Party { kind } => {
-                named = Parties::of(kind, fighters.count(kind).min(self.points / NAMED_PARTY));
-                self.points -= named.total() * NAMED_PARTY;
-                fall(play, OBJECTIVES, (self.site, self.loser), named.clone());
+                let points = self.exposed(play.state(), harm).count(kind).min(self.points / NAMED_PARTY);
+                self.points -= points * NAMED_PARTY;
+                casualties::inflict(play, OBJECTIVES, losers, harm, &Parties::of(kind, points));
             }
             Objective::ControlRooms {} | Objective::Casualties {} => {}
         }
         if defence.give_ground {
             self.take_rooms(play, rooms::RULE, 1, 1);
         }
-        let chosen = fighters.minus(&named).first(self.points, &defence.lose_first);
-        self.points -= chosen.total();
-        fall(play, rule!("fleet.boarding"), (self.site, self.loser), chosen);
-        self.take_rooms(play, rooms::RULE, 1, 0);
+        let exposed = self.exposed(play.state(), harm);
+        let shares = casualties::share_out(play.state(), &exposed, self.points, &defence.lose_first);
+        self.points -= shares.total();
+        casualties::inflict(play, rule!("fleet.boarding"), losers, harm, &shares);
+        // Points are left over with parties still fighting only if those cannot be stunned.
+        let unshaken = self.fighters(play.state());
+        if unshaken.is_empty() {
+            self.take_rooms(play, rooms::RULE, 1, 0);
+        } else if self.points > 0 {
+            let troopers = unshaken.minus(&unshaken.counted(play.state()));
+            casualties::inflict(play, rule!("fleet.boarding"), losers, harm, &troopers);
+        }
+    }
+
+    fn fighters(&self, battle: &Battle) -> Parties {
+        hit_and_run::off_guard(battle, self.site, self.loser)
+    }
+
+    /// The points that each of the loser's parties could take, a busy trooper included.
+    fn exposed(&self, battle: &Battle, harm: Harm) -> Parties {
+        let troopers = self.site.parties(battle, self.loser).filtered(|id| id.unit(battle).is_some());
+        let is_exposed = |id: PartyId| harm != Harm::Stun || !casualties::is_armored(battle, id);
+        casualties::stamina(battle, &self.fighters(battle).counted(battle).plus(&troopers).filtered(is_exposed))
     }
 
     /// Takes the rooms that the points will buy at so many `times` their worth, leaving the last `kept`.

@@ -2,6 +2,7 @@
 //! who take every control room take the ship.
 
 mod capture;
+mod casualties;
 mod combat;
 mod rooms;
 mod ship_damage;
@@ -9,7 +10,7 @@ mod tactics;
 
 pub(crate) use capture::{is_prize, seize};
 use rooms::{Foothold, Room};
-pub(crate) use ship_damage::{lose_parties, suffer_casualty};
+pub(crate) use ship_damage::{loses_marine_first, shell, suffer_casualty};
 pub(crate) use tactics::{Action, Sealed, Secret};
 
 use super::boarding_conversion;

@@ -1,7 +1,7 @@
 //! A side's standing answers to the choices in a round of combat (`fleet.boarding.tactics`).
 
 use crate::fleet::prelude::*;
-use crate::fleet::systems::troops::{Party, PartyId, Site};
+use crate::fleet::systems::troops::{PartyId, Site};
 use crate::fleet::systems::{boarding_conversion, transporter};
 use crate::fleet::{action, registry};
 
@@ -15,7 +15,8 @@ pub(crate) struct Tactics {
     pub(super) give_ground: bool,
     /// Whether they fight to stun, so that the parties that they put out are only wounded.
     pub(super) non_violent: bool,
-    /// The kinds of party to lose first. After them go the least skilled.
+    /// The kinds of party to lose first. After them go the least skilled. A unit that is a party itself
+    /// takes one casualty point for each time that it is named.
     pub(super) lose_first: Vec<PartyId>,
 }
 
@@ -89,14 +90,14 @@ impl Act for Action {
         "boarding tactics".to_owned()
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
         let Self::SetBoardingTactics { tactics } = self;
         unit.as_ship()?;
         action::check_length(&tactics.lose_first)?;
         if let Objective::Party { kind } = tactics.objective {
-            Party::find(kind)?;
+            kind.check(battle)?;
         }
-        tactics.lose_first.iter().try_for_each(|&kind| Party::find(kind).map(drop))
+        tactics.lose_first.iter().try_for_each(|kind| kind.check(battle))
     }
 
     fn confide(&self, unit: &Unit, secrets: &mut Secrets) {

@@ -2,7 +2,7 @@
 
 use super::{Attempt, Destination, Event};
 use crate::fleet::prelude::*;
-use crate::fleet::systems::{disruption, relocation};
+use crate::fleet::systems::{disruption, relocation, shuttle};
 
 /// The highest second die on which a ship that failed to displace itself stays where it is.
 const STAYS: u8 = 5;
@@ -33,7 +33,7 @@ pub(super) fn resolve(play: &mut Play<'_>, unit: &Unit, attempt: Attempt) -> Ste
         _ => return Ok(()),
     };
     disruption::disrupt(play, id);
-    relocation::place(play, rule, id, hex, target.facing)
+    relocation::place(play, shuttle::cite(&target, rule), id, hex, target.facing)
 }
 
 fn misfire(play: &mut Play<'_>, unit: &Unit) -> Step<Hex> {

@@ -37,7 +37,8 @@ pub(crate) enum Action {
     Displace { weapon: MountId, target: UnitId, destination: Destination },
 }
 
-fn is_andromedan(unit: &Unit) -> bool {
+fn is_andromedan(battle: &Battle, unit: &Unit) -> bool {
+    let unit = registry::SYSTEMS.iter().find_map(|system| battle.unit(system.maker(unit)?)).unwrap_or(unit);
     power_absorber::is_fitted(unit) || devices(unit).next().is_some()
 }
 
@@ -61,7 +62,7 @@ impl Action {
         }
         battle.permits(target, Deed::BeDisplaced)?;
         let row = match destination {
-            Destination::ChosenHex { hex } if is_andromedan(target) => {
+            Destination::ChosenHex { hex } if is_andromedan(battle, target) => {
                 let most = if is_own { OWN_JUMP } else { OTHERS_JUMP };
                 require!(
                     target.hex.distance(hex) <= most,
@@ -70,7 +71,7 @@ impl Action {
                 );
                 if is_own { &CHART.own } else { &CHART.andromedan }
             }
-            Destination::RandomHex { .. } if !is_andromedan(target) => &CHART.other,
+            Destination::RandomHex { .. } if !is_andromedan(battle, target) => &CHART.other,
             _ => {
                 let detail = "An Andromedan is displaced to a chosen hex, and any other unit to a random one";
                 return Err(Refusal::new(RULE, detail));
@@ -131,7 +132,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, weapon: MountId, offers: &mut 
         let mut add = |destination, sensible| {
             offers.add("displacement", Action::Displace { weapon, target: target.id, destination }, sensible);
         };
-        if is_andromedan(target) {
+        if is_andromedan(battle, target) {
             let most = if target.id == unit.id { OWN_JUMP } else { OTHERS_JUMP };
             for direction in Direction::ALL {
                 add(Destination::ChosenHex { hex: along(target.hex, direction, most) }, false);

@@ -27,7 +27,8 @@ pub(super) fn posts(unit: &Unit) -> &[Part] {
 /// A side's parties at a site that are free to fight or to leave. Only that side knows this.
 pub(crate) fn off_guard(battle: &Battle, site: Site, side: SideId) -> Parties {
     let busy = site.ship(battle).filter(|unit| unit.side == side).map_or(0, |unit| busy(battle, unit));
-    site.parties(battle, side).minus(&Parties::marines(busy))
+    let free = site.parties(battle, side).minus(&Parties::marines(busy));
+    free.filtered(|id| id.trooper(battle).is_none_or(|trooper| trooper.busy.is_none()))
 }
 
 /// A ship's ordinary parties that are on guard or in its shuttles.

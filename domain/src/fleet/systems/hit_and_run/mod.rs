@@ -4,7 +4,8 @@ mod guards;
 mod raid;
 
 pub(crate) use guards::{Sealed, Secret, free_marines, off_guard};
-use raid::{Column, Outcome, Raid};
+pub(crate) use raid::Raid;
+use raid::{Column, Outcome};
 
 use super::troops::{Parties, PartyId};
 use crate::fleet::prelude::*;
@@ -30,7 +31,7 @@ struct Sortie {
 }
 
 /// The boxes that a ship has and that raiders can attack, weapons first.
-fn targets(unit: &Unit) -> impl Iterator<Item = Part> {
+pub(crate) fn targets(unit: &Unit) -> impl Iterator<Item = Part> {
     let weapons =
         unit.weapons.iter().filter(|mount| mount.boxes > 0).map(|mount| Part::Weapon { weapon: mount.id });
     let is_open = |&(system, &count): &(&BoxKind, &u32)| match system {
@@ -110,6 +111,10 @@ impl Act for Action {
 
     fn draw(&self, _: &Unit) -> Option<Draw> {
         matches!(self, Self::HitAndRun(_)).then(|| super::transporter::draw(1))
+    }
+
+    fn transporters(&self) -> u32 {
+        self.raiders().total()
     }
 
     fn confide(&self, unit: &Unit, secrets: &mut Secrets) {

@@ -9,7 +9,7 @@ use crate::fleet::prelude::*;
 use crate::fleet::systems::crew_quality::Quality;
 use crate::fleet::systems::transporter::{self, Beam};
 use crate::fleet::systems::troops::{self, Parties, Party, PartyId, Site, Training};
-use crate::fleet::{damage, registry};
+use crate::fleet::{damage, hooks, registry};
 
 /// The impulses that must pass before a side raids the same box again.
 const LULL: u32 = 4;
@@ -20,7 +20,7 @@ const LULL: u32 = 4;
 pub(crate) struct Raid {
     pub(super) target: UnitId,
     pub(super) part: Part,
-    /// By default, `marine`.
+    /// A kind, or a unit that is a party itself. By default, `marine`.
     #[serde(default = "PartyId::marine")]
     pub(super) party: PartyId,
     /// Whether to drop the ship's own shield if it is in the way.
@@ -63,8 +63,15 @@ impl Outcome {
 }
 
 impl Column {
-    fn of(unit: &Unit, party: &Party) -> Option<Self> {
-        Some(match (party.raids?, Quality::of(unit)) {
+    fn of(battle: &Battle, unit: &Unit, party: PartyId) -> Result<Self, Refusal> {
+        let training = match party.trooper(battle) {
+            Some(trooper) => trooper.busy.map_or(trooper.raids, Err)?,
+            None => {
+                let kind = Party::find(party)?;
+                kind.raids.ok_or_else(|| refusal!("fleet.hit-and-run", "A {} cannot raid", kind.one))?
+            }
+        };
+        Ok(match (training, Quality::of(unit)) {
             (Training::Commando, _) => Self::Commando,
             (Training::Outstanding, _) | (Training::Crew, Quality::Outstanding) => Self::Outstanding,
             (Training::Crew, Quality::Poor) => Self::Poor,
@@ -104,17 +111,21 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
 }
 
 impl Raid {
+    /// A raid by a trooper that gets to its target by itself.
+    pub(crate) fn by(trooper: UnitId, target: UnitId, part: Part) -> Self {
+        Self { target, part, party: PartyId::of(trooper), drop_shields: false }
+    }
+
     fn beam<'a>(&self, battle: &'a Battle, unit: &'a Unit) -> Result<Beam<'a>, Refusal> {
         Beam::to_site(battle, unit, Site::Aboard { ship: self.target }, 1, self.drop_shields)
     }
 
-    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
-        let (target, party) = (battle.find(self.target)?, Party::find(self.party)?);
+    /// What the raid needs, however the party gets there.
+    pub(crate) fn check_aim(&self, battle: &Battle, unit: &Unit) -> Verdict {
+        let target = battle.find(self.target)?;
+        Column::of(battle, unit, self.party)?;
         require!(target.side != unit.side, "fleet.hit-and-run", "{unit} cannot raid its own side");
-        require!(party.raids.is_some(), "fleet.hit-and-run", "A {} cannot raid", party.one);
         check_target(target, self.part)?;
-        self.beam(battle, unit)?.check(battle, earlier)?;
-
         let friends = battle.units().filter(|friend| friend.side == unit.side);
         let is_alert = friends.flat_map(|friend| &friend.systems.hit_and_run.sorties).any(|sortie| {
             (sortie.target, sortie.part) == (self.target, self.part)
@@ -125,7 +136,12 @@ impl Raid {
             "fleet.hit-and-run.rate",
             "A side waits {LULL} impulses between raids on one box"
         );
+        Ok(())
+    }
 
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        self.check_aim(battle, unit)?;
+        self.beam(battle, unit)?.check(battle, earlier)?;
         let sorties = unit.systems.hit_and_run.sorties.iter();
         let tired =
             sorties.filter(|made| made.party == self.party && made.returned && battle.is_this_turn(made.at));
@@ -134,18 +150,21 @@ impl Raid {
             fresh,
             "fleet.hit-and-run.rate",
             "{unit} has no {} that is free and has not raided this turn",
-            party.one
+            Party::find(self.party).map_or(self.party.as_ref(), |kind| kind.one.as_str())
         );
         Ok(())
     }
 
     pub(super) fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let battle = play.state().clone();
+        let Ok(beam) = self.beam(&battle, unit) else { return Ok(()) };
+        if beam.operate(play)? == 0 { Ok(()) } else { self.strike(play, unit) }
+    }
+
+    /// Settles the raid, once the party that `unit` sent is there.
+    pub(crate) fn strike(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let (battle, Self { target, part, party, .. }) = (play.state().clone(), *self);
-        let column = Party::find(party).ok().and_then(|party| Column::of(unit, party));
-        let (Ok(beam), Some(column)) = (self.beam(&battle, unit), column) else { return Ok(()) };
-        if beam.operate(play)? == 0 {
-            return Ok(());
-        }
+        let Ok(column) = Column::of(&battle, unit, party) else { return Ok(()) };
         let rule = match column {
             Column::Commando => rule!("fleet.hit-and-run.commandos"),
             _ => rule!("fleet.hit-and-run"),
@@ -159,11 +178,13 @@ impl Raid {
             play.emit(if guarded { guards::RULE } else { rule.clone() }, rolled);
             Step::Ok(outcome)
         };
-        let mut outcome = attempt(beam.other.is_some_and(|enemy| guards::posts(enemy).contains(&part)))?;
+        let mut outcome = attempt(battle.unit(target).is_some_and(|enemy| guards::posts(enemy).contains(&part)))?;
         if outcome == Outcome::Passed {
             outcome = attempt(false)?;
         }
-        if outcome.kills_the_party() {
+        if let Some(trooper) = party.unit(&battle).filter(|_| outcome.kills_the_party()) {
+            hooks::each(|system| system.raider_lost(play, trooper, target))?;
+        } else if outcome.kills_the_party() {
             let home = Site::Aboard { ship: unit.id };
             troops::kill(play, rule!("fleet.hit-and-run"), home, unit.side, Parties::of(party, 1));
         }

@@ -34,13 +34,6 @@ pub(crate) enum Action {
     SweepMine { mine: MarkerId },
 }
 
-impl Action {
-    /// The transporters that it takes.
-    pub(crate) fn transporters(&self) -> u32 {
-        matches!(self, Self::BeamMine { .. }).into()
-    }
-}
-
 impl Act for Action {
     fn phase(&self) -> Phase {
         match self {
@@ -83,6 +76,10 @@ impl Act for Action {
             Self::ShootMine { .. } => Some(tractor::draw(1)),
             Self::DropMine { .. } | Self::SweepMine { .. } => None,
         }
+    }
+
+    fn transporters(&self) -> u32 {
+        matches!(self, Self::BeamMine { .. }).into()
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -95,9 +95,10 @@ impl Fold for Event {
             Self::MineExploded { mine, .. } | Self::MineAbsorbed { mine, .. } | Self::MineSwept { mine } => {
                 remove(battle, mine);
             }
-            Self::MinesSought { ship: unit, .. } | Self::MineApproached { shuttle: unit, .. } => {
-                battle.change(unit, |unit| unit.systems.mine.last_try = Some(now));
-            }
+            Self::MinesSought { ship, .. } => battle.change(ship, |unit| unit.systems.mine.last_try = Some(now)),
+            Self::MineApproached { shuttle, mine, .. } => battle.change(shuttle, |unit| {
+                (unit.systems.mine.last_try, unit.systems.mine.last_swept) = (Some(now), Some(mine));
+            }),
             Self::MineShot { ship, weapon, .. } => battle.change(ship, |unit| unit.mark_used(weapon, now, 1)),
             Self::MineTargeted { ship, .. } => battle.change(ship, tractor::use_beam),
         }

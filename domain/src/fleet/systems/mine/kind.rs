@@ -29,6 +29,12 @@ pub(super) struct MineKind {
     /// Whether it is too big for a transporter, and is carried only in a mine rack.
     #[serde(default)]
     pub(super) large: bool,
+    /// Whether it watches only its own hex, however it is set.
+    #[serde(default)]
+    pub(super) own_hex_only: bool,
+    /// Whether only its own system lays it, so that it is in no ship's stock and no field.
+    #[serde(default)]
+    exclusive: bool,
     /// Its price in points, if it is sold as a Commander's Option.
     price: Option<u32>,
     /// The kind of which a ship gets one free with each of these.
@@ -47,6 +53,12 @@ fn all() -> &'static [MineKind] {
 }
 
 impl MineKind {
+    /// A kind that a setup can give to a ship.
+    pub(super) fn find_common(id: MineKindId) -> Result<&'static Self, Refusal> {
+        let kind = Self::find(id)?;
+        if kind.exclusive { Err(Refusal::new(kind.rule.clone(), format!("No ship can lay a {id}"))) } else { Ok(kind) }
+    }
+
     pub(super) fn find(id: MineKindId) -> Result<&'static Self, Refusal> {
         all().iter().find(|kind| kind.id == id).ok_or_else(|| {
             let unknown = crate::wire::unknown("kind", id.as_ref(), all().iter().map(|kind| kind.id));

@@ -83,8 +83,13 @@ pub(super) fn open_bay(battle: &Battle, unit: &Unit) -> Result<u32, Refusal> {
     })
 }
 
-pub(super) fn drop_astern(play: &mut Play<'_>, unit: &Unit, kind: MineKindId, setting: &Setting) -> Step {
+pub(crate) fn drop_astern(play: &mut Play<'_>, unit: &Unit, kind: MineKindId, setting: &Setting) -> Step {
     open_bay(play.state(), unit).map_or(Ok(()), |bay| lay(play, unit, unit.hex, Some(bay), kind, setting))
+}
+
+/// Refuses unless a small unit could let go of a mine that is not in its stock.
+pub(crate) fn check_release(battle: &Battle, unit: &Unit, setting: &Setting) -> Verdict {
+    battle.permits(unit, Deed::LayMine).and_then(|()| setting.check())
 }
 
 fn lay(
@@ -105,7 +110,8 @@ fn lay(
     let (mut stock, mut secrets) = (unit.sealed.systems.mine.stock.clone(), Secrets::new());
     stock.entry(kind).and_modify(|count| *count = count.saturating_sub(1));
     secrets.tell(unit.side, rule!("fleet.mine.stock"), Secret::MinesStocked { ship, stock });
-    let mine = Mine { marker: Some(marker), ..Mine::new(kind, hex, setting.clone()) };
+    let own_hex_only = setting.own_hex_only || MineKind::find(kind).is_ok_and(|kind| kind.own_hex_only);
+    let mine = Mine { marker: Some(marker), ..Mine::new(kind, hex, Setting { own_hex_only, ..setting.clone() }) };
     let number = play.roll_secretly(1, 6, "the secret number of a mine")?;
     secrets.tell(
         Audience::Referee,

@@ -20,6 +20,7 @@ pub(crate) use actions::Action;
 pub(crate) use events::Event;
 use kind::MineKind;
 pub(crate) use kind::{MineKindId, price};
+pub(crate) use laying::{check_release, drop_astern};
 pub(crate) use secrets::Secret;
 pub(crate) use setup::{Fitting, Outfit, Terms};
 
@@ -72,6 +73,9 @@ pub(crate) struct State {
     /// A ship's last search, or a shuttle's last sweep.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     last_try: Option<Moment>,
+    /// The mine of that sweep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_swept: Option<MarkerId>,
     dropped: Vec<BayDrop>,
 }
 
@@ -185,6 +189,11 @@ pub(crate) fn bequeath(battle: &mut Battle, layer: UnitId, side: SideId) {
 
 fn markers(battle: &Battle) -> impl Iterator<Item = Marker> {
     battle.systems.mine.markers.iter().copied()
+}
+
+/// Where the mines of a side's enemies are seen to be.
+pub(crate) fn hostile_hexes(battle: &Battle, side: SideId) -> impl Iterator<Item = Hex> {
+    markers(battle).filter(move |marker| marker.side != side).map(|marker| marker.hex)
 }
 
 fn next_marker(battle: &Battle) -> MarkerId {

@@ -76,7 +76,7 @@ impl Outfit {
             };
         let (mut stock, mut total, mut large) = (BTreeMap::new(), 0_u32, 0);
         for (&id, &count) in self.stock.iter().chain(purchase::mines(battle, unit.id)) {
-            let kind = MineKind::find(id)?;
+            let kind = MineKind::find_common(id)?;
             total = total.saturating_add(count);
             let special = SYSTEMS.iter().find_map(|system| system.mine_room(unit, id.as_ref()));
             let (rule, room) = special.unwrap_or((rule!("fleet.mine.stock"), room));
@@ -94,7 +94,7 @@ impl Outfit {
 impl Placement {
     fn checked(&self, battle: &Battle, earlier: &[Self]) -> Result<Mine, Refusal> {
         let Self { kind, hex, setting, hidden } = self.clone();
-        MineKind::find(kind)?;
+        MineKind::find_common(kind)?;
         setting.check()?;
         require!(
             earlier.len() < MOST_MINES as usize,

@@ -25,28 +25,35 @@ fn clear(play: &mut Play<'_>, rule: RuleId, marker: Marker, is_safe: bool) -> St
 
 pub(super) fn check_contact(battle: &Battle, unit: &Unit, id: MarkerId) -> Result<Marker, Refusal> {
     let marker = Marker::find(battle, id)?;
-    require!(
-        shuttle::craft(unit).is_some() && unit.is_on_map() && unit.hex == marker.hex,
-        "fleet.mine.shuttle-sweeping",
-        "Only a shuttle in the hex of mine {id} can sweep it that way"
-    );
-    let guides =
-        |(ship, _): (&Unit, &Ship)| ship.side == unit.side && battle.permits(ship, Deed::Guide).is_ok();
-    require!(
-        battle.ships().any(guides),
-        "fleet.mine.shuttle-sweeping",
-        "No ship can guide {unit} to the mine"
-    );
-    let is_rested = !battle.is_within(QUARTER_TURN, unit.systems.mine.last_try);
-    require!(is_rested, "fleet.mine.shuttle-sweeping", "{unit} can try only once in {QUARTER_TURN} impulses");
+    let refuse = |detail| Err(Refusal::new(shuttle::cite(unit, BY_SHUTTLE), detail));
+    let Some(craft) = shuttle::craft(unit).filter(|_| unit.is_on_map() && unit.hex == marker.hex) else {
+        return refuse(format!("Only a small craft in the hex of mine {id} can sweep it that way"));
+    };
+    let guides = |(ship, _): (&Unit, &Ship)| {
+        ship.side == unit.side
+            && battle.permits(ship, Deed::Guide).is_ok()
+            && battle.has_lock_on(ship, &marker.spot(ship))
+    };
+    if !battle.ships().any(guides) {
+        return refuse(format!("No ship has a lock-on with which to guide {unit} to the mine"));
+    }
+    let is_working = |craft: &Unit| battle.is_within(QUARTER_TURN, craft.systems.mine.last_try);
+    if is_working(unit) {
+        return refuse(format!("{unit} can try only once in {QUARTER_TURN} impulses"));
+    }
+    let is_on_it = |other: &&Unit| other.systems.mine.last_swept == Some(id) && is_working(other);
+    if let Some(other) = battle.on_map().find(is_on_it).filter(|_| craft.kind.is("sweeps-alone")) {
+        return refuse(format!("{other} is already working on mine {id}"));
+    }
     Ok(marker)
 }
 
 pub(super) fn make_contact(play: &mut Play<'_>, unit: &Unit, mine: MarkerId) -> Step {
     let Ok(marker) = Marker::find(play.state(), mine) else { return Ok(()) };
     let roll = play.roll(1, 6, format_args!("the sweep of mine {mine}"))?;
-    play.emit(BY_SHUTTLE, Event::MineApproached { shuttle: unit.id, mine, roll });
-    if roll < 6 { clear(play, BY_SHUTTLE, marker, roll <= 4) } else { Ok(()) }
+    let rule = shuttle::cite(unit, BY_SHUTTLE);
+    play.emit(rule.clone(), Event::MineApproached { shuttle: unit.id, mine, roll });
+    if roll < 6 { clear(play, rule, marker, roll <= 4) } else { Ok(()) }
 }
 
 /// A legal attempt to sweep a mine by phaser.

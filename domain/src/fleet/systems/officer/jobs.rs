@@ -1,10 +1,10 @@
 //! What legendary officers do (`fleet.officer.engineer`, `.marines`, `.doctor` and `.captain`).
 
-use super::{Event, Officer, RULE, Role, serving};
+use super::{Event, Officer, RULE, Role, serving, working};
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
-use crate::fleet::systems::troops::Site;
-use crate::fleet::systems::{repair, transporter};
+use crate::fleet::systems::troops::{Site, trooper};
+use crate::fleet::systems::{repair, shuttle, transporter};
 
 const DOUBLED_BOXES: u32 = 4;
 /// A free repair works on this or less.
@@ -30,6 +30,15 @@ pub(crate) enum Job {
     /// Returns a crew unit at the end of each turn.
     #[display("tend the casualties")]
     Healing {},
+    /// Tends fallen pilots, even while crew units wait.
+    #[display("tend fallen pilots")]
+    FirstAid {},
+    /// Mends a unit that is a party itself and is in the same place, until that is done.
+    #[display("mend {unit}")]
+    Mend { unit: UnitId },
+    /// Does nothing until there is something to pilot.
+    #[display("stand by")]
+    StandBy {},
 }
 
 impl Role {
@@ -39,6 +48,7 @@ impl Role {
             Self::Captain | Self::MarineMajor => Job::Boarding {},
             Self::GroundForces => Job::Ground {},
             Self::Doctor => Job::Healing {},
+            Self::Ace => Job::StandBy {},
         }
     }
 }
@@ -46,10 +56,12 @@ impl Role {
 impl Job {
     pub(super) fn check(self, unit: &Unit, role: Role) -> Verdict {
         let is_able = match (role, self) {
-            (Role::Captain, Self::Healing {}) => {
+            (Role::Captain, Self::Healing {} | Self::FirstAid {}) => {
                 return Err(refusal!("fleet.officer.captain", "A captain can do any job but the doctor's"));
             }
             (Role::Captain, _) | (Role::Engineer, Self::Repair { .. }) => true,
+            (Role::Engineer | Role::MarineMajor | Role::GroundForces, Self::Mend { .. }) => true,
+            (Role::Doctor, Self::FirstAid {}) => true,
             _ => self == role.own_job(),
         };
         require!(is_able, "fleet.officer", "A legendary {role} cannot {self}");
@@ -89,6 +101,11 @@ pub(super) fn finish_turn(play: &mut Play<'_>, ship: UnitId, officer: &Officer) 
         return Ok(());
     };
     match job {
+        Job::Mend { unit } => {
+            let is_done = play.state().unit(unit).is_none_or(|unit| unit.damage == 0);
+            next = next.or(is_done.then(|| role.own_job()));
+        }
+        _ if officer.away.is_some() => {}
         Job::Healing {} if unit.systems.crew.lost > 0 => {
             play.emit(rule!("fleet.officer.doctor"), Event::CrewUnitHealed { ship });
         }
@@ -112,10 +129,19 @@ pub(super) fn finish_turn(play: &mut Play<'_>, ship: UnitId, officer: &Officer) 
     Ok(())
 }
 
-pub(super) fn offer(unit: &Unit, offers: &mut Offers) {
-    for officer in serving(unit) {
+pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    for officer in working(unit) {
+        let is_near = |other: &&Unit| other.damage > 0 && trooper::site_of(other) == officer.site(unit);
+        let mending = battle.units().filter(is_near).map(|other| Job::Mend { unit: other.id });
+        for (place, job) in mending.filter(|job| *job != officer.job).enumerate() {
+            offers.add("officers", Action::AssignOfficer { role: officer.role, job }, place == 0);
+        }
+        let has_pilot = |other: &Unit| other.side == unit.side && other.systems.trooper.is_some();
+        if officer.job == (Job::Healing {}) && battle.units().any(has_pilot) {
+            offers.add("officers", Action::AssignOfficer { role: officer.role, job: Job::FirstAid {} }, false);
+        }
         let repairs = lost_parts(unit).map(|part| Job::Repair { part });
-        let jobs = [Job::Power {}, Job::Boarding {}, Job::Ground {}].into_iter().chain(repairs);
+        let jobs = [Job::Power {}, Job::Boarding {}, Job::Ground {}, Job::Healing {}].into_iter().chain(repairs);
         let open = jobs.filter(|job| *job != officer.job && job.check(unit, officer.role).is_ok());
         for (place, job) in open.enumerate() {
             offers.add("officers", Action::AssignOfficer { role: officer.role, job }, place == 0);
@@ -141,14 +167,19 @@ impl Act for Action {
         format!("the {role}")
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
         let Self::AssignOfficer { role, job } = *self;
         require!(
-            serving(unit).any(|one| one.role == role),
+            working(unit).any(|one| one.role == role),
             "fleet.officer",
             "No legendary {role} serves on {unit}"
         );
-        job.check(unit, role)
+        let Job::Mend { unit: patient } = job else { return job.check(unit, role) };
+        let is_trooper = |other: &&Unit| other.side == unit.side && other.systems.trooper.is_some();
+        let Some(patient) = battle.unit(patient).filter(is_trooper).filter(|other| other.damage > 0) else {
+            return Err(refusal!("fleet.officer", "Among your parties there is no damaged unit `{patient}`"));
+        };
+        job.check(unit, role).map_err(|refusal| Refusal::new(shuttle::cite(patient, refusal.rule), refusal.detail))
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -1,9 +1,12 @@
 //! Legendary officers (`fleet.officer`): who is aboard, and what becomes of one whose post is destroyed.
 
 mod jobs;
+mod postings;
 
 use jobs::Job;
 pub(crate) use jobs::{Action, in_combat};
+use postings::Absence;
+pub(crate) use postings::{OfficerName, beside, gives_first_aid, menders};
 
 use super::boarding;
 use crate::fleet::prelude::*;
@@ -42,6 +45,7 @@ pub(crate) enum Role {
     #[strum(to_string = "ground forces officer")]
     GroundForces,
     Doctor,
+    Ace,
 }
 
 /// A ship's legendary officers.
@@ -58,6 +62,8 @@ pub(crate) struct Officer {
     /// The job that begins with the next turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     next: Option<Job>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    away: Option<Absence>,
 }
 
 /// Whether an officer can serve.
@@ -71,12 +77,14 @@ pub(crate) enum Health {
     Killed,
 }
 
-/// Those who are unhurt, and are not prisoners.
+/// Those who are unhurt, and are neither prisoners nor pilots.
+fn working(unit: &Unit) -> impl Iterator<Item = &Officer> {
+    unit.systems.officer.iter().filter(|officer| officer.site(unit).is_some())
+}
+
+/// Those of them who are aboard.
 fn serving(unit: &Unit) -> impl Iterator<Item = &Officer> {
-    unit.systems
-        .officer
-        .iter()
-        .filter(|officer| officer.health == Health::Unhurt && !boarding::is_prize(unit))
+    working(unit).filter(|officer| officer.away.is_none())
 }
 
 impl Appointment {
@@ -111,9 +119,9 @@ impl System for Officers {
             }
         }
         for unit in
-            play.state().snapshots(|unit| phase == Phase::RecordKeeping && serving(unit).next().is_some())
+            play.state().snapshots(|unit| phase == Phase::RecordKeeping && working(unit).next().is_some())
         {
-            serving(&unit).try_for_each(|officer| jobs::finish_turn(play, unit.id, officer))?;
+            working(&unit).try_for_each(|officer| jobs::finish_turn(play, unit.id, officer))?;
         }
         Ok(())
     }
@@ -122,9 +130,9 @@ impl System for Officers {
         jobs::doubled_power(unit, ship)
     }
 
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
         if window == Window::Allocation {
-            jobs::offer(unit, offers);
+            jobs::offer(battle, unit, offers);
         }
     }
 
@@ -160,6 +168,15 @@ pub(crate) enum Event {
     OfficerPostLost { ship: UnitId, role: Role, roll: u8, health: Health },
     /// An officer tries to repair a box.
     OfficerTriedRepair { ship: UnitId, role: Role, part: Part, roll: u8, repaired: bool },
+    /// An officer goes somewhere, or with no `away` is back at the post.
+    OfficerMoved {
+        ship: UnitId,
+        role: Role,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        away: Option<Absence>,
+    },
+    /// An officer dies with the unit that the officer piloted.
+    OfficerFell { ship: UnitId, role: Role },
     /// The doctor returns a crew unit to duty.
     CrewUnitHealed { ship: UnitId },
 }
@@ -174,7 +191,7 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         match *self {
             Self::OfficerAppointed { ship, role, post, job } => battle.change(ship, |unit| {
-                unit.systems.officer.push(Officer { role, post, health: Health::Unhurt, job, next: None });
+                unit.systems.officer.push(Officer { role, post, health: Health::Unhurt, job, next: None, away: None });
             }),
             Self::OfficerAssigned { ship, role, job } => {
                 change(battle, ship, role, |one| one.next = Some(job))
@@ -188,6 +205,8 @@ impl Fold for Event {
             Self::OfficerTriedRepair { ship, part, repaired, .. } => {
                 battle.change(ship, |unit| unit.adjust(part, repaired.into()));
             }
+            Self::OfficerMoved { ship, role, away } => change(battle, ship, role, |one| one.away = away),
+            Self::OfficerFell { ship, role } => change(battle, ship, role, |one| one.health = Health::Killed),
             Self::CrewUnitHealed { ship } => {
                 battle.change_ship(ship, |ship| ship.crew = ship.crew.saturating_add(1));
                 battle.change(ship, |unit| {
@@ -217,6 +236,12 @@ impl Narrate for Event {
                 let verb = if *repaired { "repairs" } else { "fails to repair" };
                 format!("{} {verb} {part}: die {roll}", the(role, ship))
             }
+            Self::OfficerMoved { ship, role, away } => match away {
+                Some(Absence::Piloting { unit }) => format!("{} now pilots {unit}", the(role, ship)),
+                Some(Absence::Afield { site }) => format!("{} is on {}", the(role, ship), site.narrate(cast)),
+                None => format!("{} is back on duty", the(role, ship)),
+            },
+            Self::OfficerFell { ship, role } => format!("{} is killed", the(role, ship)),
             Self::CrewUnitHealed { ship } => {
                 format!("The doctor of {} returns a crew unit to duty", cast.unit(ship))
             }

@@ -4,7 +4,7 @@ use super::hangar::Hangar;
 use super::kind::CraftId;
 use super::load::Sortie;
 use super::{Craft, CraftKind, craft};
-use crate::fleet::movement::{Group, Helm, TurnCategory};
+use crate::fleet::movement::{Group, Helm};
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Emplacement;
 
@@ -60,7 +60,8 @@ pub(crate) enum Event {
     },
 }
 
-fn change_craft(battle: &mut Battle, unit: UnitId, change: impl FnOnce(&mut Craft)) {
+/// For a fold.
+pub(crate) fn change_craft(battle: &mut Battle, unit: UnitId, change: impl FnOnce(&mut Craft)) {
     battle.change(unit, |unit| unit.systems.shuttle.craft.as_mut().map_or((), change));
 }
 
@@ -69,28 +70,38 @@ fn empty_berth(ship: &mut Unit, berth: u32) {
     ship.sealed.systems.shuttle.unload(berth);
 }
 
+/// For a fold: the unit of a craft that has never flown, in its ship's hex.
+pub(crate) fn build(id: UnitId, ship: &Unit, kind: &CraftKind) -> Unit {
+    let mut unit = Unit::new(id, &kind.looks, ship.commander(), ship.hex, ship.facing);
+    (unit.size_class, unit.weapons) = (kind.size_class, Emplacement::mounts(&kind.weapons));
+    unit.helm = Helm::new(Group::Shuttle, kind.turn_category(), ship.helm.came_from);
+    unit.sealed.toughness = Some(kind.toughness);
+    unit.systems.shuttle.craft = Some(Craft {
+        kind: kind.clone(),
+        home: ship.id,
+        since: Moment::default(),
+        crippled: false,
+        parties: 0,
+        boosted: false,
+        last_het: None,
+    });
+    unit
+}
+
+/// For a fold: puts a craft in a hex, as if it had come there as another unit's `helm` did.
+pub(crate) fn take_wing(unit: &mut Unit, hex: Hex, helm: &Helm) {
+    (unit.status, unit.hex) = (Fate::OnMap, hex);
+    unit.helm = Helm { arrival: helm.arrival, ..Helm::new(Group::Shuttle, unit.helm.category, helm.came_from) };
+}
+
 /// Puts a craft in its ship's hex, making its unit if it has never flown.
 fn bring_out(battle: &mut Battle, id: UnitId, ship: &Unit, kind: &CraftKind) {
-    let (home, since) = (ship.id, battle.now());
     if battle.unit(id).is_none() {
-        let mut unit = Unit::new(id, &kind.looks, ship.commander(), ship.hex, ship.facing);
-        (unit.size_class, unit.weapons) = (kind.size_class, Emplacement::mounts(&kind.weapons));
-        unit.sealed.toughness = Some(kind.toughness);
-        unit.systems.shuttle.craft = Some(Craft {
-            kind: kind.clone(),
-            home,
-            since,
-            crippled: false,
-            parties: 0,
-            boosted: false,
-            last_het: None,
-        });
-        battle.add(unit);
+        battle.add(build(id, ship, kind));
     }
     battle.change(id, |unit| {
-        (unit.status, unit.hex, unit.side, unit.seat) = (Fate::OnMap, ship.hex, ship.side, ship.seat);
-        let helm = Helm::new(Group::Shuttle, TurnCategory::Shuttle, ship.helm.came_from);
-        unit.helm = Helm { arrival: ship.helm.arrival, ..helm };
+        (unit.side, unit.seat) = (ship.side, ship.seat);
+        take_wing(unit, ship.hex, &ship.helm);
     });
 }
 

@@ -2,7 +2,7 @@
 //! orders that it takes.
 
 use super::launch::{self, Launch};
-use super::{CraftKind, Event, craft, load, marines, recovery};
+use super::{CraftKind, Event, cite, craft, load, marines, recovery};
 use crate::fleet::prelude::*;
 use crate::fleet::{movement, registry, unit};
 
@@ -16,7 +16,7 @@ pub(crate) struct Craft {
     pub(crate) kind: CraftKind,
     /// The ship that last launched it or took it aboard.
     pub(crate) home: UnitId,
-    /// When that was.
+    /// When that was. It is 0 for one that started in flight.
     pub(crate) since: Moment,
     pub(crate) crippled: bool,
     /// The boarding parties that it is known to carry.
@@ -38,6 +38,11 @@ impl Craft {
             && !self.last_het.is_some_and(|last| battle.is_this_turn(last))
     }
 
+    /// The fastest that it can be towed, and live.
+    pub(crate) fn tow_limit(&self) -> u32 {
+        self.kind.crippled_tow.filter(|_| self.crippled).unwrap_or(2 * self.top_speed())
+    }
+
     /// The fastest that it may go after a turn at `speed`.
     fn ceiling(&self, speed: u32) -> u32 {
         (speed + self.kind.top_speed(false, self.boosted).div_ceil(2)).min(self.top_speed())
@@ -49,11 +54,11 @@ impl Craft {
             Deed::Launch => SEEKER_DELAY,
             _ => return Ok(()),
         };
-        require!(
-            !battle.is_within(delay, Some(self.since)),
-            "fleet.shuttle.launch",
-            "{unit} cannot do that for {delay} impulses after its launch"
-        );
+        let delay = self.kind.weapon_delay.unwrap_or(delay);
+        if battle.is_within(delay, Some(self.since).filter(|since| !is_default(since))) {
+            let detail = format!("{unit} cannot do that for {delay} impulses after its launch");
+            return Err(Refusal::new(cite(unit, rule!("fleet.shuttle.launch")), detail));
+        }
         Ok(())
     }
 }
@@ -73,10 +78,10 @@ pub(super) fn review(play: &mut Play<'_>) {
         let is_crippled = craft.kind.is_crippled_by(unit.damage);
         if unit.is_in_play() && craft.crippled != is_crippled {
             const RULE: RuleId = rule!("fleet.shuttle.crippled");
-            play.emit(RULE, Event::CraftCrippled { unit: unit.id, crippled: is_crippled });
+            play.emit(cite(unit, RULE), Event::CraftCrippled { unit: unit.id, crippled: is_crippled });
             slow_down(play, RULE, unit.id);
         }
-        let home = battle.unit(craft.home);
+        let home = battle.unit(craft.home).filter(|_| unit.systems.trooper.is_none());
         if let Some(home) = home.filter(|home| unit.status == Fate::OffMap && !home.is_in_play()) {
             unit::remove(play, super::RULE, unit.id, home.status, "shares the fate of its ship");
         }
@@ -94,7 +99,7 @@ fn slow_down(play: &mut Play<'_>, rule: RuleId, id: UnitId) {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Action {
@@ -105,7 +110,12 @@ pub(crate) enum Action {
     /// A craft wrecks itself inside an enemy ship, and its parties board.
     CrashAboard { ship: UnitId },
     /// A craft on a planet or a moon sets parties down, or takes them up, until it has this many `aboard`.
-    FerryMarines { aboard: u32 },
+    FerryMarines {
+        aboard: u32,
+        /// The units, each a party itself, that it then has aboard besides.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        troopers: Vec<UnitId>,
+    },
     /// In the allocation: a craft's speed for the turn. Without it, the craft keeps its speed.
     SetCraftSpeed { speed: u32 },
     /// A craft throws away its booster pack.
@@ -140,13 +150,16 @@ impl Act for Action {
 
     fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
         match *self {
-            Self::LaunchCraft(launch) => launch.check(battle, unit, earlier),
+            Self::LaunchCraft(ref launch) => launch.check(battle, unit, earlier),
             Self::LandCraft { ship } => recovery::berth_for(battle, unit, battle.find(ship)?).map(drop),
             Self::CrashAboard { ship } => marines::check_crash(battle, unit, battle.find(ship)?),
-            Self::FerryMarines { aboard } => marines::check_ferrying(battle, unit, aboard),
+            Self::FerryMarines { aboard, ref troopers } => marines::check_ferrying(battle, unit, aboard, troopers),
             Self::SetCraftSpeed { speed } => {
                 let most = flying(unit)?.ceiling(unit.speed);
-                require!(speed <= most, "fleet.shuttle.speed", "{unit} can reach speed {most} at most");
+                if speed > most {
+                    let detail = format!("{unit} can reach speed {most} at most");
+                    return Err(Refusal::new(cite(unit, rule!("fleet.shuttle.speed")), detail));
+                }
                 if speed > 0 {
                     battle.permits(unit, Deed::MakeSpeed(speed))?;
                 }
@@ -161,12 +174,12 @@ impl Act for Action {
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         match *self {
-            Self::LaunchCraft(launch) => launch.perform(play, unit),
+            Self::LaunchCraft(ref launch) => launch.perform(play, unit),
             Self::LandCraft { ship } => recovery::land(play, unit, ship),
             Self::CrashAboard { ship } => marines::crash(play, unit, ship),
-            Self::FerryMarines { aboard } => marines::ferry(play, unit, aboard),
+            Self::FerryMarines { aboard, ref troopers } => marines::ferry(play, unit, aboard, troopers),
             Self::SetCraftSpeed { speed } => {
-                movement::set_speed(play, rule!("fleet.shuttle.speed"), unit, speed)
+                movement::set_speed(play, cite(unit, rule!("fleet.shuttle.speed")), unit, speed)
             }
             Self::DropBoosterPack {} => {
                 play.emit(rule!("fleet.shuttle.booster-pack"), Event::BoosterPackDropped { unit: unit.id });
@@ -183,8 +196,8 @@ impl Narrate for Action {
             Self::LaunchCraft(launch) => launch.narrate(cast),
             Self::LandCraft { ship } => format!("land on {}", cast.unit(ship)),
             Self::CrashAboard { ship } => format!("crash aboard {}", cast.unit(ship)),
-            Self::FerryMarines { aboard: 0 } => "set its boarding parties down".to_owned(),
-            Self::FerryMarines { aboard } => format!("have {aboard} of the boarding parties aboard"),
+            Self::FerryMarines { aboard: 0, troopers } if troopers.is_empty() => "set its boarding parties down".to_owned(),
+            Self::FerryMarines { aboard, troopers } => format!("have {} aboard", marines::name(*aboard, troopers)),
             Self::SetCraftSpeed { speed } => format!("fly at speed {speed}"),
             Self::DropBoosterPack {} => "drop the booster pack".to_owned(),
         }

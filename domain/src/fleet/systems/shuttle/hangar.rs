@@ -66,6 +66,12 @@ impl Berth {
 
     /// Refuses unless its bay can open now. *Public.*
     pub(crate) fn check_bay(&self, battle: &Battle, ship: &Unit) -> Verdict {
+        self.check_doors(battle, ship)?;
+        battle.permits(ship, Deed::OpenBay(self.bay))
+    }
+
+    /// Refuses while its bay is taken up by a craft or a mine, or is shut. *Public.*
+    pub(crate) fn check_doors(&self, battle: &Battle, ship: &Unit) -> Verdict {
         require!(
             !battle.is_within(BAY_RATE, self.bay_used),
             "fleet.shuttle.bay",
@@ -109,7 +115,7 @@ impl Hangar {
             if let Some(most) = kind.most.filter(|&most| count > most as usize) {
                 return Err(Refusal::new(
                     kind.rule.clone(),
-                    format!("A ship carries at most {most} of `{id}`"),
+                    format!("A ship's shuttle boxes hold at most {most} of `{id}`"),
                 ));
             }
         }

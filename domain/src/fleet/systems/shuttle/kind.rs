@@ -1,8 +1,10 @@
 //! Kinds of small craft, as `data/fleet/craft/` gives them.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use crate::data;
+use crate::fleet::movement::TurnCategory;
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Emplacement;
 
@@ -18,7 +20,7 @@ pub(crate) struct CraftKind {
     pub(crate) id: CraftId,
     /// The rule that its launch cites.
     pub(super) rule: RuleId,
-    /// What everyone sees it to be: `shuttle` or `fighter`.
+    /// What everyone sees it to be: such as `shuttle` or `fighter`.
     pub(super) looks: String,
     /// Words by which systems know it, such as `shard`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -43,6 +45,15 @@ pub(crate) struct CraftKind {
     /// Whether it has a high energy turn with which to break a tractor link.
     #[serde(default)]
     pub(super) breaks_away: bool,
+    /// The fastest that it can be towed while crippled, if not twice its top speed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) crippled_tow: Option<u32>,
+    /// By default, a shuttle's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    turn_category: Option<TurnCategory>,
+    /// The impulses after its launch in which it can neither fire nor launch. By default 8 and 16.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) weapon_delay: Option<u32>,
     /// The most that one ship may carry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) most: Option<u32>,
@@ -56,6 +67,9 @@ struct Page {
     /// What fills a shuttle box unless a design says otherwise.
     usual: Option<CraftId>,
     craft: Vec<CraftKind>,
+    /// For the craft of this page, the rule that is cited in place of each of these.
+    #[serde(default)]
+    instead: BTreeMap<RuleId, RuleId>,
 }
 
 static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| data::folder("fleet/craft"));
@@ -68,7 +82,18 @@ pub(super) fn usual() -> Option<CraftId> {
     PAGES.iter().find_map(|page| page.usual)
 }
 
+/// The rule that stands for a general one in the case of this unit.
+pub(crate) fn cite(unit: &Unit, rule: RuleId) -> RuleId {
+    let Some(craft) = super::craft(unit) else { return rule };
+    let page = PAGES.iter().find(|page| page.craft.iter().any(|kind| kind.id == craft.kind.id));
+    page.and_then(|page| page.instead.get(&rule)).cloned().unwrap_or(rule)
+}
+
 impl CraftKind {
+    pub(super) fn turn_category(&self) -> TurnCategory {
+        self.turn_category.unwrap_or(TurnCategory::Shuttle)
+    }
+
     pub(crate) fn find(id: CraftId) -> Result<&'static Self, Refusal> {
         all().find(|kind| kind.id == id).ok_or_else(|| {
             let unknown = crate::wire::unknown("craft", id.as_ref(), all().map(|kind| kind.id));
@@ -98,6 +123,9 @@ mod tests {
     #[test]
     fn every_name_in_the_craft_data_is_of_something() {
         CraftKind::find(usual().unwrap()).unwrap();
+        for rule in PAGES.iter().flat_map(|page| &page.instead).flat_map(|(usual, own)| [usual, own]) {
+            assert!(crate::rules().iter().any(|known| known.id == *rule), "{rule}");
+        }
         for kind in all() {
             assert!(crate::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
             Emplacement::mounts(&kind.weapons).iter().for_each(|mount| _ = Weapon::find(mount.kind).unwrap());

@@ -2,9 +2,10 @@
 
 use super::hangar::{self, Berth};
 use super::load::Sortie;
-use super::{Action, Cargo, CraftKind, Event, Secret, craft, mission};
+use super::{Action, Cargo, CraftKind, Event, Secret, craft, marines, mission};
 use crate::fleet::prelude::*;
-use crate::fleet::systems::hit_and_run::free_marines;
+use crate::fleet::systems::hit_and_run::{free_marines, off_guard};
+use crate::fleet::systems::troops::Site;
 use crate::fleet::{registry, seekers, weapons};
 
 /// Within this range of the enemy, a launch from a carrier is a ready-made choice.
@@ -12,7 +13,7 @@ const SORTIE_RANGE: u32 = 15;
 /// The range at which a scatter-pack opens, unless its launch says otherwise.
 const USUAL_OPENING: u32 = 10;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = CraftLaunch)]
 pub(crate) struct Launch {
@@ -29,6 +30,9 @@ pub(crate) struct Launch {
     /// The boarding parties that go aboard.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) parties: u32,
+    /// The units, each a party itself, that go aboard besides. Everyone sees them go.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) troopers: Vec<UnitId>,
     /// What a suicide shuttle or a scatter-pack is sent after.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) target: Option<UnitId>,
@@ -82,6 +86,7 @@ impl Launch {
             "Only a scatter-pack with a target has a range at which it opens"
         );
         let room = if held.is_some() || target.is_some() { 0 } else { kind.troops };
+        let room = marines::room_beside(battle, unit, Site::Aboard { ship: unit.id }, &self.troopers, room)?;
         let room = room.min(free_marines(battle, unit));
         require!(parties <= room, "fleet.shuttle.troops", "That craft can take {room} boarding parties");
         let Some(target) = target else {
@@ -159,13 +164,15 @@ impl Launch {
             arm(fresh, &mut secrets);
         }
         play.seal(secrets);
+        marines::move_troopers(play, &self.troopers, Site::Aboard { ship: unit });
         Some(unit)
     }
 
     pub(super) fn narrate(&self, cast: &Cast) -> String {
         let extras = [
             self.target.map(|target| format!(" at {}", cast.unit(&target))),
-            (self.parties > 0).then(|| format!(", with {} of its boarding parties", self.parties)),
+            (self.parties > 0 || !self.troopers.is_empty())
+                .then(|| format!(", with {}", marines::name(self.parties, &self.troopers))),
             self.boosted.then(|| ", on a booster pack".to_owned()),
         ];
         format!(
@@ -212,7 +219,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let cargo = unit.sealed.systems.shuttle.cargo(berth.id);
         if cargo.is_some() {
             for (target, _) in battle.ships().filter(|(other, _)| other.side != unit.side) {
-                let launch = Launch { target: Some(target.id), facing: None, ..launch };
+                let launch = Launch { target: Some(target.id), facing: None, ..launch.clone() };
                 offers.add("shuttles", Action::LaunchCraft(launch), is_near);
             }
             continue;
@@ -220,10 +227,13 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let sensible = is_called_for && !seen.contains(&kind.id);
         seen.push(kind.id);
         let parties = kind.troops.min(free_marines(battle, unit));
-        let laden = (parties > 0).then_some(Launch { parties, ..launch });
+        let laden = (parties > 0).then_some(Launch { parties, ..launch.clone() });
+        let free = off_guard(battle, Site::Aboard { ship: unit.id }, unit.side).units(battle);
+        let troopers: Vec<_> = free.iter().map(|trooper| trooper.id).take(kind.troops as usize).collect();
+        let manned = (!troopers.is_empty()).then(|| Launch { troopers, ..launch.clone() });
         let boosted =
-            (hangar.booster_packs > 0).then_some(Launch { boosted: true, ..laden.unwrap_or(launch) });
-        for launch in [Some(launch), laden, boosted].into_iter().flatten() {
+            (hangar.booster_packs > 0).then_some(Launch { boosted: true, ..laden.as_ref().unwrap_or(&launch).clone() });
+        for launch in [Some(launch), laden, manned, boosted].into_iter().flatten() {
             offers.add("shuttles", Action::LaunchCraft(launch), sensible);
         }
     }

@@ -9,12 +9,12 @@ pub(crate) mod launch;
 pub(crate) mod load;
 pub(crate) mod marines;
 pub(crate) mod mission;
-mod recovery;
+pub(crate) mod recovery;
 
-pub(crate) use event::Event;
+pub(crate) use event::{Event, build, change_craft, take_wing};
 pub(crate) use flight::{Action, Craft, come_about};
 pub(crate) use hangar::Fitting;
-pub(crate) use kind::CraftKind;
+pub(crate) use kind::{CraftKind, cite};
 pub(crate) use load::{Cargo, Outfit, Sealed, Secret};
 
 use crate::fleet::movement::Manoeuvre;

@@ -38,7 +38,7 @@ pub(crate) fn is_in_atmosphere(battle: &Battle, unit: &Unit) -> bool {
     unit.seeker.is_none() && battle.is_in(TerrainKind::Planet, unit.hex)
 }
 
-fn set_altitude(play: &mut Play<'_>, unit: &Unit, altitude: Altitude) {
+pub(crate) fn set_altitude(play: &mut Play<'_>, unit: &Unit, altitude: Altitude) {
     if let Some(world) = world_within(play.state(), unit.hex, 0).map(|world| world.id) {
         play.emit(RULE, Event::AltitudeChanged { unit: unit.id, world, altitude });
     }
@@ -141,7 +141,7 @@ impl Act for Action {
             "fleet.terrain.landing",
             "To land, {unit} must be over a planet or a moon, at speed {LANDING_SPEED} or stopped"
         );
-        Ok(())
+        battle.permits(unit, Deed::Land)
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

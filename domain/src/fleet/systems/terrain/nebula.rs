@@ -5,7 +5,7 @@ use super::TerrainKind;
 use crate::fleet::clock::moves_in;
 use crate::fleet::movement::{self, Group};
 use crate::fleet::prelude::*;
-use crate::fleet::systems::shields;
+use crate::fleet::systems::{shields, shuttle};
 use crate::fleet::{damage, unit};
 
 const RULE: RuleId = rule!("fleet.terrain.nebula");
@@ -39,7 +39,7 @@ fn wear(play: &mut Play<'_>, unit: &Unit) {
     let has_flown = battle.has_just_moved(unit) && moves_in(battle.impulse, unit.speed);
     let is_worn = |flown: u32| has_flown && (unit.is("plasma") || flown.is_multiple_of(HEXES_A_POINT));
     if unit.helm.group == Group::Shuttle {
-        unit::remove(play, WEAR, unit.id, Fate::Destroyed, "breaks up in the nebula");
+        unit::remove(play, shuttle::cite(unit, WEAR), unit.id, Fate::Destroyed, "breaks up in the nebula");
     } else if unit.seeker.as_ref().is_some_and(|seeker| is_worn(seeker.flown)) {
         play.emit(WEAR, Event::NebulaWoreSeeker { seeker: unit.id });
         damage::wound(play, unit, 1);

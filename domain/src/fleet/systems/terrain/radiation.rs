@@ -6,7 +6,8 @@ use crate::fleet::damage::Internals;
 use crate::fleet::prelude::*;
 use crate::fleet::systems::{crew, shields};
 
-const IMPULSES: [u32; 4] = [4, 12, 20, 28];
+/// Those in which radiation and heat do their harm.
+pub(crate) const IMPULSES: [u32; 4] = [4, 12, 20, 28];
 const LONGEST_RANGE: u32 = 25;
 /// How far a neutron star's radiation and pull reach.
 pub(super) const NEUTRON_STAR_REACH: u32 = 10;

@@ -69,10 +69,10 @@ pub(super) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
         };
 
         let craft = shuttle::craft(follower);
-        match craft.filter(|craft| effective_speed(battle, mover) > 2 * craft.top_speed()) {
+        match craft.filter(|craft| effective_speed(battle, mover) > craft.tow_limit()) {
             Some(craft) if craft.can_break_away(battle) => break_away(play, follower),
             Some(_) => {
-                let rule = rule!("fleet.tractor.death-dragging");
+                let rule = shuttle::cite(follower, rule!("fleet.tractor.death-dragging"));
                 unit::remove(play, rule, follower.id, Fate::Destroyed, "is dragged to its death");
             }
             None => movement::shift(play, RULE, follower.id, follower.hex.neighbour(way))?,
@@ -83,12 +83,12 @@ pub(super) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
 
 /// A fighter turns its tail on its holder, which snaps every link on it.
 pub(super) fn break_away(play: &mut Play<'_>, unit: &Unit) {
-    const RULE: RuleId = rule!("fleet.tractor.breakaway");
+    let rule = shuttle::cite(unit, rule!("fleet.tractor.breakaway"));
     let holders: Vec<_> =
         holders(play.state(), unit).map(|holder| (holder.id, unit.bearing_of(holder))).collect();
     let Some((_, bearing)) = holders.first() else { return };
-    shuttle::come_about(play, RULE, unit, unit.facing.turned(i32::from(bearing.sides()[0]) + 3));
+    shuttle::come_about(play, rule.clone(), unit, unit.facing.turned(i32::from(bearing.sides()[0]) + 3));
     for (holder, _) in holders {
-        release(play, RULE, holder, unit.id);
+        release(play, rule.clone(), holder, unit.id);
     }
 }

@@ -1,13 +1,13 @@
 //! Transporters (`fleet.transporter`): what any use of them needs, and whether it works.
 //!
-//! An action that uses them describes itself as a [`Beam`], and has an arm in [`booked`].
+//! An action that uses them describes itself as a [`Beam`], and counts them in [`Act::transporters`].
 
 mod people;
 
 pub(crate) use people::Action;
 
 use super::troops::{Parties, Site};
-use super::{artillery, hit_and_run, shields};
+use super::{hit_and_run, shields};
 use crate::fleet::prelude::*;
 use crate::fleet::{registry, weapons};
 
@@ -33,18 +33,6 @@ fn is_resting(battle: &Battle, used: Moment) -> bool {
 pub(crate) fn ready(battle: &Battle, unit: &Unit) -> u32 {
     let resting = unit.systems.transporter.used.iter().filter(|&&used| is_resting(battle, used)).count();
     unit.ship.as_ref().map_or(0, |ship| ship.count(BoxKind::Transporter)).saturating_sub(resting as u32)
-}
-
-/// The transporters that an action would use.
-fn booked(action: &registry::Action) -> u32 {
-    match action {
-        registry::Action::Transporter(action) => action.uses(),
-        registry::Action::HitAndRun(action) => action.raiders().total(),
-        registry::Action::Artillery(artillery::Action::BeamArtillery { shells, .. }) => *shells,
-        registry::Action::Mines(action) => action.transporters(),
-        registry::Action::Satellite(_) => 1,
-        _ => 0,
-    }
 }
 
 /// A ship's parties that are not on guard, and that its `earlier` actions in an order do not send anywhere.
@@ -111,9 +99,9 @@ impl<'a> Beam<'a> {
 
     /// What everyone can see to be needed. `earlier` are the ship's actions before this one in the order.
     pub(crate) fn check(self, battle: &Battle, earlier: &[&registry::Action]) -> Verdict {
-        let Self { unit, hex, other, uses, drop_shields } = self;
+        let Self { unit, hex, uses, .. } = self;
         unit.as_ship()?;
-        let taken = earlier.iter().fold(0_u32, |sum, action| sum.saturating_add(booked(action)));
+        let taken = earlier.iter().fold(0_u32, |sum, action| sum.saturating_add(action.act().transporters()));
         let free = ready(battle, unit).saturating_sub(taken);
         require!(
             uses <= free,
@@ -122,6 +110,12 @@ impl<'a> Beam<'a> {
         );
         let range = unit.hex.distance(hex);
         require!(range <= RANGE, "fleet.transporter.range", "Transporters reach {RANGE} hexes, not {range}");
+        self.check_path(battle, earlier)
+    }
+
+    /// What the beam needs, whatever makes it.
+    pub(crate) fn check_path(self, battle: &Battle, earlier: &[&registry::Action]) -> Verdict {
+        let Self { unit, hex, other, drop_shields, .. } = self;
         require!(
             other.is_none_or(|other| other.id != unit.id),
             "fleet.transporter",
@@ -145,12 +139,18 @@ impl<'a> Beam<'a> {
         Ok(())
     }
 
-    /// Uses the transporters, and gives how many of them work.
-    pub(crate) fn operate(self, play: &mut Play<'_>) -> Step<u32> {
-        let Self { unit, hex, other, uses, .. } = self;
+    /// Drops the shields that are in the way.
+    pub(crate) fn clear_path(self, play: &mut Play<'_>) -> Step {
         for (end, shield) in self.shields_in_the_way(play.state()) {
             shields::Action::SetShield { shield, up: false }.perform(play, end)?;
         }
+        Ok(())
+    }
+
+    /// Uses the transporters, and gives how many of them work.
+    pub(crate) fn operate(self, play: &mut Play<'_>) -> Step<u32> {
+        let Self { unit, hex, other, uses, .. } = self;
+        self.clear_path(play)?;
         play.emit(RULE, Event::TransportersUsed { ship: unit.id, hex, uses });
         if let Some(end) = [unit].into_iter().chain(other).find(|end| end.sealed.systems.shields.general > 0)
         {

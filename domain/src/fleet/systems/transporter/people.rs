@@ -4,7 +4,7 @@ use super::{Beam, Event, RANGE, RULE, is_assault_ship, ready, unbooked};
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
 use crate::fleet::systems::hit_and_run::off_guard;
-use crate::fleet::systems::troops::{self, PARTIES_IN_A_CREW_UNIT, Parties, Party, Site};
+use crate::fleet::systems::troops::{self, PARTIES_IN_A_CREW_UNIT, Parties, Party, PartyId, Site};
 
 /// What one transporter carries where there is no enemy.
 const CREW_UNITS_A_USE: u32 = 2;
@@ -53,7 +53,8 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let transfer = |parties, crew| Transfer { site, parties, crew, non_combat, drop_shields: true };
         let (here, there) = (off_guard(battle, home, unit.side), off_guard(battle, site, unit.side));
         let is_assault = is_assault_ship(unit) && !non_combat;
-        let specialists: Vec<_> = Party::all().iter().rev().map(|party| party.id).collect();
+        let troopers = here.units(battle).into_iter().map(|trooper| PartyId::of(trooper.id));
+        let specialists: Vec<_> = troopers.chain(Party::all().iter().rev().map(|party| party.id)).collect();
         let (wave, spearhead) = (here.first(most, &[]), here.first(most, &specialists));
         if spearhead != wave {
             offers.add("transporters", Action::BeamOut(transfer(spearhead, 0)), is_assault);
@@ -83,7 +84,7 @@ impl Action {
         if let Self::BeamOut(transfer) = self { transfer.parties.clone() } else { Parties::default() }
     }
 
-    pub(super) fn uses(&self) -> u32 {
+    fn uses(&self) -> u32 {
         let Transfer { parties, crew, non_combat, .. } = self.transfer();
         let load = parties.total().saturating_add(crew.saturating_mul(PARTIES_IN_A_CREW_UNIT));
         load.div_ceil(capacity(*non_combat))
@@ -127,7 +128,7 @@ impl Act for Action {
 
     fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
         let Transfer { site, parties, crew, non_combat, .. } = self.transfer();
-        parties.check()?;
+        parties.check_free(battle)?;
         require!(!parties.is_empty() || *crew > 0, "fleet.transporter.capacity", "Name someone to beam");
         self.beam(battle, unit)?.check(battle, earlier)?;
         require!(
@@ -152,6 +153,10 @@ impl Act for Action {
 
     fn draw(&self, _: &Unit) -> Option<Draw> {
         Some(super::draw(self.uses()))
+    }
+
+    fn transporters(&self) -> u32 {
+        self.uses()
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

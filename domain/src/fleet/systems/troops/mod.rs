@@ -3,10 +3,12 @@
 //! Anything that carries troops takes them with [`depart`] and delivers them with [`arrive`].
 
 mod party;
+pub(crate) mod trooper;
 
 use std::collections::BTreeMap;
 
 pub(crate) use party::{Parties, Party, PartyId, Training};
+pub(crate) use trooper::{Harm, Trooper};
 
 use super::terrain::{self, planet};
 use crate::fleet::prelude::*;
@@ -20,6 +22,7 @@ const MOST_DETACHMENTS: usize = 100;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Site {
+    /// A ship, or for a unit that is a party itself, a small craft.
     Aboard {
         ship: UnitId,
     },
@@ -126,10 +129,13 @@ impl Site {
     }
 
     /// The offensive potential that parties have here.
-    pub(crate) fn potential(self, parties: &Parties) -> u32 {
-        let each =
-            |party: &Party| if matches!(self, Self::Aboard { .. }) { party.aboard } else { party.ground };
-        Party::all().iter().map(|party| each(party) * parties.count(party.id)).sum()
+    pub(crate) fn potential(self, battle: &Battle, parties: &Parties) -> u32 {
+        let here = |aboard, ground| if matches!(self, Self::Aboard { .. }) { aboard } else { ground };
+        let each = |id: PartyId| match id.trooper(battle) {
+            Some(trooper) => here(trooper.aboard, trooper.ground),
+            None => Party::find(id).map_or(0, |party| here(party.aboard, party.ground)),
+        };
+        parties.kinds().map(|(id, count)| each(id) * count).sum()
     }
 
     /// For a fold.
@@ -248,6 +254,9 @@ impl Fold for Event {
         let before = site.parties(battle, *side);
         let is_arrival = matches!(self, Self::PartiesArrived { .. });
         site.station(battle, *side, if is_arrival { before.plus(parties) } else { before.minus(parties) });
+        if is_arrival {
+            trooper::post(battle, *site, parties);
+        }
         if matches!(self, Self::PartiesLost { wounded: true, .. }) {
             site.change(battle, |state| {
                 let wounded = state.wounded.entry(*side).or_default();

@@ -12,7 +12,7 @@ use crate::game::listed;
 const MOST_PARTIES: u32 = 1000;
 
 id! {
-    /// A kind of party, such as `marine` or `commando`.
+    /// A kind of party, such as `marine` or `commando`, or the id of a unit that is a party itself.
     pub(crate) struct PartyId;
 }
 
@@ -34,6 +34,9 @@ pub(crate) struct Party {
     pub(super) aboard: u32,
     /// Its offensive potential on a planet.
     pub(super) ground: u32,
+    /// Whether it cannot be stunned.
+    #[serde(default)]
+    pub(crate) armored: bool,
     pub(crate) raids: Option<Training>,
     pub(crate) sold: Option<Sale>,
 }
@@ -80,7 +83,8 @@ impl Party {
     }
 }
 
-/// A number of parties of each kind, such as `{"marine": 4, "commando": 1}`.
+/// A number of parties of each kind, such as `{"marine": 4, "commando": 1}`. A unit that is a party itself
+/// goes by its own id, with a count of 1.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(value_type = BTreeMap<String, u32>)]
 pub(crate) struct Parties(BTreeMap<PartyId, u32>);
@@ -122,16 +126,20 @@ impl Parties {
         Self(left.filter(|&(_, count)| count > 0).collect())
     }
 
-    /// Up to so many of them: the `preferred` kinds, and then the others in their usual order of loss.
+    pub(crate) fn filtered(&self, is_kept: impl Fn(PartyId) -> bool) -> Self {
+        Self(self.kinds().filter(|&(kind, _)| is_kept(kind)).collect())
+    }
+
+    /// Up to so many of them: the `preferred`, then the kinds in their usual order of loss, then troopers.
     pub(crate) fn first(&self, most: u32, preferred: &[PartyId]) -> Self {
         let kinds = preferred.iter().copied().chain(Party::all().iter().map(|party| party.id));
-        kinds.fold(Self::default(), |taken, kind| {
+        kinds.chain(self.0.keys().copied()).fold(Self::default(), |taken, kind| {
             let count = (self.count(kind) - taken.count(kind)).min(most - taken.total());
             taken.plus(&Self::of(kind, count))
         })
     }
 
-    /// Checks what a player wrote.
+    /// Checks the kinds that a player wrote.
     pub(crate) fn check(&self) -> Verdict {
         self.0.iter().try_for_each(|(&kind, &count)| {
             let many = &Party::find(kind)?.many;
@@ -145,6 +153,7 @@ impl fmt::Display for Parties {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = |(kind, count)| match Party::find(kind) {
             Ok(party) => format!("{count} {}", if count == 1 { &party.one } else { &party.many }),
+            Err(_) if count == 1 => kind.to_string(),
             Err(_) => format!("{count} {kind}"),
         };
         if self.is_empty() { f.pad("no parties") } else { f.pad(&listed(self.kinds().map(name))) }

@@ -48,7 +48,9 @@ impl System for Crew {
             && ship.internals / POINTS_A_CASUALTY > unit.systems.crew.counted / POINTS_A_CASUALTY
         {
             let kills_troops = ship.internals / POINTS_A_CASUALTY > WAIVED_PARTY_LOSSES;
-            let loses_party = kills_troops && ship.boarding_parties > SAFE_PARTIES && boarding::loses_marine_first(play.state(), &unit);
+            let loses_party = kills_troops
+                && ship.boarding_parties > SAFE_PARTIES
+                && boarding::loses_marine_first(play.state(), &unit);
             kill(play, rule!("fleet.crew"), &unit, 1, loses_party.into());
             if kills_troops {
                 boarding::suffer_casualty(play, id, loses_party.then_some(unit.side));

@@ -108,7 +108,8 @@ impl Basket {
             });
             flaws.check(format!("{field}.{name}"), within_limit);
         }
-        let (price, budget) = (self.price(battle, unit), Price(ship.design.points * 4 * BUDGET_PERCENTAGE / 100));
+        let (price, budget) =
+            (self.price(battle, unit), Price(ship.design.points * 4 * BUDGET_PERCENTAGE / 100));
         if price.0 > budget.0 {
             flaws.add(
                 field,

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::{Event, casualties};
 use super::rooms::{self, Room};
 use super::tactics::{Objective, Tactics};
+use super::{Event, casualties};
 use crate::data;
 use crate::fleet::prelude::*;
 use crate::fleet::systems::troops::{Harm, Parties, PartyId, Site};
@@ -91,7 +91,8 @@ impl Casualties {
     fn settle(mut self, play: &mut Play<'_>) {
         let (attack, defence) =
             (Tactics::of(play.state(), self.scorer), Tactics::of(play.state(), self.loser));
-        let (losers, harm) = ((self.site, self.loser), if attack.non_violent { Harm::Stun } else { Harm::Combat });
+        let (losers, harm) =
+            ((self.site, self.loser), if attack.non_violent { Harm::Stun } else { Harm::Combat });
         match attack.objective {
             // With no party to stop them, boarders need not pay double.
             Objective::ControlRooms {} if !self.fighters(play.state()).is_empty() => {
@@ -129,7 +130,10 @@ impl Casualties {
     fn exposed(&self, battle: &Battle, harm: Harm) -> Parties {
         let troopers = self.site.parties(battle, self.loser).filtered(|id| id.unit(battle).is_some());
         let is_exposed = |id: PartyId| harm != Harm::Stun || !casualties::is_armored(battle, id);
-        casualties::stamina(battle, &self.fighters(battle).counted(battle).plus(&troopers).filtered(is_exposed))
+        casualties::stamina(
+            battle,
+            &self.fighters(battle).counted(battle).plus(&troopers).filtered(is_exposed),
+        )
     }
 
     /// Takes the rooms that the points will buy at so many `times` their worth, leaving the last `kept`.

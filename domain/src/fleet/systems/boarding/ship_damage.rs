@@ -21,7 +21,13 @@ pub(crate) fn suffer_casualty(play: &mut Play<'_>, ship: UnitId, spared: Option<
     let site = Site::Aboard { ship };
     for side in site.sides(play.state()).into_iter().filter(|&side| Some(side) != spared) {
         let exposed = site.parties(play.state(), side).total().saturating_sub(SAFE_PARTIES);
-        lose_parties(play, rule!("fleet.boarding.ship-damage"), Harm::ShipDamage, (site, side), exposed.min(1));
+        lose_parties(
+            play,
+            rule!("fleet.boarding.ship-damage"),
+            Harm::ShipDamage,
+            (site, side),
+            exposed.min(1),
+        );
     }
 }
 

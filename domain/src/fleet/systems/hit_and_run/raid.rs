@@ -178,7 +178,8 @@ impl Raid {
             play.emit(if guarded { guards::RULE } else { rule.clone() }, rolled);
             Step::Ok(outcome)
         };
-        let mut outcome = attempt(battle.unit(target).is_some_and(|enemy| guards::posts(enemy).contains(&part)))?;
+        let mut outcome =
+            attempt(battle.unit(target).is_some_and(|enemy| guards::posts(enemy).contains(&part)))?;
         if outcome == Outcome::Passed {
             outcome = attempt(false)?;
         }

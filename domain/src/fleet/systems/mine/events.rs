@@ -95,7 +95,9 @@ impl Fold for Event {
             Self::MineExploded { mine, .. } | Self::MineAbsorbed { mine, .. } | Self::MineSwept { mine } => {
                 remove(battle, mine);
             }
-            Self::MinesSought { ship, .. } => battle.change(ship, |unit| unit.systems.mine.last_try = Some(now)),
+            Self::MinesSought { ship, .. } => {
+                battle.change(ship, |unit| unit.systems.mine.last_try = Some(now))
+            }
             Self::MineApproached { shuttle, mine, .. } => battle.change(shuttle, |unit| {
                 (unit.systems.mine.last_try, unit.systems.mine.last_swept) = (Some(now), Some(mine));
             }),

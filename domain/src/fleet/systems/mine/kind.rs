@@ -56,7 +56,11 @@ impl MineKind {
     /// A kind that a setup can give to a ship.
     pub(super) fn find_common(id: MineKindId) -> Result<&'static Self, Refusal> {
         let kind = Self::find(id)?;
-        if kind.exclusive { Err(Refusal::new(kind.rule.clone(), format!("No ship can lay a {id}"))) } else { Ok(kind) }
+        if kind.exclusive {
+            Err(Refusal::new(kind.rule.clone(), format!("No ship can lay a {id}")))
+        } else {
+            Ok(kind)
+        }
     }
 
     pub(super) fn find(id: MineKindId) -> Result<&'static Self, Refusal> {

@@ -111,7 +111,8 @@ fn lay(
     stock.entry(kind).and_modify(|count| *count = count.saturating_sub(1));
     secrets.tell(unit.side, rule!("fleet.mine.stock"), Secret::MinesStocked { ship, stock });
     let own_hex_only = setting.own_hex_only || MineKind::find(kind).is_ok_and(|kind| kind.own_hex_only);
-    let mine = Mine { marker: Some(marker), ..Mine::new(kind, hex, Setting { own_hex_only, ..setting.clone() }) };
+    let mine =
+        Mine { marker: Some(marker), ..Mine::new(kind, hex, Setting { own_hex_only, ..setting.clone() }) };
     let number = play.roll_secretly(1, 6, "the secret number of a mine")?;
     secrets.tell(
         Audience::Referee,

@@ -138,10 +138,15 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         }
         let has_pilot = |other: &Unit| other.side == unit.side && other.systems.trooper.is_some();
         if officer.job == (Job::Healing {}) && battle.units().any(has_pilot) {
-            offers.add("officers", Action::AssignOfficer { role: officer.role, job: Job::FirstAid {} }, false);
+            offers.add(
+                "officers",
+                Action::AssignOfficer { role: officer.role, job: Job::FirstAid {} },
+                false,
+            );
         }
         let repairs = lost_parts(unit).map(|part| Job::Repair { part });
-        let jobs = [Job::Power {}, Job::Boarding {}, Job::Ground {}, Job::Healing {}].into_iter().chain(repairs);
+        let jobs =
+            [Job::Power {}, Job::Boarding {}, Job::Ground {}, Job::Healing {}].into_iter().chain(repairs);
         let open = jobs.filter(|job| *job != officer.job && job.check(unit, officer.role).is_ok());
         for (place, job) in open.enumerate() {
             offers.add("officers", Action::AssignOfficer { role: officer.role, job }, place == 0);
@@ -179,7 +184,8 @@ impl Act for Action {
         let Some(patient) = battle.unit(patient).filter(is_trooper).filter(|other| other.damage > 0) else {
             return Err(refusal!("fleet.officer", "Among your parties there is no damaged unit `{patient}`"));
         };
-        job.check(unit, role).map_err(|refusal| Refusal::new(shuttle::cite(patient, refusal.rule), refusal.detail))
+        job.check(unit, role)
+            .map_err(|refusal| Refusal::new(shuttle::cite(patient, refusal.rule), refusal.detail))
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -191,7 +191,14 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         match *self {
             Self::OfficerAppointed { ship, role, post, job } => battle.change(ship, |unit| {
-                unit.systems.officer.push(Officer { role, post, health: Health::Unhurt, job, next: None, away: None });
+                unit.systems.officer.push(Officer {
+                    role,
+                    post,
+                    health: Health::Unhurt,
+                    job,
+                    next: None,
+                    away: None,
+                });
             }),
             Self::OfficerAssigned { ship, role, job } => {
                 change(battle, ship, role, |one| one.next = Some(job))

@@ -132,7 +132,8 @@ impl Action {
 
     fn check_bay(&self, battle: &Battle, ship: &Unit, earlier: &[&registry::Action]) -> Verdict {
         let (suits, bay) = self.passage();
-        let berth = ship.systems.shuttle.hangar.berths.iter().find(|berth| berth.bay == bay && !berth.destroyed);
+        let berth =
+            ship.systems.shuttle.hangar.berths.iter().find(|berth| berth.bay == bay && !berth.destroyed);
         let berth = berth.ok_or_else(|| refusal!("fleet.shuttle.bay", "{ship} has no working bay {bay}"))?;
         berth.check_doors(battle, ship)?;
         let booked = earlier.iter().filter_map(|action| match action {

@@ -59,7 +59,8 @@ pub(crate) struct SuitAssaults;
 
 impl System for SuitAssaults {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for (unit, suit) in snapshots(play.state(), |unit, suit| unit.is_in_play() && suit.assault.is_some()) {
+        for (unit, suit) in snapshots(play.state(), |unit, suit| unit.is_in_play() && suit.assault.is_some())
+        {
             suit.assault.into_iter().for_each(|assault| review(play, &unit, assault, phase));
         }
         Ok(())
@@ -68,7 +69,9 @@ impl System for SuitAssaults {
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && suit(unit).is_some()
-            && battle.ships().any(|(ship, _)| ship.hex == unit.hex && check_assault(battle, unit, ship).is_ok())
+            && battle
+                .ships()
+                .any(|(ship, _)| ship.hex == unit.hex && check_assault(battle, unit, ship).is_ok())
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {

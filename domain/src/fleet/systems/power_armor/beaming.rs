@@ -42,7 +42,8 @@ fn offer_beams(battle: &Battle, ship: &Unit, offers: &mut Offers) {
     for (unit, suit) in suits(battle).filter(|(unit, _)| unit.is_in_play()) {
         let beam = |to| Action::BeamSuit { suit: unit.id, to, drop_shields: true };
         if unit.is_on_map() {
-            let is_spent = [PackKind::MiniMine, PackKind::Stiletto].iter().any(|&kind| suit.has(kind, Charge::Empty));
+            let is_spent =
+                [PackKind::MiniMine, PackKind::Stiletto].iter().any(|&kind| suit.has(kind, Charge::Empty));
             offers.add("suits", beam(home.into()), is_spent || unit.damage >= CRIPPLING);
         } else if trooper::site_of(unit) == Some(home) && unit.side == ship.side {
             let is_first_of_its_kit = unit.damage == 0 && !kits.contains(&&suit.packs);
@@ -78,7 +79,13 @@ struct Journey<'a> {
 }
 
 impl<'a> Journey<'a> {
-    fn plan(battle: &'a Battle, ship: &'a Unit, id: UnitId, to: Place, drop_shields: bool) -> Result<Self, Refusal> {
+    fn plan(
+        battle: &'a Battle,
+        ship: &'a Unit,
+        id: UnitId,
+        to: Place,
+        drop_shields: bool,
+    ) -> Result<Self, Refusal> {
         let home = Site::Aboard { ship: ship.id };
         let beam = |hex, other| Beam { unit: ship, hex, other, uses: 1, drop_shields };
         let (unit, pickup) = match battle.find(id) {
@@ -102,7 +109,10 @@ impl<'a> Journey<'a> {
         };
         to.admits(battle, unit)?;
         let delivery = beam(to.locate(battle)?, to.ship(battle));
-        Ok(Self { unit, legs: pickup.into_iter().chain((to.site() != Some(home)).then_some(delivery)).collect() })
+        Ok(Self {
+            unit,
+            legs: pickup.into_iter().chain((to.site() != Some(home)).then_some(delivery)).collect(),
+        })
     }
 }
 

@@ -20,7 +20,9 @@ impl System for SuitDescents {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         let battle = play.state();
         if phase == Phase::FinalActivity {
-            for (unit, _) in snapshots(battle, |unit, _| unit.is_on_map() && landed_on(battle, unit).is_some()) {
+            for (unit, _) in
+                snapshots(battle, |unit, _| unit.is_on_map() && landed_on(battle, unit).is_some())
+            {
                 play.emit(RULE, Event::SuitTouchedDown { suit: unit.id });
                 trooper::send(play, RULE, &unit, Site::Surface { hex: unit.hex });
             }
@@ -30,7 +32,11 @@ impl System for SuitDescents {
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
         if let Some(site) = surface(unit).filter(|_| window == Window::Allocation && suit(unit).is_some()) {
-            offers.add("landing", Action::LiftOff {}, unit.damage > 0 || !site.is_hostile_to(battle, unit.side));
+            offers.add(
+                "landing",
+                Action::LiftOff {},
+                unit.damage > 0 || !site.is_hostile_to(battle, unit.side),
+            );
         }
     }
 
@@ -64,7 +70,11 @@ impl Act for Action {
     fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
         let suit = as_suit(unit)?;
         require!(surface(unit).is_some(), "fleet.power-armor.landing", "{unit} is not on a planet or a moon");
-        require!(!suit.has_lifted, "fleet.power-armor.landing", "{unit} has made its one lift-off of the battle");
+        require!(
+            !suit.has_lifted,
+            "fleet.power-armor.landing",
+            "{unit} has made its one lift-off of the battle"
+        );
         check_spaceworthy(battle, unit)
     }
 

@@ -57,7 +57,9 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         match *self {
             Self::SuitIssued { suit, ref kind, ref record, damage, hidden } => {
-                if let Some(unit) = battle.unit(record.ship).map(|ship| build(suit, ship, kind, record, hidden)) {
+                if let Some(unit) =
+                    battle.unit(record.ship).map(|ship| build(suit, ship, kind, record, hidden))
+                {
                     battle.add(Unit { damage, ..unit });
                 }
             }
@@ -85,7 +87,8 @@ impl Narrate for Event {
             Self::SuitIssued { suit, record, damage, hidden, .. } => {
                 let packs = record.packs.iter().map(|pack| format!("one {} pack", pack.kind));
                 let extras: Vec<_> = packs.chain((*damage > 0).then(|| format!("{damage} damage"))).collect();
-                let with = if extras.is_empty() { String::new() } else { format!(", with {}", listed(extras)) };
+                let with =
+                    if extras.is_empty() { String::new() } else { format!(", with {}", listed(extras)) };
                 let seen = if *hidden { "hidden " } else { "" };
                 format!("{} has the {seen}suit {suit}{with}", cast.unit(&record.ship))
             }
@@ -93,7 +96,9 @@ impl Narrate for Event {
                 let rounds = stores.iter().map(|(kind, count)| format!("{count} {kind}s"));
                 format!("{} stores {} for suits", cast.unit(ship), listed(rounds))
             }
-            Self::ReloadSiteNamed { ship, site } => format!("The suits of {} reload in its {site}", cast.unit(ship)),
+            Self::ReloadSiteNamed { ship, site } => {
+                format!("The suits of {} reload in its {site}", cast.unit(ship))
+            }
             Self::SuitEnteredSpace { suit, hex, facing, speed, .. } => {
                 format!("{suit} is in space at {hex}, facing {facing} at speed {speed}")
             }

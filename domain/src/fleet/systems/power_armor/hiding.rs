@@ -47,13 +47,21 @@ pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets
         hidden.sort();
         let field = format!("ships[{place}].systems.power_armor.hideouts");
         if roster.len() <= MOST_SUITS && !hideouts.keys().eq(&hidden) {
-            let detail = format!("{unit} needs one hideout for each of its {} hidden suits, by id", hidden.len());
+            let detail =
+                format!("{unit} needs one hideout for each of its {} hidden suits, by id", hidden.len());
             flaws.add(&field, Refusal::new(RULE, detail));
         }
-        flaws.check(&field, hideouts.values().try_for_each(|&hex| Place::holding(hex).locate(battle).map(drop)));
+        flaws.check(
+            &field,
+            hideouts.values().try_for_each(|&hex| Place::holding(hex).locate(battle).map(drop)),
+        );
         if own().next().is_some() {
             let (charged, hideouts) = (given.readiness >= CHARGED_AT, hideouts.clone());
-            secrets.tell(unit.side, rule!("fleet.readiness"), Secret::SuitsReadied { ship: unit.id, charged, hideouts });
+            secrets.tell(
+                unit.side,
+                rule!("fleet.readiness"),
+                Secret::SuitsReadied { ship: unit.id, charged, hideouts },
+            );
         }
     }
 }

@@ -92,8 +92,12 @@ impl Fold for Event {
 impl Narrate for Event {
     fn narrate(&self, _: &Cast) -> String {
         match self {
-            Self::SuitAccountedFor(Homecoming { suit, lost: Some(why), .. }) => format!("{suit} is lost: {why}"),
-            Self::SuitAccountedFor(Homecoming { suit, .. }) => format!("{suit} comes home, and is repaired in full"),
+            Self::SuitAccountedFor(Homecoming { suit, lost: Some(why), .. }) => {
+                format!("{suit} is lost: {why}")
+            }
+            Self::SuitAccountedFor(Homecoming { suit, .. }) => {
+                format!("{suit} comes home, and is repaired in full")
+            }
         }
     }
 }

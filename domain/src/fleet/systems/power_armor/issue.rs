@@ -39,12 +39,21 @@ fn issue_one(play: &mut Play<'_>, ship: &Unit, Entry { id, given, .. }: &Entry) 
     };
     let record = Suit::new(ship.id, given.basis, &given.packs, ship.sealed.systems.power_armor.charged);
     let (kind, record) = (Box::new(kind.clone()), Box::new(record));
-    play.emit(rule, Event::SuitIssued { suit: *id, kind, record, damage: given.damage, hidden: given.hidden });
+    play.emit(
+        rule,
+        Event::SuitIssued { suit: *id, kind, record, damage: given.damage, hidden: given.hidden },
+    );
 
     let Some(unit) = play.state().unit(*id).filter(|_| !given.hidden).cloned() else { return };
     let start = given.start.unwrap_or(Place::Aboard { ship: ship.id });
     if let Place::Space { hex, facing, stopped } = start {
-        Course { facing, stopped }.set_out(play, rule!("fleet.power-armor.movement"), &unit, hex, Moment::default());
+        Course { facing, stopped }.set_out(
+            play,
+            rule!("fleet.power-armor.movement"),
+            &unit,
+            hex,
+            Moment::default(),
+        );
     } else if let Some(site) = start.site() {
         trooper::send(play, rule!("fleet.power-armor.as-boarding-party"), &unit, site);
     }

@@ -74,7 +74,8 @@ impl System for SuitPacks {
     }
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let is_usable = |kind, range| battle.has_enemy_ship_within(unit, range) && check_use(battle, unit, kind).is_ok();
+        let is_usable =
+            |kind, range| battle.has_enemy_ship_within(unit, range) && check_use(battle, unit, kind).is_ok();
         window == Window::Activity
             && suit(unit).is_some()
             && unit.is_on_map()
@@ -89,7 +90,10 @@ impl System for SuitPacks {
         for enemy in battle.enemies_of(unit).filter(|enemy| unit.range_to(enemy) <= STRIKING_RANGE) {
             add(Action::LaunchStiletto { target: enemy.id }, true);
         }
-        add(Action::DropMiniMine { setting: Setting::default() }, battle.has_enemy_ship_within(unit, STRIKING_RANGE));
+        add(
+            Action::DropMiniMine { setting: Setting::default() },
+            battle.has_enemy_ship_within(unit, STRIKING_RANGE),
+        );
         for site in Site::all(battle) {
             let is_hostile = site.is_hostile_to(battle, unit.side);
             let jump = |to, raid| Action::UseTransporterPack { to, raid, drop_shields: true };
@@ -206,7 +210,9 @@ impl Act for Action {
         match *self {
             Self::LaunchStiletto { target } => check_target(battle, unit, battle.find(target)?),
             Self::DropMiniMine { ref setting } => mine::check_release(battle, unit, setting),
-            Self::UseTransporterPack { to, raid, drop_shields } => plan_jump(battle, unit, (to, raid, drop_shields)).map(drop),
+            Self::UseTransporterPack { to, raid, drop_shields } => {
+                plan_jump(battle, unit, (to, raid, drop_shields)).map(drop)
+            }
         }
     }
 

@@ -119,7 +119,14 @@ pub(super) struct Course {
 
 impl Course {
     /// Puts a suit in space, with its weapons delayed from `since`, and gives its facing.
-    pub(super) fn set_out(self, play: &mut Play<'_>, rule: RuleId, unit: &Unit, hex: Hex, since: Moment) -> Direction {
+    pub(super) fn set_out(
+        self,
+        play: &mut Play<'_>,
+        rule: RuleId,
+        unit: &Unit,
+        hex: Hex,
+        since: Moment,
+    ) -> Direction {
         let enemies = play.state().enemies_of(unit).filter(|enemy| enemy.ship.is_some());
         let nearest = enemies.min_by_key(|enemy| enemy.hex.distance(hex));
         let towards = nearest.map(|enemy| facing_towards(enemy.hex, hex, unit.facing));

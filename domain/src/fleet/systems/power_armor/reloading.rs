@@ -32,7 +32,9 @@ fn aboard<'a>(battle: &'a Battle, ship: &'a Unit) -> impl Iterator<Item = (&'a U
 }
 
 fn is_aboard(unit: &Unit, ship: &Unit) -> bool {
-    unit.is_in_play() && unit.side == ship.side && trooper::site_of(unit) == Some(Site::Aboard { ship: ship.id })
+    unit.is_in_play()
+        && unit.side == ship.side
+        && trooper::site_of(unit) == Some(Site::Aboard { ship: ship.id })
 }
 
 fn finish_turn(play: &mut Play<'_>) {
@@ -78,7 +80,9 @@ impl System for SuitReloading {
             for (other, suit) in aboard(battle, unit) {
                 let mut packs: Vec<_> = suit.empty_packs().collect();
                 packs.dedup();
-                packs.into_iter().for_each(|pack| offers.add("suit packs", Action::ReloadSuit { suit: other.id, pack }, true));
+                packs.into_iter().for_each(|pack| {
+                    offers.add("suit packs", Action::ReloadSuit { suit: other.id, pack }, true)
+                });
             }
         } else if window == Window::Activity && suit(unit).is_some() {
             offers.add("suit packs", Action::AbandonReload {}, is_interrupted(battle, unit));
@@ -102,15 +106,19 @@ pub(crate) enum Action {
     AbandonReload {},
 }
 
-fn check_reload(battle: &Battle, ship: &Unit, id: UnitId, pack: PackKind, earlier: &[&registry::Action]) -> Verdict {
+fn check_reload(
+    battle: &Battle,
+    ship: &Unit,
+    id: UnitId,
+    pack: PackKind,
+    earlier: &[&registry::Action],
+) -> Verdict {
     ship.as_ship()?;
     let (unit, suit) = own_suit(battle, ship.side, id)?;
     require!(is_aboard(unit, ship), "fleet.power-armor.reload", "{unit} is not aboard {ship}");
     suit.check_free(unit)?;
     require!(suit.has(pack, Charge::Empty), "fleet.power-armor.reload", "{unit} has no empty {pack} pack");
-    let takes_one = |action: &&&registry::Action| {
-        matches!(action, registry::Action::SuitReloading(Action::ReloadSuit { pack: other, .. }) if *other == pack)
-    };
+    let takes_one = |action: &&&registry::Action| matches!(action, registry::Action::SuitReloading(Action::ReloadSuit { pack: other, .. }) if *other == pack);
     let held = ship.systems.power_armor.stores.get(&pack).copied().unwrap_or(0);
     require!(
         !pack.takes_rounds() || earlier.iter().filter(takes_one).count() < held as usize,
@@ -139,7 +147,11 @@ impl Act for Action {
         if let Self::ReloadSuit { suit, pack } = *self {
             return check_reload(battle, unit, suit, pack, earlier);
         }
-        require!(as_suit(unit)?.reloading().is_some(), "fleet.power-armor.interruption", "{unit} is not reloading");
+        require!(
+            as_suit(unit)?.reloading().is_some(),
+            "fleet.power-armor.interruption",
+            "{unit} is not reloading"
+        );
         Ok(())
     }
 
@@ -188,7 +200,11 @@ impl Fold for Event {
             Self::SuitReloadBegan { suit, ship, pack } => {
                 change(battle, suit, |suit| _ = suit.shift(pack, Charge::Empty, Charge::Reloading));
                 battle.change(ship, |unit| {
-                    unit.systems.power_armor.stores.entry(pack).and_modify(|left| *left = left.saturating_sub(1));
+                    unit.systems
+                        .power_armor
+                        .stores
+                        .entry(pack)
+                        .and_modify(|left| *left = left.saturating_sub(1));
                 });
             }
             Self::SuitReloadEnded { suit, pack, finished } => change(battle, suit, |suit| {
@@ -198,7 +214,10 @@ impl Fold for Event {
                 }
             }),
             Self::SuitEcmRanDown { suit } => change(battle, suit, |suit| {
-                let charged = suit.packs.iter_mut().filter(|pack| (pack.kind, pack.state) == (PackKind::Ecm, Charge::Ready));
+                let charged = suit
+                    .packs
+                    .iter_mut()
+                    .filter(|pack| (pack.kind, pack.state) == (PackKind::Ecm, Charge::Ready));
                 if let Some(oldest) = charged.min_by_key(|pack| pack.charged_in) {
                     oldest.state = Charge::Empty;
                 }
@@ -213,7 +232,9 @@ impl Narrate for Event {
             Self::SuitReloadBegan { suit, ship, pack } => {
                 format!("{suit} begins to reload its {pack} pack aboard {}", cast.unit(ship))
             }
-            Self::SuitReloadEnded { suit, pack, finished: true } => format!("The {pack} pack of {suit} is ready"),
+            Self::SuitReloadEnded { suit, pack, finished: true } => {
+                format!("The {pack} pack of {suit} is ready")
+            }
             Self::SuitReloadEnded { suit, pack, finished: false } => {
                 format!("{suit} gives up on its {pack} pack, and what went into it is lost")
             }

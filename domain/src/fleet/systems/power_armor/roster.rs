@@ -122,7 +122,8 @@ pub(super) fn roster(battle: &Battle) -> Vec<Entry> {
     }
     for (place, unit) in battle.units().enumerate() {
         let Some(ship) = &unit.ship else { continue };
-        let listed = all.iter().filter(|entry| (entry.given.ship, entry.given.basis) == (unit.id, Basis::Design));
+        let listed =
+            all.iter().filter(|entry| (entry.given.ship, entry.given.basis) == (unit.id, Basis::Design));
         let bare = Fitting::of(ship).suits.saturating_sub(listed.count() as u32);
         add(&mut all, &format!("ships[{place}].design"), &Requisition::of_design(unit.id, bare));
     }

@@ -88,7 +88,8 @@ fn check_ids(battle: &Battle, roster: &[Entry], flaws: &mut Flaws) {
             || roster[..place].iter().any(|other| other.id == *id)
             || Party::all().iter().any(|party| party.id.as_ref() == id.as_ref());
         if is_taken {
-            let flaw = refusal!("game.name", "The id `{id}` is that of a ship, a kind of party or another suit");
+            let flaw =
+                refusal!("game.name", "The id `{id}` is that of a ship, a kind of party or another suit");
             flaws.add(format!("{field}.id"), flaw);
         }
     }
@@ -102,20 +103,28 @@ fn check_ship(battle: &Battle, unit: &Unit, ship: &Ship, own: &[&Entry], flaws: 
         }
     };
     let (most, size) = (capacity(unit.size_class), unit.size_class);
-    let flaw = refusal!("fleet.power-armor.capacity", "{unit}, of size class {size}, has room for {most} suits");
+    let flaw =
+        refusal!("fleet.power-armor.capacity", "{unit}, of size class {size}, has room for {most} suits");
     limit(most, |given| given.basis != Basis::Swapped, flaw);
 
     let Fitting { suits, troop_ship } = Fitting::of(ship);
     let is_transport = troop_ship || ship.design.count(BoxKind::Barracks) > 0;
     let most = if is_transport { (ship.design.boarding_parties / 2).min(ship.boarding_parties) } else { 0 };
     let flaw = if is_transport {
-        refusal!("fleet.power-armor.troop-transport", "{unit} can swap {most} of its boarding parties for suits")
+        refusal!(
+            "fleet.power-armor.troop-transport",
+            "{unit} can swap {most} of its boarding parties for suits"
+        )
     } else {
-        refusal!("fleet.power-armor.troop-transport", "{unit} has no barracks and is no troop ship, so it swaps none")
+        refusal!(
+            "fleet.power-armor.troop-transport",
+            "{unit} has no barracks and is no troop ship, so it swaps none"
+        )
     };
     limit(most as usize, |given| given.basis == Basis::Swapped, flaw);
 
-    let flaw = refusal!("fleet.power-armor.cost", "The design of {unit} lists {suits} suits; no other is free");
+    let flaw =
+        refusal!("fleet.power-armor.cost", "The design of {unit} lists {suits} suits; no other is free");
     limit(suits as usize, |given| given.basis == Basis::Design, flaw);
 
     if Quality::planned(battle, unit.id) == Quality::Poor {
@@ -160,7 +169,10 @@ impl Requisition {
         check(
             "damage",
             self.damage <= if self.owned { CRIPPLING } else { 0 },
-            refusal!("fleet.power-armor.strength", "Only an owned suit starts damaged, by at most {CRIPPLING}"),
+            refusal!(
+                "fleet.power-armor.strength",
+                "Only an owned suit starts damaged, by at most {CRIPPLING}"
+            ),
         );
         check(
             "start",

@@ -6,8 +6,8 @@ use super::{PackKind, change, flying, snapshots, suit, terms};
 use crate::fleet::hooks::DEADLY;
 use crate::fleet::prelude::*;
 use crate::fleet::systems::disengagement;
-use crate::fleet::systems::terrain::radiation::{self, is_irradiated};
 use crate::fleet::systems::terrain::TerrainKind;
+use crate::fleet::systems::terrain::radiation::{self, is_irradiated};
 use crate::fleet::{registry, unit};
 
 const RADIATION: RuleId = rule!("fleet.power-armor.radiation");
@@ -37,7 +37,8 @@ fn take_cover(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
 fn irradiate(play: &mut Play<'_>) {
     let battle = play.state();
     let is_exposed = |unit: &Unit| unit.is_on_map() && is_irradiated(battle, unit.hex);
-    let changed = snapshots(battle, |unit, suit| unit.is_in_play() && is_exposed(unit) != suit.irradiated.is_some());
+    let changed =
+        snapshots(battle, |unit, suit| unit.is_in_play() && is_exposed(unit) != suit.irradiated.is_some());
     for (unit, suit) in changed {
         play.emit(RADIATION, Event::SuitIrradiated { suit: unit.id, exposed: suit.irradiated.is_none() });
     }
@@ -113,7 +114,8 @@ impl System for SuitsInSpace {
 
     fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
         let is_fatal = || {
-            !battle.setup.contains(hex) || (terms(battle).radiation_endurance == 0 && is_irradiated(battle, hex))
+            !battle.setup.contains(hex)
+                || (terms(battle).radiation_endurance == 0 && is_irradiated(battle, hex))
         };
         if suit(unit).is_some() && is_fatal() { DEADLY } else { 0 }
     }
@@ -197,7 +199,9 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let now = battle.now();
         match *self {
-            Self::SuitIrradiated { suit, exposed } => change(battle, suit, |suit| suit.irradiated = exposed.then_some(now)),
+            Self::SuitIrradiated { suit, exposed } => {
+                change(battle, suit, |suit| suit.irradiated = exposed.then_some(now))
+            }
             Self::SuitEscaped { suit } => change(battle, suit, |suit| suit.escaped = true),
         }
     }

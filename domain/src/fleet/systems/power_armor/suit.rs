@@ -53,7 +53,9 @@ pub(crate) struct Suit {
 }
 
 /// A kind of pack.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, strum::Display)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, strum::Display,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "kebab-case")]
 #[schema(as = SuitPackKind)]
@@ -171,7 +173,11 @@ impl Suit {
     /// Refuses unless it has a pilot who is doing nothing else.
     pub(super) fn check_free(&self, unit: &Unit) -> Verdict {
         require!(self.pilot.is_some(), "fleet.power-armor.healing", "{unit} has no pilot");
-        require!(self.reloading().is_none(), "fleet.power-armor.reload", "{unit} is reloading until the turn ends");
+        require!(
+            self.reloading().is_none(),
+            "fleet.power-armor.reload",
+            "{unit} is reloading until the turn ends"
+        );
         Ok(())
     }
 }

@@ -91,7 +91,8 @@ pub(crate) fn build(id: UnitId, ship: &Unit, kind: &CraftKind) -> Unit {
 /// For a fold: puts a craft in a hex, as if it had come there as another unit's `helm` did.
 pub(crate) fn take_wing(unit: &mut Unit, hex: Hex, helm: &Helm) {
     (unit.status, unit.hex) = (Fate::OnMap, hex);
-    unit.helm = Helm { arrival: helm.arrival, ..Helm::new(Group::Shuttle, unit.helm.category, helm.came_from) };
+    unit.helm =
+        Helm { arrival: helm.arrival, ..Helm::new(Group::Shuttle, unit.helm.category, helm.came_from) };
 }
 
 /// Puts a craft in its ship's hex, making its unit if it has never flown.

@@ -153,7 +153,9 @@ impl Act for Action {
             Self::LaunchCraft(ref launch) => launch.check(battle, unit, earlier),
             Self::LandCraft { ship } => recovery::berth_for(battle, unit, battle.find(ship)?).map(drop),
             Self::CrashAboard { ship } => marines::check_crash(battle, unit, battle.find(ship)?),
-            Self::FerryMarines { aboard, ref troopers } => marines::check_ferrying(battle, unit, aboard, troopers),
+            Self::FerryMarines { aboard, ref troopers } => {
+                marines::check_ferrying(battle, unit, aboard, troopers)
+            }
             Self::SetCraftSpeed { speed } => {
                 let most = flying(unit)?.ceiling(unit.speed);
                 if speed > most {
@@ -196,8 +198,12 @@ impl Narrate for Action {
             Self::LaunchCraft(launch) => launch.narrate(cast),
             Self::LandCraft { ship } => format!("land on {}", cast.unit(ship)),
             Self::CrashAboard { ship } => format!("crash aboard {}", cast.unit(ship)),
-            Self::FerryMarines { aboard: 0, troopers } if troopers.is_empty() => "set its boarding parties down".to_owned(),
-            Self::FerryMarines { aboard, troopers } => format!("have {} aboard", marines::name(*aboard, troopers)),
+            Self::FerryMarines { aboard: 0, troopers } if troopers.is_empty() => {
+                "set its boarding parties down".to_owned()
+            }
+            Self::FerryMarines { aboard, troopers } => {
+                format!("have {} aboard", marines::name(*aboard, troopers))
+            }
             Self::SetCraftSpeed { speed } => format!("fly at speed {speed}"),
             Self::DropBoosterPack {} => "drop the booster pack".to_owned(),
         }

@@ -231,8 +231,8 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let free = off_guard(battle, Site::Aboard { ship: unit.id }, unit.side).units(battle);
         let troopers: Vec<_> = free.iter().map(|trooper| trooper.id).take(kind.troops as usize).collect();
         let manned = (!troopers.is_empty()).then(|| Launch { troopers, ..launch.clone() });
-        let boosted =
-            (hangar.booster_packs > 0).then_some(Launch { boosted: true, ..laden.as_ref().unwrap_or(&launch).clone() });
+        let boosted = (hangar.booster_packs > 0)
+            .then_some(Launch { boosted: true, ..laden.as_ref().unwrap_or(&launch).clone() });
         for launch in [Some(launch), laden, manned, boosted].into_iter().flatten() {
             offers.add("shuttles", Action::LaunchCraft(launch), sensible);
         }

@@ -62,7 +62,9 @@ pub(super) fn room_beside(
 
 pub(super) fn move_troopers(play: &mut Play<'_>, troopers: &[UnitId], to: Site) {
     let battle = play.state().clone();
-    for unit in troopers.iter().filter_map(|&id| battle.unit(id)).filter(|unit| trooper::site_of(unit) != Some(to)) {
+    for unit in
+        troopers.iter().filter_map(|&id| battle.unit(id)).filter(|unit| trooper::site_of(unit) != Some(to))
+    {
         trooper::send(play, RULE, unit, to);
     }
 }
@@ -139,7 +141,8 @@ fn most_aboard(battle: &Battle, unit: &Unit, troopers: &[UnitId]) -> Result<u32,
 
 pub(super) fn check_ferrying(battle: &Battle, unit: &Unit, parties: u32, troopers: &[UnitId]) -> Verdict {
     let most = most_aboard(battle, unit, troopers)?;
-    let are_the_same = Parties::troopers(troopers.iter().copied()) == Parties::troopers(troopers_in(battle, unit));
+    let are_the_same =
+        Parties::troopers(troopers.iter().copied()) == Parties::troopers(troopers_in(battle, unit));
     require!(
         parties <= most && (parties != carried(unit) || !are_the_same),
         "fleet.shuttle.troops",
@@ -166,11 +169,19 @@ pub(super) fn ferry(play: &mut Play<'_>, unit: &Unit, aboard: u32, troopers: &[U
 
 pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     for ship in battle.enemies_of(unit).filter(|ship| ship.hex == unit.hex) {
-        offers.add("shuttles", Action::CrashAboard { ship: ship.id }, carried(unit) > 0 || !troopers_in(battle, unit).is_empty());
+        offers.add(
+            "shuttles",
+            Action::CrashAboard { ship: ship.id },
+            carried(unit) > 0 || !troopers_in(battle, unit).is_empty(),
+        );
     }
     if let Ok(most) = most_aboard(battle, unit, &[]) {
         for aboard in 0..=most {
-            offers.add("shuttles", Action::FerryMarines { aboard, troopers: Vec::new() }, aboard == 0 || aboard == most);
+            offers.add(
+                "shuttles",
+                Action::FerryMarines { aboard, troopers: Vec::new() },
+                aboard == 0 || aboard == most,
+            );
         }
         let mut troopers = troopers_at(battle, Site::Surface { hex: unit.hex }, unit.side);
         troopers.truncate(craft(unit).map_or(0, |craft| craft.kind.troops) as usize);

@@ -23,13 +23,9 @@ const MOST_DETACHMENTS: usize = 100;
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Site {
     /// A ship, or for a unit that is a party itself, a small craft.
-    Aboard {
-        ship: UnitId,
-    },
+    Aboard { ship: UnitId },
     /// The planet or moon in a hex.
-    Surface {
-        hex: Hex,
-    },
+    Surface { hex: Hex },
 }
 
 /// Parties that are in place at the start, besides those of the designs.

@@ -71,7 +71,8 @@ impl Pilot {
             let (other, suit) = own_suit(battle, unit.side, id)?;
             let can_step_out = suit.pilot == Some(Self::Regular {}) && host(battle, other).is_some();
             if trooper::site_of(other) != Some(site) || !(suit.pilot.is_none() || can_step_out) {
-                let detail = format!("{other} must be there, and empty or worn by a regular pilot on a friendly ship");
+                let detail =
+                    format!("{other} must be there, and empty or worn by a regular pilot on a friendly ship");
                 return Err(Refusal::new(self.rule(), detail));
             }
             if can_step_out { suit.check_free(other) } else { Ok(()) }
@@ -81,7 +82,9 @@ impl Pilot {
     fn don(&self, play: &mut Play<'_>, unit: &Unit, site: Site) {
         let battle = play.state().clone();
         match self {
-            Self::Regular {} => host(&battle, unit).into_iter().for_each(|ship| count_spares(play, ship.id, -1)),
+            Self::Regular {} => {
+                host(&battle, unit).into_iter().for_each(|ship| count_spares(play, ship.id, -1))
+            }
             Self::Officer { officer } => officer.embark(play, OFFICERS, unit.id),
             Self::PrimeTeam { .. } => troops::depart(play, PRIME_TEAM, site, unit.side, prime_team()),
         }
@@ -96,7 +99,8 @@ impl Pilot {
 
     /// The suits that it is still wearing.
     fn worn<'a>(&self, battle: &'a Battle) -> Vec<&'a Unit> {
-        let worn = suits(battle).filter(|(other, suit)| other.is_in_play() && suit.pilot.as_ref() == Some(self));
+        let worn =
+            suits(battle).filter(|(other, suit)| other.is_in_play() && suit.pilot.as_ref() == Some(self));
         worn.map(|(other, _)| other).collect()
     }
 
@@ -157,9 +161,13 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     }
     let Some((record, site)) = suit(unit).zip(trooper::site_of(unit)) else { return };
     let officers = officer::beside(battle, unit).into_iter().map(|officer| Pilot::Officer { officer });
-    let is_near = |other: &&Unit| other.side == unit.side && other.is_in_play() && trooper::site_of(other) == Some(site);
+    let is_near = |other: &&Unit| {
+        other.side == unit.side && other.is_in_play() && trooper::site_of(other) == Some(site)
+    };
     let near = suits(battle).map(|(other, _)| other).filter(is_near).map(|other| other.id);
-    let team = Pilot::PrimeTeam { suits: near.skip_while(|&id| id != unit.id).take(PEOPLE_A_PARTY as usize).collect() };
+    let team = Pilot::PrimeTeam {
+        suits: near.skip_while(|&id| id != unit.id).take(PEOPLE_A_PARTY as usize).collect(),
+    };
     for pilot in officers.chain([Pilot::Regular {}, team]) {
         offers.add("suits", Action::DonSuit { pilot }, record.pilot.is_none());
     }
@@ -206,7 +214,9 @@ impl Act for Action {
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         match (self, trooper::site_of(unit)) {
             (Self::DonSuit { pilot }, Some(site)) => pilot.don(play, unit, site),
-            (Self::DoffSuit {}, Some(site)) => guest(unit).into_iter().for_each(|pilot| pilot.doff(play, unit, site)),
+            (Self::DoffSuit {}, Some(site)) => {
+                guest(unit).into_iter().for_each(|pilot| pilot.doff(play, unit, site))
+            }
             (Self::MusterPilots {}, _) => {
                 count_spares(play, unit.id, -PEOPLE_A_PARTY.cast_signed());
                 troops::arrive(play, HEALING, Site::Aboard { ship: unit.id }, unit.side, Parties::marines(1));

@@ -48,7 +48,9 @@ impl Fold for Event {
                 }
                 battle.change(suit, |unit| (unit.status, unit.damage) = (Fate::OffMap, damage));
             }
-            Self::SuitPilotChanged { suit, ref pilot } => change(battle, suit, |suit| suit.pilot = pilot.clone()),
+            Self::SuitPilotChanged { suit, ref pilot } => {
+                change(battle, suit, |suit| suit.pilot = pilot.clone())
+            }
             Self::SparePilotsCounted { ship, pilots } => {
                 battle.change(ship, |unit| unit.systems.power_armor.spare_pilots = pilots);
             }
@@ -69,7 +71,9 @@ impl Narrate for Pilot {
 impl Narrate for Event {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::SuitPilotFell { suit, casualty: Some(casualty) } => format!("The pilot of {suit} is {casualty}"),
+            Self::SuitPilotFell { suit, casualty: Some(casualty) } => {
+                format!("The pilot of {suit} is {casualty}")
+            }
             Self::SuitPilotFell { suit, casualty: None } => format!("The pilot of {suit} is beyond help"),
             Self::SuitPilotRevived { suit, ship } => {
                 format!("The doctor of {} revives the pilot of {suit}", cast.unit(ship))
@@ -77,7 +81,9 @@ impl Narrate for Event {
             Self::SuitRepaired { suit, officer, damage } => {
                 format!("{suit} is mended by {}, and has {damage} damage left", officer.narrate(cast))
             }
-            Self::SuitPilotChanged { suit, pilot: Some(pilot) } => format!("{suit} is now worn by {}", pilot.narrate(cast)),
+            Self::SuitPilotChanged { suit, pilot: Some(pilot) } => {
+                format!("{suit} is now worn by {}", pilot.narrate(cast))
+            }
             Self::SuitPilotChanged { suit, pilot: None } => format!("{suit} stands empty"),
             Self::SparePilotsCounted { ship, pilots } => {
                 format!("The spare pilots of {} now number {pilots}", cast.unit(ship))

@@ -51,13 +51,15 @@ pub(crate) enum Casualty {
 /// Where a destroyed suit lies, if anything is left of it.
 fn wreck_site(battle: &Battle, unit: &Unit) -> Option<Site> {
     let is_whole = |host: &Unit| host.ship.is_some() && host.status != Fate::Destroyed;
-    trooper::site_of(unit).filter(|site| unit.status == Fate::Destroyed && site.ship(battle).is_none_or(is_whole))
+    trooper::site_of(unit)
+        .filter(|site| unit.status == Fate::Destroyed && site.ship(battle).is_none_or(is_whole))
 }
 
 /// Settles the fate of the pilot of a suit that has just been destroyed.
 fn fall(play: &mut Play<'_>, unit: &Unit, suit: &Suit) {
     let battle = play.state();
-    let earlier = suits(battle).filter(|(other, suit)| other.side == unit.side && suit.casualty.is_some()).count();
+    let earlier =
+        suits(battle).filter(|(other, suit)| other.side == unit.side && suit.casualty.is_some()).count();
     let is_wounded = battle.setup.systems.crew.wounded && earlier.is_multiple_of(2);
     let casualty = match &suit.pilot {
         Some(Pilot::Officer { officer }) => {
@@ -79,7 +81,10 @@ fn repair(play: &mut Play<'_>) {
             _ => 0,
         };
         for (damage, officer) in (0..damage).rev().zip(officer::menders(&battle, unit)) {
-            play.emit(rule!("fleet.power-armor.repair"), Event::SuitRepaired { suit: unit.id, officer, damage });
+            play.emit(
+                rule!("fleet.power-armor.repair"),
+                Event::SuitRepaired { suit: unit.id, officer, damage },
+            );
         }
     }
 }
@@ -106,7 +111,9 @@ pub(crate) struct SuitPilots;
 
 impl System for SuitPilots {
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for (unit, suit) in snapshots(play.state(), |unit, suit| unit.status == Fate::Destroyed && suit.pilot.is_some()) {
+        for (unit, suit) in
+            snapshots(play.state(), |unit, suit| unit.status == Fate::Destroyed && suit.pilot.is_some())
+        {
             fall(play, &unit, &suit);
         }
         if phase == Phase::RecordKeeping {

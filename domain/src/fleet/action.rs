@@ -45,6 +45,11 @@ pub(crate) trait Act {
         0
     }
 
+    /// The shuttle bay that it opens, if the order settles which.
+    fn bay(&self, unit: &Unit) -> Option<u32> {
+        None
+    }
+
     /// For an action of the allocation that nobody else sees: adds to the allocation's secrets.
     fn confide(&self, unit: &Unit, secrets: &mut Secrets) {}
 

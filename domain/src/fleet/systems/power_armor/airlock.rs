@@ -136,11 +136,16 @@ impl Action {
             ship.systems.shuttle.hangar.berths.iter().find(|berth| berth.bay == bay && !berth.destroyed);
         let berth = berth.ok_or_else(|| refusal!("fleet.shuttle.bay", "{ship} has no working bay {bay}"))?;
         berth.check_doors(battle, ship)?;
-        let booked = earlier.iter().filter_map(|action| match action {
-            registry::Action::SuitAirlocks(other) => Some(other.passage()),
-            _ => None,
-        });
-        let booked: usize = booked.filter(|&(_, other)| other == bay).map(|(suits, _)| suits.len()).sum();
+        let mut booked = 0;
+        for other in earlier.iter().filter(|other| other.act().bay(ship) == Some(bay)) {
+            let registry::Action::SuitAirlocks(other) = other else {
+                return Err(refusal!(
+                    "fleet.power-armor.bay-use",
+                    "Bay {bay} of {ship} is taken by a shuttle"
+                ));
+            };
+            booked += other.passage().0.len();
+        }
         let room = SUITS_A_BAY.saturating_sub(traffic(battle, ship, bay) + booked);
         require!(
             suits.len() <= room,
@@ -172,6 +177,10 @@ impl Act for Action {
             check(battle, ship, own_suit(battle, ship.side, id)?.0)?;
         }
         self.check_bay(battle, ship, earlier)
+    }
+
+    fn bay(&self, _: &Unit) -> Option<u32> {
+        Some(self.passage().1)
     }
 
     fn perform(&self, play: &mut Play<'_>, ship: &Unit) -> Step {

@@ -74,12 +74,10 @@ impl System for SuitPacks {
     }
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let is_usable =
-            |kind, range| battle.has_enemy_ship_within(unit, range) && check_use(battle, unit, kind).is_ok();
         window == Window::Activity
-            && suit(unit).is_some()
-            && unit.is_on_map()
-            && is_usable(PackKind::Stiletto, STRIKING_RANGE)
+            && suit(unit).is_some_and(|suit| suit.has(PackKind::Stiletto, Charge::Ready))
+            && battle.has_enemy_ship_within(unit, STRIKING_RANGE)
+            && check_use(battle, unit, PackKind::Stiletto).is_ok()
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {

@@ -174,6 +174,11 @@ impl Act for Action {
         }
     }
 
+    fn bay(&self, unit: &Unit) -> Option<u32> {
+        let Self::LaunchCraft(launch) = self else { return None };
+        unit.systems.shuttle.hangar.occupied(launch.berth).ok().map(|(berth, _)| berth.bay)
+    }
+
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         match *self {
             Self::LaunchCraft(ref launch) => launch.perform(play, unit),

@@ -118,12 +118,8 @@ impl Launch {
 
     pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
         let (berth, kind, _) = self.clear(battle, unit)?;
-        let shares_bay = |other: &&registry::Action| {
-            matches!(other, registry::Action::Shuttles(Action::LaunchCraft(other))
-                if other.clear(battle, unit).is_ok_and(|(other, ..)| other.bay == berth.bay))
-        };
         require!(
-            !earlier.iter().any(shares_bay),
+            earlier.iter().all(|other| other.act().bay(unit) != Some(berth.bay)),
             "fleet.shuttle.bay",
             "Bay {} of {unit} launches one craft at a time",
             berth.bay

@@ -61,6 +61,13 @@ impl System for Shuttles {
         Ok(())
     }
 
+    fn after_actions(&self, play: &mut Play<'_>, phase: Phase, _: &[Task]) {
+        // The turn's repairs are done.
+        if phase == Phase::RecordKeeping {
+            flight::review(play);
+        }
+    }
+
     fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
         mission::energy_lines(unit, lines);
     }

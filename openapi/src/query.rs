@@ -33,6 +33,20 @@ pub struct Games {
     pub scenario: Option<String>,
 }
 
+/// The most seconds that a request can wait.
+pub const LONGEST_WAIT: u64 = 300;
+
+/// When to give a prompt.
+#[derive(Debug, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// Waits up to so many seconds, until the caller's seat has something to answer or the game is over.
+    /// Without a seat it waits for the next entry. When the time is up, the reply is the prompt as it stands.
+    #[param(maximum = 300)]
+    pub wait: Option<u64>,
+}
+
 /// Which moment to show, and as whom.
 #[derive(Debug, Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]

@@ -18,7 +18,7 @@ pub struct GameCreated {
     pub id: String,
     /// Lets its holder issue fresh invites and watch a private game. It shows no secret.
     pub host_token: String,
-    /// An invite for each seat. An imported game has none.
+    /// An invite for each seat that no bot plays. An imported game has none.
     pub seats: Vec<Invitation>,
 }
 
@@ -65,6 +65,8 @@ pub struct GameSummary {
     pub seats: Vec<SeatSummary>,
     /// The seats that have yet to answer, or to be claimed.
     pub waiting_for: Vec<SeatId>,
+    /// When they take their default orders, in a game with a time limit.
+    pub deadline: Option<DateTime<Utc>>,
     /// Null until it is finished.
     pub result: Option<Outcome>,
     /// The game that it was forked from.
@@ -91,6 +93,7 @@ impl GameSummary {
             turn: position.turn(),
             seats: position.seats().to_vec(),
             waiting_for: position.waiting_for(),
+            deadline: position.deadline(),
             result: position.result().cloned(),
             parent: position.parent().cloned(),
             imported_from: (position.id() != id).then(|| position.id().to_owned()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use umpire_domain::{Command, DiceMode, SetupDraft, UnitId};
+use umpire_domain::{Command, DiceMode, SeatId, SetupDraft, UnitId};
 use utoipa::ToSchema;
 
 /// Who may know that a game exists.
@@ -41,6 +41,12 @@ pub struct CreateGame {
     /// Adds the seat `umpire`, which sees everything and settles disputes.
     #[serde(default)]
     pub umpire: bool,
+    /// The seats that the built-in bot plays. They get no invite.
+    #[serde(default)]
+    pub bots: Vec<SeatId>,
+    /// The time for each decision, after which its default orders are given. By default there is no limit.
+    #[schema(minimum = 1, maximum = 31622400)]
+    pub decision_seconds: Option<u32>,
 }
 
 /// A new campaign, from either a `scenario` or a `setup`.
@@ -70,6 +76,8 @@ impl From<CreateCampaign> for CreateGame {
             dice: DiceMode::Fair,
             visibility,
             umpire: false,
+            bots: Vec::new(),
+            decision_seconds: None,
         }
     }
 }
@@ -92,6 +100,12 @@ pub struct ForkGame {
     /// Adds the seat `umpire`.
     #[serde(default)]
     pub umpire: bool,
+    /// The seats that the built-in bot plays. They get no invite.
+    #[serde(default)]
+    pub bots: Vec<SeatId>,
+    /// The time for each decision, after which its default orders are given. By default there is no limit.
+    #[schema(minimum = 1, maximum = 31622400)]
+    pub decision_seconds: Option<u32>,
 }
 
 /// Takes a seat.

@@ -33,6 +33,7 @@ pub(super) fn run(settings: Settings, out: &mut impl Write) -> Result<(), Failur
     System::new().block_on(async {
         let stop = stop_signal()?;
         let for_workers = service.clone();
+        actix_web::rt::spawn(service.clone().keep_watch());
         let server = HttpServer::new(move || http::app(for_workers.clone()))
             .tcp_nodelay(true)
             .shutdown_signal(async move {

@@ -83,8 +83,8 @@ pub(super) async fn reinvite(
     ok(umpire.reinvite(visit, parameter(&request, "seat")?, repeat).await)
 }
 
-pub(super) async fn prompt(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.prompt(visit).await)
+pub(super) async fn prompt(umpire: Umpire, visit: Visit, query: Query<query::Prompt>) -> Reply {
+    ok(umpire.prompt(visit, query.0).await)
 }
 
 pub(super) async fn command(

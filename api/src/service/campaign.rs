@@ -79,7 +79,7 @@ impl Service {
 
     async fn run_errand(self: &Arc<Self>, id: &str, campaign: &Table, errand: Errand) -> Outcome<()> {
         let tell = async |input: Input| {
-            self.append(campaign, Attempt::unrepeatable(), None, |_| Ok((input, None))).await
+            self.append(campaign, Attempt::unrepeatable(), None, |_, _| Ok((input, None))).await
         };
         let (Errand::Open(battle) | Errand::Watch(battle)) = errand;
         if errand == Errand::Open(battle) {
@@ -88,7 +88,7 @@ impl Service {
                 let made =
                     record.game.battle_game(battle, battle_id(&record.id, battle), &record.dice, now())?;
                 let visibility = if made.is_private { Visibility::Private } else { record.ledger.visibility };
-                Founding::new(made.game.bodies().to_vec(), visibility)
+                Founding::new(made.game, visibility)
             };
             self.store_battle(id, battle, self.blocking(found).await?).await?;
             tell(Chronicle::opened(battle, battle_id(id, battle))).await?;

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
-use umpire_domain::{Body, Creation, Game, Source, Status, Verdict, audit_rules};
+use umpire_domain::{
+    Body, Creation, DiceKeys, Game, Input, Position, SeatId, Source, Status, Verdict, audit_rules,
+};
 use umpire_openapi::request::{CreateGame, ForkGame, Visibility};
 use umpire_openapi::{Code, reply};
 use umpire_store::{Entry, Head};
@@ -26,8 +28,8 @@ pub(super) struct Founding {
 }
 
 impl Founding {
-    pub(super) fn new(bodies: Vec<Body>, visibility: Visibility) -> Outcome<Self> {
-        let (entries, game) = (link(Head::EMPTY, &bodies)?, Game::replay(bodies).map_err(fault)?);
+    pub(super) fn new(game: Game, visibility: Visibility) -> Outcome<Self> {
+        let entries = link(Head::EMPTY, game.bodies())?;
         Ok(Self { game, entries, visibility, imported: None, battles: Vec::new() })
     }
 
@@ -84,9 +86,17 @@ impl Service {
                 _ => return Err(Code::MalformedRequest.because("Give either `scenario` or `setup`")),
             };
             let keys = service.keys.dice(&id);
-            let creation = Creation { id, name: request.name, dice: request.dice, umpire: request.umpire };
-            Founding::new(creation.begin(source, &request.designs, &keys, now())?, request.visibility)?
-                .of_kind(kind)
+            let (bots, decision_seconds) = (request.bots, request.decision_seconds);
+            let creation = Creation {
+                id,
+                name: request.name,
+                dice: request.dice,
+                umpire: request.umpire,
+                bots,
+                decision_seconds,
+            };
+            let bodies = creation.begin(source, &request.designs, &keys, now())?;
+            Founding::new(with_bots_seated(bodies, &keys)?, request.visibility)?.of_kind(kind)
         })
         .await
     }
@@ -111,9 +121,20 @@ impl Service {
                     .because("An imported game can be forked only if the audit of its rules is `ok`"));
             }
             let keys = service.keys.dice(&id);
-            let creation = Creation { id, name: request.name, dice: request.dice, umpire: request.umpire };
+            let (bots, decision_seconds) = (request.bots, request.decision_seconds);
+            let creation = Creation {
+                id,
+                name: request.name,
+                dice: request.dice,
+                umpire: request.umpire,
+                bots,
+                decision_seconds,
+            };
             let bodies = creation.fork(&parent.game, request.seq, |seq| parent.hash_of(seq), &keys, now())?;
-            Founding::new(bodies, request.visibility.unwrap_or(parent.ledger.visibility))
+            Founding::new(
+                with_bots_seated(bodies, &keys)?,
+                request.visibility.unwrap_or(parent.ledger.visibility),
+            )
         })
         .await
     }
@@ -156,7 +177,7 @@ impl Service {
         let (position, visibility) = (founding.game.now().clone(), founding.visibility);
         let mut facts = vec![Fact::Hosted { token: attempt.mint.token().fingerprint(), visibility }];
         let invited = |seat| Fact::Invited { seat, invite: attempt.mint.invite(seat).fingerprint() };
-        facts.extend(position.waiting_for().into_iter().map(invited));
+        facts.extend(unclaimed(&position).map(invited));
         facts.extend(attempt.receipt(&(1..=position.seq())));
         match self.store_new(&id, founding, facts).await {
             Ok(()) => Ok(credentials(attempt, &position)),
@@ -186,7 +207,9 @@ impl Service {
         facts.extend(founding.imported.map(|checkpoint| Fact::Imported { checkpoint }));
         let mut ledger = Ledger::default();
         facts.iter().cloned().for_each(|fact| ledger.apply(fact));
-        self.save(&ledger.summary(id, founding.game.now()), founding.entries, &facts).await
+        self.save(&ledger.summary(id, founding.game.now()), founding.entries, &facts).await?;
+        self.alarms.set_for(id, founding.game.now());
+        Ok(())
     }
 
     /// An idempotency key decides the id of its game, so that game is where its receipt is.
@@ -201,10 +224,26 @@ impl Service {
     }
 }
 
-fn credentials(Attempt { mint, .. }: Attempt, new_game: &umpire_domain::Position) -> reply::GameCreated {
-    let seats = new_game
-        .waiting_for()
-        .into_iter()
-        .map(|seat| reply::Invitation { seat, invite: mint.invite(seat).0 });
+fn with_bots_seated(opening: Vec<Body>, keys: &DiceKeys) -> Outcome<Game> {
+    let mut game = Game::replay(opening).map_err(fault)?;
+    let bots: Vec<SeatId> = game.now().seats().iter().filter(|seat| seat.bot).map(|seat| seat.seat).collect();
+    for seat in bots {
+        game.extend(game.decide(
+            Input::Claim { seat, name: Some("Bot".to_owned()), entropy: None },
+            keys,
+            now(),
+        )?);
+    }
+    Ok(game)
+}
+
+/// The seats that need an invite. An archive has none, though a player may never have come.
+fn unclaimed(position: &Position) -> impl Iterator<Item = SeatId> {
+    let open = position.seats().iter().filter(|seat| !seat.claimed && position.status() != Status::Finished);
+    open.map(|seat| seat.seat)
+}
+
+fn credentials(Attempt { mint, .. }: Attempt, new_game: &Position) -> reply::GameCreated {
+    let seats = unclaimed(new_game).map(|seat| reply::Invitation { seat, invite: mint.invite(seat).0 });
     reply::GameCreated { id: mint.game_id(), host_token: mint.token().0, seats: seats.collect() }
 }

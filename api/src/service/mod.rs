@@ -1,5 +1,6 @@
 //! What the API does, apart from HTTP: who may do what, and the one path from a command to the disk.
 
+mod alarm;
 mod cache;
 mod campaign;
 mod create;
@@ -58,13 +59,20 @@ pub(crate) struct Service {
     store: Store,
     keys: ServerKeys,
     cache: Cache,
+    alarms: alarm::Alarms,
     closing: watch::Sender<bool>,
 }
 
 impl Service {
     pub(crate) fn new(store: Store) -> Self {
         let keys = ServerKeys::new(*store.secret());
-        Self { store, keys, cache: Cache::default(), closing: watch::Sender::new(false) }
+        Self {
+            store,
+            keys,
+            cache: Cache::default(),
+            alarms: Default::default(),
+            closing: watch::Sender::new(false),
+        }
     }
 
     /// Ends every stream, which would otherwise hold up a shutdown.

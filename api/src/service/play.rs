@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use chrono::{DateTime, Utc};
 use umpire_domain::{Command, Input, Position, SeatId};
 use umpire_openapi::request::{ClaimSeat, SendCommand};
 use umpire_openapi::{Code, Problem, reply};
@@ -28,7 +29,7 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Invite(&invite), &request)?;
         let token = attempt.mint.token();
         let seated = Fact::Seated { seat, token: token.fingerprint() };
-        self.write(self.visited(&visit).await?, attempt, None, move |record| {
+        self.write(self.visited(&visit).await?, attempt, None, move |record, _| {
             if record.ledger.invite_is_spent(seat, &invite)? {
                 return Err(
                     Code::SeatTaken.because("The invite has been used. The host can issue a fresh one")
@@ -62,7 +63,7 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Token(token), &())?;
         let invite = attempt.mint.invite(seat);
         let invited = Fact::Invited { seat, invite: invite.fingerprint() };
-        self.write(table, attempt, None, move |_| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
+        self.write(table, attempt, None, move |_, _| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
         Ok(reply::Invitation { seat, invite: invite.0 })
     }
 
@@ -76,8 +77,8 @@ impl Service {
         let seat = player(table.read(&visit).await?.caller)?;
         let attempt =
             repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
-        let change = move |record: &Record| {
-            Ok((Input::Command { seat, command: meant(record.game.now(), seat, request)? }, None))
+        let change = move |record: &Record, at| {
+            Ok((Input::Command { seat, command: meant(record.game.now(), seat, request, at)? }, None))
         };
         let span = self.write(table.clone(), attempt, Some(visit), change).await?;
 
@@ -96,7 +97,7 @@ impl Service {
     ) -> Outcome<reply::Preview> {
         let Reading { record, caller } = self.read(&visit).await?;
         let seat = player(caller)?;
-        Ok(record.game.preview(seat, &meant(record.game.now(), seat, request)?).into())
+        Ok(record.game.preview(seat, &meant(record.game.now(), seat, request, now())?).into())
     }
 
     /// Appends a change, and then does what a campaign needs done because of it.
@@ -105,7 +106,7 @@ impl Service {
         table: Arc<Table>,
         attempt: Attempt,
         sender: Option<Visit>,
-        change: impl FnOnce(&Record) -> Outcome<Change> + 'static,
+        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + 'static,
     ) -> Outcome<RangeInclusive<u64>> {
         let service = self.clone();
         // A task of its own: a client that hangs up must not stop this between the disk and memory.
@@ -124,7 +125,7 @@ impl Service {
         table: &Table,
         attempt: Attempt,
         sender: Option<Visit>,
-        change: impl FnOnce(&Record) -> Outcome<Change>,
+        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change>,
     ) -> Outcome<RangeInclusive<u64>> {
         let _pen = table.pen.lock().await;
         let record = match sender {
@@ -135,14 +136,18 @@ impl Service {
         if let Some(span) = attempt.earlier(&record.ledger)? {
             return Ok(span);
         }
-        let (input, fact) = change(&record)?;
-        let (bodies, after) = record.game.decide(input, &record.dice, now())?.into_parts();
+        let at = now();
+        let (input, fact) = change(&record, at)?;
+        let (bodies, after) = record.game.decide(input, &record.dice, at)?.into_parts();
         let (entries, span) = (link(record.head(), &bodies)?, record.head().seq + 1..=after.seq());
         let facts: Vec<Fact> = fact.into_iter().chain(attempt.receipt(&span)).collect();
         let summary = record.summary(&after);
-        drop((record, after));
+        drop(record);
 
         self.save(&summary, entries.clone(), &facts).await?;
+        self.alarms.set_for(&summary.id, &after);
+        // While a second position shares the board, folding would have to copy it.
+        drop(after);
         table.record.write().await.extend(bodies, entries, facts);
         table.grown.send_replace(());
         Ok(span)
@@ -163,7 +168,7 @@ fn player(caller: Caller) -> Outcome<SeatId> {
 }
 
 /// The command that a request gives or chooses.
-fn meant(position: &Position, seat: SeatId, request: SendCommand) -> Outcome<Command> {
+fn meant(position: &Position, seat: SeatId, request: SendCommand, at: DateTime<Utc>) -> Outcome<Command> {
     let stale = request.decision.filter(|named| position.decision_id() != Some(*named));
     match (request.command, request.decision.and(request.choice.as_ref())) {
         (Some(_), _) if request.choice.is_some() => {
@@ -178,6 +183,9 @@ fn meant(position: &Position, seat: SeatId, request: SendCommand) -> Outcome<Com
                 .map_or("none is open".to_owned(), |id| format!("the open one is {id}"));
             Err(Code::StaleDecision
                 .because(format!("Decision {named} is not open; {open}. Read the prompt again")))
+        }
+        _ if request.decision.is_some() && position.is_overdue(at) => {
+            Err(Code::StaleDecision.because("The time for that decision is up. Read the prompt again"))
         }
         (Some(command), _) => Ok(command),
         (None, Some(choice)) => position.chosen(seat, choice).map_err(Problem::from),

@@ -1,10 +1,11 @@
 //! Reading games: lists, summaries, prompts, states and logs.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::sync::watch;
 use umpire_domain::{Body, Malformed, Prompt, Status, TurnReport, Viewer, rulesets, unknown};
-use umpire_openapi::query::{self, LARGEST_PAGE};
+use umpire_openapi::query::{self, LARGEST_PAGE, LONGEST_WAIT};
 use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, reply};
 
@@ -65,8 +66,20 @@ impl Service {
         Ok(record.summary(record.game.now()))
     }
 
-    pub(crate) async fn prompt(self: &Arc<Self>, visit: Visit) -> Outcome<Prompt> {
-        let Reading { record, caller } = self.read(&visit).await?;
+    pub(crate) async fn prompt(self: &Arc<Self>, visit: Visit, query: query::Prompt) -> Outcome<Prompt> {
+        let table = self.visited(&visit).await?;
+        if let Some(seconds) = query.wait {
+            if seconds > LONGEST_WAIT {
+                return Err(Code::MalformedRequest.because(format!("wait: expected 0 to {LONGEST_WAIT}")));
+            }
+            let mut closing = self.closing.subscribe();
+            tokio::select! {
+                turn = table.await_turn(&visit) => turn?,
+                () = tokio::time::sleep(Duration::from_secs(seconds)) => {}
+                _ = closing.wait_for(|closing| *closing) => {}
+            }
+        }
+        let Reading { record, caller } = table.read(&visit).await?;
         Ok(record.game.now().prompt(caller.seat()))
     }
 
@@ -140,6 +153,23 @@ impl Service {
             grown,
             closing,
         }))
+    }
+}
+
+impl Table {
+    /// Waits until the caller's seat has something to answer, or for a caller with none until the next entry.
+    async fn await_turn(&self, visit: &Visit) -> Outcome<()> {
+        let (mut grown, mut has_grown) = (self.grown.subscribe(), false);
+        loop {
+            let Reading { record, caller } = self.read(visit).await?;
+            let now = record.game.now();
+            if now.status() == Status::Finished || caller.seat().map_or(has_grown, |seat| now.waits_for(seat))
+            {
+                return Ok(());
+            }
+            drop(record);
+            has_grown = grown.changed().await.is_ok();
+        }
     }
 }
 

@@ -32,6 +32,19 @@ pub enum Input {
         /// What they send.
         command: Command,
     },
+    /// The time for a decision is up.
+    Lapse {
+        /// Its id.
+        decision: u64,
+    },
+}
+
+/// What gave an order in a seat's place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Proxy {
+    /// Its time was up, so this is its default order.
+    Deadline,
 }
 
 // No variant is a unit variant: serde would let those have unknown fields.
@@ -41,6 +54,8 @@ pub enum Input {
 pub(crate) enum GameCommand {
     /// Gives up the game for this seat's whole side. Always legal, and never listed.
     Concede {},
+    /// Has the built-in bot play this seat, or with `false` takes the seat back. It is never listed.
+    HandToBot { bot: bool },
     /// Adds to the queue of a game with entered dice.
     EnterDice {
         #[schema(value_type = Vec<u32>)]
@@ -70,6 +85,8 @@ impl Narrate for GameCommand {
     fn narrate(&self, _: &Cast) -> String {
         match self {
             Self::Concede {} => "Concede".to_owned(),
+            Self::HandToBot { bot: true } => "Let the bot play".to_owned(),
+            Self::HandToBot { bot: false } => "Take over from the bot".to_owned(),
             Self::EnterDice { values } => format!("Enter the dice {}", super::event::listed(values)),
             Self::RollDice {} => "Let the service roll".to_owned(),
             Self::OpenDispute { from, to, .. } => format!("Dispute entries {from} to {to}"),

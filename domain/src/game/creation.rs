@@ -8,9 +8,11 @@ use utoipa::ToSchema;
 
 use super::dice::DiceTerms;
 use super::record::Note;
+use super::referee::deadline::check_limit;
 use super::rulebook::{Prepared, rulebook_of};
 use super::{
-    Body, DiceKeys, DiceMode, Game, GameEvent, Refusal, Rejection, Status, UnitId, check_name, scenarios,
+    Body, DiceKeys, DiceMode, Game, GameEvent, Refusal, Rejection, SeatId, Status, UnitId, check_name,
+    scenarios,
 };
 use crate::wire::{self, Setup, SetupDraft};
 
@@ -25,6 +27,10 @@ pub struct Creation {
     pub dice: DiceMode,
     /// Whether it has an `umpire` seat, which sees everything and settles disputes.
     pub umpire: bool,
+    /// The seats that the built-in bot plays. They are claimed like any other.
+    pub bots: Vec<SeatId>,
+    /// The time for each decision, if there is to be a limit.
+    pub decision_seconds: Option<u32>,
 }
 
 /// Where a new game's setup comes from.
@@ -91,7 +97,7 @@ impl Creation {
         let rulebook = rulebook_of(&draft.0).map_err(|fault| fault.within("setup"))?;
         let Prepared { setup, sealed } = rulebook.prepare(draft, designs)?;
         let first = self.first_entry(Origin { name, scenario, setup, parent: None }, keys);
-        let first = first.map_err(|refusal| Rejection::flaw("name", refusal))?;
+        let first = first.map_err(|(field, refusal)| Rejection::flaw(field, refusal))?;
         Ok(std::iter::once(first).chain(sealed).map(|note| note.dated(at, 0)).collect())
     }
 
@@ -140,19 +146,40 @@ impl Creation {
         };
         let (scenario, setup) = (charter.scenario.clone(), charter.setup.clone());
         let first = self
-            .first_entry(Origin { name: &charter.name, scenario, setup, parent: Some(link.into()) }, keys)?;
+            .first_entry(Origin { name: &charter.name, scenario, setup, parent: Some(link.into()) }, keys)
+            .map_err(|(_, refusal)| refusal)?;
         Ok(std::iter::once(first.dated(at, 0)).chain(inherited).collect())
     }
 
-    fn first_entry(&self, origin: Origin<'_>, keys: &DiceKeys) -> Result<Note, Refusal> {
+    fn check_bots(&self, setup: &Setup) -> Result<(), Refusal> {
+        let opened = rulebook_of(&setup.0).and_then(|rulebook| rulebook.open(setup));
+        let seats: Vec<SeatId> =
+            opened.iter().flat_map(|opened| opened.cast.seats()).map(|seat| seat.id).collect();
+        match self.bots.iter().find(|bot| !seats.contains(bot)) {
+            Some(bot) => {
+                Err(refusal!("game.bot", "Among the players {}", wire::unknown("seat", bot.as_ref(), seats)))
+            }
+            None if self.bots.len() > seats.len() => Err(refusal!("game.bot", "A seat is named twice")),
+            None => Ok(()),
+        }
+    }
+
+    /// A refusal comes with the field at fault.
+    fn first_entry(&self, origin: Origin<'_>, keys: &DiceKeys) -> Result<Note, (&'static str, Refusal)> {
         let name = self.name.as_deref().unwrap_or(origin.name);
-        check_name(name)?;
+        check_name(name).map_err(|refusal| ("name", refusal))?;
+        self.decision_seconds.map_or(Ok(()), check_limit).map_err(|refusal| ("decision_seconds", refusal))?;
+        if !self.bots.is_empty() {
+            self.check_bots(&origin.setup).map_err(|refusal| ("bots", refusal))?;
+        }
         let rule = if origin.parent.is_some() { rule!("game.fork") } else { rule!("game.seats") };
         let created = GameEvent::GameCreated {
             game: self.id.clone(),
             name: name.to_owned(),
             scenario: origin.scenario,
             umpire: self.umpire,
+            bots: self.bots.clone(),
+            decision_seconds: self.decision_seconds,
             dice: DiceTerms::new(self.dice, keys),
             setup: origin.setup,
             parent: origin.parent,

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::dice::{DiceTerms, Key, RollRequest};
 use super::dispute::Ruling;
 use super::record::Confidence;
-use super::{Cast, Narrate, Outcome, Parent, SeatId, SideId, UnitId};
+use super::{Cast, Narrate, Outcome, Parent, Proxy, SeatId, SideId, UnitId};
 use crate::{Command, Setup, SetupDraft};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
@@ -24,6 +24,12 @@ pub(crate) enum GameEvent {
         scenario: Option<String>,
         /// Whether there is an `umpire` seat.
         umpire: bool,
+        /// The seats that the built-in bot plays from the start.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        bots: Vec<SeatId>,
+        /// The time for each decision, if there is a limit.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        decision_seconds: Option<u32>,
         dice: DiceTerms,
         setup: Setup,
         /// Present in a fork.
@@ -52,12 +58,26 @@ pub(crate) enum GameEvent {
     SeatReinvited {
         seat: SeatId,
     },
+    /// The built-in bot now plays the seat, or no longer does.
+    SeatHandedOver {
+        seat: SeatId,
+        bot: bool,
+    },
+    /// The default orders of the seats that had not answered follow.
+    DeadlinePassed {
+        decision: u64,
+        /// The revision of the rules that gives them.
+        revision: u32,
+    },
     CommandGiven {
         seat: SeatId,
         command: Command,
         /// The decision that it answers, if it is such an order.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         decision: Option<u64>,
+        /// Present if the seat did not send it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<Proxy>,
         /// The revision of the rules that judged it.
         revision: u32,
     },
@@ -158,9 +178,16 @@ impl Narrate for GameEvent {
                 format!("{} takes seat {seat}", name.as_deref().unwrap_or("A player"))
             }
             Self::SetupSubmitted { .. } => "The referee keeps the setup as it was sent".to_owned(),
-            Self::SeatReinvited { seat } => format!("The host issues a fresh invite for seat {seat}"),
-            Self::CommandGiven { seat, command, .. } => {
-                format!("Seat {seat} orders: {}", command.0.narrate(cast))
+            Self::SeatReinvited { seat } => format!("A fresh invite is issued for seat {seat}"),
+            Self::SeatHandedOver { seat, bot: true } => format!("The bot now plays seat {seat}"),
+            Self::SeatHandedOver { seat, bot: false } => format!("The bot no longer plays seat {seat}"),
+            Self::DeadlinePassed { decision, .. } => format!("The time for decision {decision} is up"),
+            Self::CommandGiven { seat, command, by, .. } => {
+                let how = match by {
+                    None => "",
+                    Some(Proxy::Deadline) => " by default",
+                };
+                format!("Seat {seat} orders{how}: {}", command.0.narrate(cast))
             }
             Self::Sealed { secrets } if secrets.is_empty() => "There is nothing to keep secret".to_owned(),
             Self::Sealed { secrets } => {

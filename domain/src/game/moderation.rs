@@ -49,6 +49,7 @@ impl Position {
             side,
             claimed: false,
             name: None,
+            bot: false,
         }));
         let sides = &mut Arc::make_mut(&mut self.charter).cast.sides;
         match sides.iter_mut().find(|side| side.id == newcomers.id) {

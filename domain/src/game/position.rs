@@ -39,6 +39,8 @@ pub struct SeatSummary {
     pub claimed: bool,
     /// What they call themselves.
     pub name: Option<String>,
+    /// Whether the built-in bot plays it.
+    pub bot: bool,
 }
 
 /// What the first entry settles. Only the cast of moderated proceedings ever changes.
@@ -49,6 +51,8 @@ pub(super) struct Charter {
     pub(super) created_at: DateTime<Utc>,
     pub(super) scenario: Option<String>,
     pub(super) umpire: bool,
+    pub(super) bots: Vec<SeatId>,
+    pub(super) decision_seconds: Option<u32>,
     pub(super) dice: DiceTerms,
     pub(super) setup: Setup,
     pub(super) parent: Option<Parent>,
@@ -69,6 +73,7 @@ pub(super) struct Milestone {
 pub(super) struct Pending {
     /// The open decision: that of `roll` if there is one.
     pub(super) id: u64,
+    pub(super) opened_at: DateTime<Utc>,
     pub(super) stage: StageIndex,
     pub(super) seats: Vec<SeatId>,
     pub(super) orders: BTreeMap<SeatId, AnyCommand>,
@@ -118,16 +123,32 @@ pub struct Position {
 
 impl Position {
     pub(super) fn first(body: &Body) -> Result<Self, Unreadable> {
-        let Some(GameEvent::GameCreated { game, name, scenario, umpire, dice, setup, parent }) =
-            body.game_event().cloned()
+        let Some(GameEvent::GameCreated {
+            game,
+            name,
+            scenario,
+            umpire,
+            bots,
+            decision_seconds,
+            dice,
+            setup,
+            parent,
+        }) = body.game_event().cloned()
         else {
             return Err(Unreadable::NoBeginning);
         };
         let Opened { cast, board } = rulebook_of(&setup.0)?.open(&setup)?;
         let players = cast.seats().map(|seat| (seat.id, Some(seat.side)));
         let seats = players.chain(umpire.then(|| (SeatId::umpire(), None)));
-        let seats =
-            seats.map(|(seat, side)| SeatSummary { seat, side, claimed: false, name: None }).collect();
+        let seats = seats
+            .map(|(seat, side)| SeatSummary {
+                seat,
+                side,
+                claimed: false,
+                name: None,
+                bot: bots.contains(&seat),
+            })
+            .collect();
         let line = Line {
             board,
             turn: 0,
@@ -145,6 +166,8 @@ impl Position {
             created_at,
             scenario,
             umpire,
+            bots,
+            decision_seconds,
             dice,
             setup,
             parent,
@@ -167,7 +190,7 @@ impl Position {
     pub(super) fn apply(&mut self, body: &Body) {
         self.count(body);
         match body.game_event() {
-            Some(event) => self.apply_game_event(event),
+            Some(event) => self.apply_game_event(event, body.at),
             None => self.line.board_mut().apply(&body.event),
         }
     }
@@ -181,15 +204,23 @@ impl Position {
         }
     }
 
-    fn apply_game_event(&mut self, event: &GameEvent) {
+    fn apply_game_event(&mut self, event: &GameEvent, at: DateTime<Utc>) {
         let (seq, line, queue) = (self.seq, &mut self.line, &mut self.dice.queue);
         match event {
             GameEvent::SeatClaimed { seat, name, entropy, .. } => {
                 for summary in self.seats.iter_mut().filter(|summary| summary.seat == *seat) {
+                    // Whoever takes over a seat plays it.
+                    summary.bot &= !summary.claimed;
                     (summary.claimed, summary.name) = (true, name.clone().or(summary.name.take()));
                 }
                 self.dice.entropy =
                     entropy.as_ref().map_or(self.dice.entropy, |text| self.dice.entropy.stirred(text));
+            }
+            GameEvent::SeatHandedOver { seat, bot } => {
+                self.seats
+                    .iter_mut()
+                    .filter(|summary| summary.seat == *seat)
+                    .for_each(|summary| summary.bot = *bot);
             }
             GameEvent::CommandGiven { seat, command, decision: Some(_), .. } => {
                 line.pending
@@ -209,6 +240,7 @@ impl Position {
                 line.last_decision = line.board.find_stage(kind).map(|stage| Milestone { id: seq, stage });
                 line.pending = line.last_decision.map(|Milestone { id, stage }| Pending {
                     id,
+                    opened_at: at,
                     stage,
                     seats: seats.clone(),
                     orders: BTreeMap::new(),
@@ -220,8 +252,14 @@ impl Position {
                 let orders = kept.map(|pending| pending.orders).unwrap_or_default();
                 let seats = self.charter.cast.seats().filter(|seat| !line.conceded.contains(&seat.side));
                 let (seats, roll) = (seats.map(|seat| seat.id).collect(), Some(roll.clone()));
-                line.pending =
-                    line.board.find_stage(stage).map(|stage| Pending { id: seq, stage, seats, orders, roll });
+                line.pending = line.board.find_stage(stage).map(|stage| Pending {
+                    id: seq,
+                    opened_at: at,
+                    stage,
+                    seats,
+                    orders,
+                    roll,
+                });
             }
             GameEvent::DiceQueued { values, place } => {
                 let place = queue.len().min(*place as usize);

@@ -26,6 +26,9 @@ pub struct Prompt {
     /// What the caller is asked. It stays after the caller has answered, until the last order is in.
     #[schema(required)]
     pub decision: Option<OpenDecision>,
+    /// When the seats that are waited for take their default orders, in a game with a time limit.
+    #[schema(required)]
+    deadline: Option<chrono::DateTime<chrono::Utc>>,
     /// The ids of the disputes that are not yet settled.
     open_disputes: Vec<u64>,
     #[schema(required)]
@@ -76,6 +79,7 @@ impl Position {
             status: self.status(),
             waiting_for: self.waiting_for(),
             decision: seat.and_then(|seat| self.decision(seat)),
+            deadline: self.deadline(),
             open_disputes: self.docket.open().map(|dispute| dispute.id).collect(),
             takeback: self.docket.takeback.clone(),
         }
@@ -111,6 +115,25 @@ impl Position {
         choice
             .map(|choice| choice.command)
             .ok_or_else(|| refusal!("game.decision", "The decision has no choice `{id:.64}`"))
+    }
+
+    /// What a seat does if it says nothing.
+    pub(super) fn default_order(&self, seat: SeatId) -> Result<Command, Refusal> {
+        let default = self.decision(seat).and_then(|decision| decision.choices.into_iter().next());
+        default
+            .map(|choice| choice.command)
+            .ok_or_else(|| refusal!("game.decision", "Seat {seat} is not being asked"))
+    }
+
+    /// Whether a seat has something to answer: the open decision, or a request for a takeback.
+    pub fn waits_for(&self, seat: SeatId) -> bool {
+        let is_asked = self.status() == Status::Running && self.waiting_for().contains(&seat);
+        is_asked || self.wants_consent_of(seat)
+    }
+
+    pub(super) fn wants_consent_of(&self, seat: SeatId) -> bool {
+        let is_player = || self.players().any(|player| player.id == seat);
+        self.docket.takeback.as_ref().is_some_and(|takeback| !takeback.agreed.contains(&seat) && is_player())
     }
 
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {

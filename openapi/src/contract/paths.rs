@@ -22,7 +22,7 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
         Op::GetGame => it.gives::<reply::GameSummary>(200),
         Op::ClaimSeat => it.takes::<request::ClaimSeat>().repeatable().gives::<reply::SeatClaimed>(200),
         Op::ReinviteSeat => it.needs_a_token().repeatable().gives::<reply::Invitation>(200),
-        Op::GetPrompt => it.gives::<Prompt>(200),
+        Op::GetPrompt => it.asks::<query::Prompt>().gives::<Prompt>(200),
         Op::SendCommand => it
             .needs_a_token()
             .takes::<request::SendCommand>()

@@ -27,7 +27,7 @@ pub fn rechain(entries: &mut [Value]) {
 }
 
 /// What a dishonest operator can do: mend the chain, and sign it.
-fn resigned(mut lines: Vec<Value>) -> Vec<Value> {
+pub fn resigned(mut lines: Vec<Value>) -> Vec<Value> {
     let last = lines.len() - 2;
     rechain(&mut lines[1..=last]);
     let (key, game, hash) = (

@@ -1,7 +1,9 @@
 //! The service as its users meet it: the real binary, over HTTP, on a real store.
 
+mod campaigns;
 mod contract;
 mod disputes;
+mod distance;
 mod docs;
 mod durability;
 mod exports;

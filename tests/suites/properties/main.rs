@@ -5,13 +5,14 @@
 mod bots;
 mod citations;
 mod dummies;
+mod campaigns;
 mod promises;
 mod secrecy;
 
 use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Trial};
-use umpire_domain::{Scenario, scenarios};
+use umpire_domain::{Scenario, sample_campaigns, scenarios};
 
 type Property = fn(&Scenario, u64);
 
@@ -51,5 +52,16 @@ fn main() -> ExitCode {
         citations::every_rule_of_the_supplement();
         Ok(())
     }));
+    for sample in sample_campaigns() {
+        trials.extend((1..=seeds * 2).map(|seed| {
+            Trial::test(
+                format!("campaign/{}: bots run it, and its books balance, seed {seed}", sample.id),
+                move || {
+                    campaigns::whole_campaign(sample, seed, seed % 2 == 0);
+                    Ok(())
+                },
+            )
+        }));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

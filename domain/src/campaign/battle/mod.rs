@@ -28,6 +28,9 @@ pub(crate) struct Terms {
     /// Whether it is played on a real table and then reported, rather than refereed here.
     #[serde(default)]
     pub(super) at_a_table: bool,
+    /// The time for each decision of its game, if there is to be a limit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) decision_seconds: Option<u32>,
     /// The rest of its game's setup, such as `turns` and `map`. The campaign fills in the sides and units.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
     #[schema(value_type = Object)]
@@ -41,7 +44,15 @@ pub(crate) struct Terms {
 impl Terms {
     pub(super) fn plain(ruleset: &str, factions: Vec<SideId>) -> Self {
         let (field, stations) = Default::default();
-        Self { name: None, ruleset: ruleset.to_owned(), factions, at_a_table: false, field, stations }
+        Self {
+            name: None,
+            ruleset: ruleset.to_owned(),
+            factions,
+            at_a_table: false,
+            decision_seconds: None,
+            field,
+            stations,
+        }
     }
 
     /// The most units that each faction can commit.

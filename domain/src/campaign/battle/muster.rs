@@ -6,7 +6,7 @@ use super::{Battle, Detail, Event, Participant, Status, Terms, call_off, result}
 use crate::campaign::arms::{Array, arm};
 use crate::campaign::organiser::check_seat;
 use crate::campaign::prelude::*;
-use crate::game::{Audience, check_name, listed};
+use crate::game::{Audience, check_limit, check_name, listed};
 use crate::wire::SetupDraft;
 
 const RULE: RuleId = rule!("campaign.battle");
@@ -95,6 +95,7 @@ fn schedule(campaign: &Campaign, terms: &Terms) -> Planned {
         "A campaign has at most {MOST_BATTLES} battles"
     );
     name.as_deref().map_or(Ok(()), check_name)?;
+    terms.decision_seconds.map_or(Ok(()), check_limit)?;
     arm(ruleset)?;
     let is_sound = (2..=MOST_SIDES).contains(&factions.len())
         && (0..factions.len()).all(|place| !factions[..place].contains(&factions[place]));

@@ -103,7 +103,9 @@ impl Game {
         let no_game = || refusal!("campaign.battle", "Battle {battle} has no game");
         let campaign = self.now().state::<Campaign>().ok_or_else(no_game)?;
         let (battle, keys) = (campaign.battle(battle)?, keys.of_battle(battle));
-        let creation = Creation { id, name: Some(battle.name()), dice: DiceMode::Fair, umpire: true };
+        let (name, decision_seconds) = (Some(battle.name()), battle.terms.decision_seconds);
+        let creation =
+            Creation { id, name, dice: DiceMode::Fair, umpire: true, bots: Vec::new(), decision_seconds };
         let source = Source::Setup(battle.draft.as_ref().ok_or_else(no_game)?);
         let mut game =
             Game::replay(creation.begin(source, &BTreeMap::new(), &keys, at)?).map_err(|_| no_game())?;

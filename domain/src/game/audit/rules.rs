@@ -91,7 +91,15 @@ fn opening(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<Game, 
         }
         (None, Some(GameEvent::SetupSubmitted { draft, designs, .. })) => {
             let (id, name) = (charter.id.clone(), Some(charter.name.clone()));
-            let creation = Creation { id, name, dice: charter.dice.mode, umpire: charter.umpire };
+            let (bots, decision_seconds) = (charter.bots.clone(), charter.decision_seconds);
+            let creation = Creation {
+                id,
+                name,
+                dice: charter.dice.mode,
+                umpire: charter.umpire,
+                bots,
+                decision_seconds,
+            };
             let source = charter.scenario.as_deref().map_or(Source::Setup(draft), Source::Scenario);
             let expected = creation.begin(source, designs, keys, charter.created_at);
             compare_all(&game, 1, &expected.map_err(|cause| unsound(cause.to_string()))?, opening)?;
@@ -115,6 +123,7 @@ impl Game {
         self.bodies().iter().filter_map(Body::game_event).any(|event| match event {
             GameEvent::SetupSubmitted { revision, .. }
             | GameEvent::SeatClaimed { revision, .. }
+            | GameEvent::DeadlinePassed { revision, .. }
             | GameEvent::CommandGiven { revision, .. } => !known.contains(revision),
             _ => false,
         })
@@ -127,6 +136,7 @@ fn input_of(body: &Body) -> Option<(Input, Option<u32>)> {
         GameEvent::SeatClaimed { seat, ref name, ref entropy, revision } => {
             (Input::Claim { seat, name: name.clone(), entropy: entropy.clone() }, Some(revision))
         }
+        GameEvent::DeadlinePassed { decision, revision } => (Input::Lapse { decision }, Some(revision)),
         GameEvent::SeatReinvited { seat } => (Input::Reinvite { seat }, None),
         GameEvent::CommandGiven { seat, ref command, revision, .. } => {
             (Input::Command { seat, command: command.clone() }, Some(revision))

@@ -121,6 +121,7 @@ fn procedure(game: &Game, seat: SeatId, command: &GameCommand) -> Result<RuleId,
     let position = game.now();
     let (rule, verdict) = match command {
         GameCommand::Concede {} => (rule!("game.concede"), player(position, seat).map(drop)),
+        GameCommand::HandToBot { .. } => (rule!("game.bot"), player(position, seat).map(drop)),
         GameCommand::EnterDice { values } => (rule!("game.entered-dice"), enter_dice(position, values)),
         GameCommand::RollDice {} => (rule!("game.entered-dice"), roll_dice(position)),
         GameCommand::OpenDispute { from, to, statement } => {

@@ -2,6 +2,7 @@
 //!
 //! `judge` alone refuses, and `play` runs the sequence of play on to the next real decision.
 
+pub(super) mod deadline;
 mod judge;
 mod play;
 mod rulings;
@@ -11,8 +12,8 @@ use chrono::{DateTime, Utc};
 use self::judge::Accepted;
 use super::record::Note;
 use super::{
-    Body, DiceKeys, Forecast, Game, GameCommand, GameEvent, Input, Position, Refusal, RuleId, Seat, SeatId,
-    Status,
+    Body, DiceKeys, Forecast, Game, GameCommand, GameEvent, Input, Position, Proxy, Refusal, RuleId, Seat,
+    SeatId, Status,
 };
 use crate::Command;
 use crate::rulesets::AnyCommand;
@@ -35,8 +36,11 @@ impl Game {
             }
             Input::Command { seat, command } => {
                 let accepted = judge::command(self, seat, &command.0)?;
-                referee.obey(seat, command, accepted);
+                let is_late = matches!(accepted, Accepted::Order { .. }) && self.now().is_overdue(at);
+                require!(!is_late, "game.deadline", "The time for this decision is up");
+                referee.obey(seat, command, accepted, None);
             }
+            Input::Lapse { decision } => referee.lapse(decision)?,
         }
         Ok(Decided { bodies: referee.written, after: referee.position })
     }
@@ -108,7 +112,7 @@ impl Referee<'_> {
         }
     }
 
-    fn obey(&mut self, seat: SeatId, command: Command, accepted: Accepted) {
+    fn obey(&mut self, seat: SeatId, command: Command, accepted: Accepted, by: Option<Proxy>) {
         let (rule, decision, sealed_for) = match &accepted {
             Accepted::Order { player, decision, rule, sealed } => {
                 (rule, Some(decision.id), sealed.then_some(player))
@@ -118,7 +122,7 @@ impl Referee<'_> {
             Accepted::Procedure { rule } => (rule, None, None),
         };
         let revision = self.position.line.board.revision();
-        let given = GameEvent::CommandGiven { seat, command: command.clone(), decision, revision };
+        let given = GameEvent::CommandGiven { seat, command: command.clone(), decision, by, revision };
         self.write_note(Note {
             audience: sealed_for.map(|player| player.side.into()),
             ..Note::public(rule.clone(), given)
@@ -143,6 +147,9 @@ impl Referee<'_> {
         match command {
             GameCommand::Concede {} => {
                 self.position.charter.cast.seat(seat).into_iter().for_each(|seat| self.concede(seat))
+            }
+            GameCommand::HandToBot { bot } => {
+                self.write(rule!("game.bot"), GameEvent::SeatHandedOver { seat, bot })
             }
             GameCommand::EnterDice { values } => self.queue_dice(values, Vec::new()),
             GameCommand::RollDice {} => self.roll_for_the_players(),

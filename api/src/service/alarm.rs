@@ -1,0 +1,128 @@
+//! What happens without a request: bots' orders, and default orders when time is up.
+//!
+//! An alarm only says when to look at a game. What is due is read from the game under its write lock, so an
+//! alarm that is early, late or repeated does no harm, and none needs to be stored.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use tokio::sync::Notify;
+use umpire_domain::{Input, Position, Status};
+use umpire_openapi::{Code, reply};
+
+use super::idempotency::Attempt;
+use super::record::Record;
+use super::{Outcome, Service, now};
+
+/// Sleep does not follow the wall clock when that is set or the machine is suspended, so it is cut this short.
+const LONGEST_SLEEP: Duration = Duration::from_secs(60);
+
+/// At most one for each game.
+#[derive(Default)]
+pub(super) struct Alarms {
+    book: Mutex<Book>,
+    changed: Notify,
+}
+
+#[derive(Default)]
+struct Book {
+    in_order: BTreeSet<(DateTime<Utc>, String)>,
+    by_game: HashMap<String, DateTime<Utc>>,
+}
+
+impl Alarms {
+    fn book(&self) -> MutexGuard<'_, Book> {
+        self.book.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps an earlier alarm: whoever answers that sets the next.
+    fn set(&self, game: &str, time: DateTime<Utc>) {
+        let mut book = self.book();
+        if book.by_game.get(game).is_none_or(|earlier| time < *earlier) {
+            if let Some(later) = book.by_game.insert(game.to_owned(), time) {
+                book.in_order.remove(&(later, game.to_owned()));
+            }
+            book.in_order.insert((time, game.to_owned()));
+            self.changed.notify_one();
+        }
+    }
+
+    pub(super) fn set_for(&self, game: &str, position: &Position) {
+        if let Some(time) = position.waiting_bot().map(|_| now()).or(position.deadline()) {
+            self.set(game, time);
+        }
+    }
+
+    /// Waits for a game whose time has come.
+    async fn next(&self) -> String {
+        loop {
+            let time_left = {
+                let mut book = self.book();
+                let time_left =
+                    book.in_order.first().map(|(time, _)| (*time - now()).to_std().unwrap_or_default());
+                if time_left == Some(Duration::ZERO)
+                    && let Some((_, game)) = book.in_order.pop_first()
+                {
+                    book.by_game.remove(&game);
+                    return game;
+                }
+                time_left.unwrap_or(LONGEST_SLEEP).min(LONGEST_SLEEP)
+            };
+            _ = tokio::time::timeout(time_left, self.changed.notified()).await;
+        }
+    }
+}
+
+impl Service {
+    /// Answers alarms for as long as the service runs.
+    pub(crate) async fn keep_watch(self: Arc<Self>) {
+        let service = self.clone();
+        actix_web::rt::task::spawn_blocking(move || service.set_stored_alarms());
+        loop {
+            let (service, game) = (self.clone(), self.alarms.next().await);
+            actix_web::rt::spawn(async move {
+                // Nothing is due after all if a player has got in first.
+                if let Some(problem) =
+                    service.attend(&game).await.err().filter(|problem| problem.code != Code::StaleDecision)
+                {
+                    tracing::error!(game, code = %problem.code, "a bot or a deadline could not be attended to");
+                }
+            });
+        }
+    }
+
+    /// Finds, from their summaries, the games that were waiting on an alarm when the service last stopped.
+    fn set_stored_alarms(&self) {
+        let labels = self.store.list(None).flatten().map(|listing| listing.label);
+        let games = labels.filter_map(|label| serde_json::from_slice::<reply::GameSummary>(&label).ok());
+        for game in games.filter(|game| game.status == Status::Running) {
+            let has_waiting_bot =
+                game.seats.iter().any(|seat| seat.bot && game.waiting_for.contains(&seat.seat));
+            if let Some(time) = has_waiting_bot.then(now).or(game.deadline) {
+                self.alarms.set(&game.id, time);
+            }
+        }
+    }
+
+    /// Gives one order that is due. Its write sets the alarm for the next.
+    async fn attend(self: &Arc<Self>, game: &str) -> Outcome<()> {
+        let table = self.table(game).await?;
+        let due = |record: &Record, at| {
+            let position = record.game.now();
+            let lapse = position
+                .decision_id()
+                .filter(|_| position.is_overdue(at))
+                .map(|decision| Input::Lapse { decision });
+            let input = lapse.or_else(|| position.bot_input()).ok_or_else(|| {
+                self.alarms.set_for(game, position);
+                Code::StaleDecision.because("Nothing is due")
+            });
+            Ok((input?, None))
+        };
+        self.append(&table, Attempt::unrepeatable(), None, due).await?;
+        self.follow_up(&table).await;
+        Ok(())
+    }
+}

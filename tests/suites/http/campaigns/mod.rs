@@ -1,0 +1,46 @@
+//! Campaigns and their battles, which are separate logs that the service keeps in step.
+
+mod archive;
+mod people;
+mod results;
+
+use serde_json::{Value, json};
+use umpire_tests::{Client, Table};
+
+/// Three factions with a tank each. Blue has two seats.
+fn skirmishers(client: &Client, secret_rosters: bool) -> Table {
+    let faction =
+        |id: &str, tank: &str| json!({ "id": id, "units": [{ "id": tank, "design": "grav-tank" }] });
+    let mut factions = [faction("blue", "anvil"), faction("red", "hammer"), faction("green", "tongs")];
+    factions[0]["seats"] = json!(["blue", "blue-2"]);
+    let setup = json!({ "ruleset": "campaign", "secret_rosters": secret_rosters, "factions": factions });
+    Table::start_campaign(client, &json!({ "setup": setup }))
+}
+
+fn state(campaign: &Table, who: &str) -> Value {
+    campaign.get(who, "/state").ok()["state"].take()
+}
+
+/// Sets a battle on these terms, commits each faction's units, and gives its game.
+fn muster(campaign: &Table, mut terms: Value, forces: &[(&str, &[&str])]) -> Table {
+    terms["factions"] = forces.iter().map(|(faction, _)| *faction).collect();
+    campaign.command("organiser", &json!({ "type": "schedule_battle", "battle": terms })).ok();
+    let battle = state(campaign, "organiser")["battles"].as_array().unwrap().len() as u64;
+    for (faction, units) in forces {
+        let units: Vec<Value> = units.iter().map(|unit| json!({ "unit": unit })).collect();
+        campaign.command(faction, &json!({ "type": "commit_forces", "battle": battle, "units": units })).ok();
+    }
+    campaign.battle(battle)
+}
+
+fn tank_battle(campaign: &Table) -> Table {
+    muster(
+        campaign,
+        json!({ "ruleset": "ground", "field": { "turns": 3 } }),
+        &[("blue", &["anvil"]), ("red", &["hammer"])],
+    )
+}
+
+fn order(campaign: &Table, seat: &str, kind: &str) {
+    campaign.command(seat, &json!({ "type": kind })).ok();
+}

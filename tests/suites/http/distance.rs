@@ -75,8 +75,7 @@ fn an_order_that_races_its_deadline_is_either_taken_or_replaced_by_the_default()
                 );
                 let opened =
                     table.get("host", "/log?type=decision_opened&limit=1").ok()["items"][0]["seq"].take();
-                let order =
-                    json!({ "decision": opened, "command": { "type": "declare_intents", "intents": [] } });
+                let order = json!({ "decision": opened, "command": { "type": "declare_intents" } });
                 thread::sleep(Duration::from_millis(delay));
                 let status = table.post("defenders", "/commands", &order).status;
                 while events(&table, "deadline_passed").is_empty() {

@@ -65,8 +65,8 @@ def no_fractions(number: str) -> NoReturn:
     raise ValueError(f"{number} is not an integer")
 
 
-def read(data: bytes) -> tuple[list[Json], Json]:
-    """Split an export into its entries and its checkpoint."""
+def read(data: bytes) -> list[list[Json]]:
+    """Split an export into its logs, each from its header to its checkpoint."""
     encoding = "UTF-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "UTF-8"
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
@@ -78,7 +78,8 @@ def read(data: bytes) -> tuple[list[Json], Json]:
         parse_float=no_fractions,
         parse_constant=no_fractions,
     )
-    values: list[Json] = []
+    logs: list[list[Json]] = []
+    expected = 1
     line, start, end = 1, 0, 0
     while (space := SPACE.match(text, end)) and space.end() < len(text):
         line += text.count("\n", start, space.end())
@@ -86,15 +87,17 @@ def read(data: bytes) -> tuple[list[Json], Json]:
         with at(f"line {line}"):
             value, end = decoder.raw_decode(text, start)
             require(isinstance(value, dict), "this is not a JSON object")
-            if values:
-                require("signature" not in values[-1], "this follows the checkpoint")
-            else:
+            if not logs or "signature" in logs[-1][-1]:
+                require(len(logs) < expected, "this follows the checkpoint")
                 header = [value.get("format"), value.get("version")]
                 require(same(header, ["umpire-log", 1]), "this is not umpire-log 1")
-        values.append(value)
-    if len(values) < 3 or "signature" not in values[-1]:
+                expected += 0 if logs else value.get("battles", 0)
+                logs.append([])
+        logs[-1].append(value)
+    whole = [log for log in logs if len(log) >= 3 and "signature" in log[-1]]
+    if len(whole) < expected:
         raise Fault(f"line {line}: the export is cut off after this")
-    return values[1:-1], values[-1]
+    return whole
 
 
 def digest(salt: bytes, body: Json) -> bytes:
@@ -241,25 +244,42 @@ def check_dice(entries: list[Json]) -> str:
     return dice.verdict()
 
 
-def main() -> int:
-    if len(sys.argv) != 2:
-        print("usage: python tools/verify.py FILE", file=sys.stderr)
-        return 2
+def broken(fault: Fault) -> int:
+    print(f"chain: failed at {fault}\ndice: unchecked: the chain is broken")
+    return 1
+
+
+def check(log: list[Json]) -> int:
+    """Print the verdicts on one log, and give the exit code."""
+    entries, checkpoint = log[1:-1], log[-1]
     try:
-        entries, checkpoint = read(Path(sys.argv[1]).read_bytes())
         print(f"chain: {check_chain(entries, checkpoint)}")
-    except OSError as error:
-        print(f"cannot read {sys.argv[1]}: {error.strerror}", file=sys.stderr)
-        return 1
     except Fault as fault:
-        print(f"chain: failed at {fault}\ndice: unchecked: the chain is broken")
-        return 1
+        return broken(fault)
     try:
         print(f"dice: {check_dice(entries)}")
     except Fault as fault:
         print(f"dice: failed at {fault}")
         return 1
     return 0
+
+
+def main() -> int:
+    if len(sys.argv) != 2:
+        print("usage: python tools/verify.py FILE", file=sys.stderr)
+        return 2
+    try:
+        first, *battles = read(Path(sys.argv[1]).read_bytes())
+    except OSError as error:
+        print(f"cannot read {sys.argv[1]}: {error.strerror}", file=sys.stderr)
+        return 1
+    except Fault as fault:
+        return broken(fault)
+    code = check(first)
+    for battle in battles:
+        print(f"battle {battle[-1].get('game')!r}")
+        code |= check(battle)
+    return code
 
 
 if __name__ == "__main__":

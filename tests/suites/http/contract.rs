@@ -113,6 +113,28 @@ fn real_replies_fit_their_schemas_in_every_scenario() {
 }
 
 #[test]
+fn a_campaigns_replies_fit_their_schemas() {
+    let server = Server::start();
+    let mut contract = Contract::of(&server);
+    let sample = Table::start_campaign(&server, &json!({ "scenario": "ember-marches" }));
+    contract.check("ScenarioList", &server.get("/v1/scenarios?ruleset=campaign").ok());
+    contract.check("Prompt", &sample.get("league", "/prompt").ok());
+    contract.check("ServiceRecord", &sample.get("league", "/units/resolute").ok());
+    for campaign in [sample, crate::campaigns::short_campaign(&server)] {
+        let routes = [
+            ("/prompt", "Prompt"),
+            ("/state", "GameState"),
+            ("/log", "LogPage"),
+            ("/standings", "Standings"),
+            ("/audit", "Audit"),
+        ];
+        routes
+            .into_iter()
+            .for_each(|(route, name)| contract.check(name, &campaign.get("organiser", route).ok()));
+    }
+}
+
+#[test]
 fn the_contracts_browser_needs_no_other_host() {
     let server = Server::start();
     let page = server.get("/docs").text;

@@ -54,3 +54,12 @@ fn the_duel_plays_its_turn() {
     let printed = follow("docs/fleet-duel.md", None);
     assert!(printed.contains(" fires "), "{printed}");
 }
+
+#[test]
+fn the_organisers_guide_plays_a_round() {
+    let printed = follow("docs/campaigns.md", None);
+    assert!(
+        printed.contains("Resolute returns from battle 1") && printed.contains("results: ok"),
+        "{printed}"
+    );
+}

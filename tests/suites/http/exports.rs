@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use umpire_tests::{Server, Table, mismatch};
 
+use crate::campaigns::short_campaign;
 use crate::{boarding, choice, file_of, finished, lines_of, offline, seeded, verdicts};
 
 fn verified(export: impl AsRef<[u8]>) -> Value {
@@ -165,19 +166,26 @@ fn each_kept_export_folds_to_its_kept_state() {
     let server = Server::start();
     for ruleset in umpire_domain::rulesets() {
         let path = |extension| umpire_tests::root().join(format!("tests/exports/{ruleset}.{extension}"));
+        let shelf = if ruleset == "campaign" { "campaigns" } else { "games" };
         if !path("ndjson").exists() && std::env::var_os("WRITE_MISSING_EXPORTS").is_some() {
-            let scenario =
-                umpire_domain::scenarios().iter().rfind(|scenario| scenario.ruleset == ruleset).unwrap();
-            let table = Table::start(&server, &json!({ "scenario": scenario.id }));
-            table.play_to_turn(4, &mut seeded(1));
-            while let Some(seat) = table.waiting_for().first() {
-                table.command(seat, &json!({ "type": "concede" })).ok();
-            }
+            let table = if shelf == "games" { short_game(&server, ruleset) } else { short_campaign(&server) };
             fs::write(path("ndjson"), table.get("host", "/export").text).unwrap();
             fs::write(path("state.json"), format!("{:#}\n", table.get("host", "/state").ok())).unwrap();
         }
-        let table = import(&server, &fs::read_to_string(path("ndjson")).unwrap());
+        let imported =
+            server.send("POST", &format!("/v1/{shelf}/import"), &fs::read(path("ndjson")).unwrap());
+        let table = Table::claim_on(shelf, &server, &imported.unwrap().ok());
         let kept: Value = serde_json::from_slice(&fs::read(path("state.json")).unwrap()).unwrap();
         assert_eq!(mismatch(&kept, &table.get("host", "/state").ok()), None, "{ruleset}");
     }
+}
+
+fn short_game(server: &Server, ruleset: &str) -> Table {
+    let scenario = umpire_domain::scenarios().iter().rfind(|scenario| scenario.ruleset == ruleset).unwrap();
+    let table = Table::start(server, &json!({ "scenario": scenario.id }));
+    table.play_to_turn(4, &mut seeded(1));
+    while let Some(seat) = table.waiting_for().first() {
+        table.command(seat, &json!({ "type": "concede" })).ok();
+    }
+    table
 }

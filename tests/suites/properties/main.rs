@@ -3,9 +3,9 @@
 //! `SEEDS=50 cargo test --test properties` plays more games than the one of each that is usual.
 
 mod bots;
+mod campaigns;
 mod citations;
 mod dummies;
-mod campaigns;
 mod promises;
 mod secrecy;
 

@@ -44,3 +44,11 @@ fn tank_battle(campaign: &Table) -> Table {
 fn order(campaign: &Table, seat: &str, kind: &str) {
     campaign.command(seat, &json!({ "type": kind })).ok();
 }
+
+/// A finished campaign of one battle.
+pub fn short_campaign(client: &Client) -> Table {
+    let campaign = skirmishers(client, true);
+    tank_battle(&campaign).play_to_the_end(&mut crate::seeded(1));
+    order(&campaign, "organiser", "end_campaign");
+    campaign
+}

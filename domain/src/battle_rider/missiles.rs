@@ -27,6 +27,7 @@ const MOST_TARGETS: usize = 6;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "each is also a `type`, which no other ruleset may have")]
 pub(crate) enum Secret {
     /// It starts with the hex and velocity of the ship's task force.
     SalvoLaunched {

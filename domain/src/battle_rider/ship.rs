@@ -150,8 +150,9 @@ impl Ship {
             let hits = if battery.is_fixed() { &mut fixed } else { &mut turrets };
             let lost = battery.count.min(*hits);
             *hits -= lost;
-            batteries.insert(0, (battery, battery.count - lost));
+            batteries.push((battery, battery.count - lost));
         }
+        batteries.reverse();
         batteries
     }
 

@@ -75,6 +75,7 @@ pub(super) fn offer(picture: Picture<'_>) -> Vec<(&'static str, OrderTaskForces)
         doctrines.clear();
     }
     let mut orders: Vec<_> = doctrines.into_iter().map(|(group, it)| (group, it.order(picture))).collect();
+    orders.retain(|(group, order)| *group != "launch" || order.ships.iter().any(|ship| ship.launch > 0));
     orders.extend([("formation", regroup(picture)), ("jump", jump(picture)), ("jump", stay(picture))]);
     orders
 }
@@ -142,15 +143,17 @@ impl Doctrine<'_> {
             return coast;
         }
         let (g_turns, intercept) = (drive_limit(ships.iter().copied()), quarry.map(|quarry| quarry.id));
+        // A dummy that outran its side's ships would give itself away, so it spends the difference on evasion.
+        let fleet = picture.own.ships.iter().filter(|ship| ship.is_under_way());
+        let pace = if force.dummy.is_some() { g_turns.min(drive_limit(fleet)) } else { g_turns };
         match self.helm {
-            Helm::Intercept => ForceOrder { intercept, ..coast },
-            Helm::Weave => ForceOrder { intercept, evasion: g_turns / 2, ..coast },
+            Helm::Intercept => ForceOrder { intercept, evasion: g_turns - pace, ..coast },
+            Helm::Weave => ForceOrder { intercept, evasion: g_turns - pace.div_ceil(2), ..coast },
             Helm::Evade => ForceOrder { evasion: g_turns, ..coast },
             Helm::Track if picture.rules.tracking => ForceOrder { tracking: g_turns.min(2), ..coast },
             Helm::Track | Helm::Listen => coast,
             Helm::Withdraw => {
-                let thrust =
-                    quarry.map(|quarry| force.track.flee(quarry.track(), g_turns)).unwrap_or_default();
+                let thrust = quarry.map(|quarry| force.track.flee(quarry.track(), pace)).unwrap_or_default();
                 ForceOrder { thrust, withdraw: true, ..coast }
             }
         }

@@ -4,6 +4,7 @@ mod forecast;
 pub(super) mod formation;
 mod menu;
 pub(super) mod movement;
+mod narration;
 mod options;
 pub(super) mod sensors;
 
@@ -16,11 +17,9 @@ use super::battle::Picture;
 use super::condition::Critical;
 use super::squadron::check_named_once;
 use super::vector::Vector;
-use super::wording::{clauses, counted, is_default};
+use super::wording::is_default;
 use super::{Battle, Options, Resolution, departure, missiles, repair};
-use crate::game::{
-    Cast, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId, listed,
-};
+use crate::game::{Decision, Flow, Forecast, Menu, Refusal, RuleId, Seat, SeatId, Step, UnitId};
 
 /// A seat's orders for the turn. They take effect in this order: merging, undocking, docking, detaching,
 /// the ships' other orders, and movement. A task force that is left out coasts.
@@ -182,53 +181,5 @@ impl Decision<Battle> for Ordering {
 
     fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, OrderTaskForces)>) -> Step<Flow> {
         Backstage::obey(battle, orders, |order, picture| Ok(order.plan(picture)?.outline))
-    }
-}
-
-impl Narrate for OrderTaskForces {
-    fn narrate(&self, cast: &Cast) -> String {
-        let merges = self.merges.iter();
-        let merges = merges.map(|it| format!("{} merges into {}", cast.unit(&it.force), cast.unit(&it.into)));
-        let forces = self.forces.iter().map(|order| order.narrate(cast));
-        let ships = self.ships.iter().map(|order| order.narrate(cast));
-        clauses(merges.chain(forces).chain(ships), "Coast, with sensors as they are")
-    }
-}
-
-fn doing(who: &str, deeds: impl IntoIterator<Item = Option<String>>, otherwise: &str) -> String {
-    let deeds = listed(deeds.into_iter().flatten());
-    format!("{who} {}", if deeds.is_empty() { otherwise } else { &deeds })
-}
-
-impl Narrate for ForceOrder {
-    fn narrate(&self, cast: &Cast) -> String {
-        let force = cast.unit(&self.force);
-        let detached = format!("a detachment of {} from {force}", listed(&self.detach));
-        let deeds = [
-            (!is_default(&self.thrust)).then(|| format!("thrusts {}", self.thrust)),
-            self.intercept.map(|target| format!("intercepts {}", cast.unit(&target))),
-            (self.evasion > 0).then(|| format!("evades with {} G", self.evasion)),
-            (self.tracking > 0).then(|| format!("tracks with {} G", self.tracking)),
-            self.withdraw.then(|| "withdraws".to_owned()),
-        ];
-        doing(if self.detach.is_empty() { force } else { &detached }, deeds, "coasts")
-    }
-}
-
-impl Narrate for ShipOrder {
-    fn narrate(&self, _: &Cast) -> String {
-        let either =
-            |choice: Option<bool>, yes: &str, no: &str| choice.map(|it| if it { yes } else { no }.to_owned());
-        let deeds = [
-            self.undock.then(|| "undocks".to_owned()),
-            self.dock.map(|tender| format!("docks with {tender}")),
-            either(self.unfolded, "unfolds its array", "folds its array"),
-            self.active.map(sensors::active_phrase),
-            either(self.jammer, "jams", "stops jamming"),
-            (self.launch > 0).then(|| format!("launches {}", counted(self.launch, "missile"))),
-            either(self.jump, "declares a jump", "cancels its jump"),
-            (!self.repair.is_empty()).then(|| format!("repairs its {}", listed(&self.repair))),
-        ];
-        doing(self.ship.as_ref(), deeds, "carries on")
     }
 }

@@ -195,6 +195,13 @@ impl Muster<'_> {
             return Ok(());
         };
         formation::check_docking(own, rider, tender)?;
+        let Sensors { active, jammer, .. } = rider.sensors;
+        require!(
+            active == 0 && !jammer,
+            "battle-rider.docking",
+            "{} cannot go active while it is docked",
+            rider.name
+        );
         self.tell(own.side, rule!("battle-rider.docking"), formation::Secret::RiderDocked { ship, tender });
         Ok(())
     }

@@ -1,9 +1,11 @@
 //! What each side starts with, and its secret choice of which counter is which (`battle-rider.deployment`).
 
+mod menu;
+
 use std::sync::Arc;
 
+pub(super) use menu::DeploymentOptions;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 use utoipa::ToSchema;
 
 use super::backstage::{Backstage, Outline, Plan};
@@ -15,14 +17,13 @@ use super::ship::{Doings, Sensors, Ship};
 use super::squadron::{Burn, Force, Squadron, check_named_once};
 use super::vector::{Track, Vector};
 use super::wording::clauses;
-use super::{Battle, Options, Resolution};
+use super::{Battle, Resolution};
 use crate::game::{
     Cast, Decision, Flow, Menu, Narrate, Refusal, RuleId, Seat, SeatId, SideId, Step, UnitId, listed,
 };
-use crate::hex::{Direction, Hex};
+use crate::hex::Hex;
 
 pub(super) const USUAL_DUMMY: Size = Size::Medium;
-const MOST_SHUFFLES: usize = 6;
 
 /// A ship as it enters a battle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -138,25 +139,6 @@ pub(crate) struct Placement {
     size: Option<Size>,
 }
 
-/// How a seat may deploy.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct DeploymentOptions {
-    /// How far each counter may be from its group's hex.
-    spread: u8,
-    /// How many of the seat's counters must end up with no ship.
-    dummies: usize,
-    sizes: Vec<Size>,
-    groups: Vec<StartingGroup>,
-}
-
-/// Counters that start together, and the ships that may be shared out among them.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct StartingGroup {
-    hex: Hex,
-    forces: Vec<UnitId>,
-    ships: Vec<UnitId>,
-}
-
 fn dummies(own: &Squadron, seat: SeatId) -> usize {
     own.forces_of(seat).filter(|force| force.dummy.is_some()).count()
 }
@@ -222,36 +204,6 @@ impl Placement {
     }
 }
 
-/// A seat's counters, by the hex and velocity that they start at.
-fn groups<'a>(Picture { own, seat, .. }: Picture<'a>) -> Vec<Vec<&'a Force>> {
-    let mut groups: Vec<Vec<&Force>> = Vec::new();
-    for force in own.forces_of(seat) {
-        match groups.iter_mut().find(|group| group[0].track == force.track) {
-            Some(group) => group.push(force),
-            None => groups.push(vec![force]),
-        }
-    }
-    groups
-}
-
-/// Fans each group out, and hands each counter what the one `shift` places on would have held.
-fn shuffled(picture: Picture<'_>, shift: usize) -> DeployTaskForces {
-    let mut forces = Vec::new();
-    for group in groups(picture) {
-        let contents = group.iter().cycle().skip(shift);
-        for ((force, held), direction) in group.iter().zip(contents).zip(Direction::ALL.iter().cycle()) {
-            let step = Vector::between(Hex::default(), direction.step());
-            forces.push(Placement {
-                force: force.id,
-                hex: Some(force.track.hex + step * picture.spread.into()),
-                ships: picture.own.under_way_in(held.id).map(|ship| ship.id).collect(),
-                size: held.dummy,
-            });
-        }
-    }
-    DeployTaskForces { forces }
-}
-
 pub(super) struct Deploying;
 
 impl Decision<Battle> for Deploying {
@@ -268,24 +220,7 @@ impl Decision<Battle> for Deploying {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<DeployTaskForces, Battle> {
-        let picture = battle.picture(seat);
-        let groups = groups(picture);
-        let shuffles = groups.iter().map(Vec::len).max().unwrap_or(0).min(MOST_SHUFFLES);
-        let describe = |group: &Vec<&Force>| StartingGroup {
-            hex: group[0].track.hex,
-            forces: group.iter().map(|force| force.id).collect(),
-            ships: group.iter().flat_map(|it| picture.own.under_way_in(it.id)).map(|ship| ship.id).collect(),
-        };
-        let options = DeploymentOptions {
-            spread: picture.spread,
-            dummies: dummies(picture.own, seat.id),
-            sizes: Size::VARIANTS.to_vec(),
-            groups: groups.iter().map(describe).collect(),
-        };
-        Menu {
-            choices: (0..shuffles).map(|shift| ("spread", shuffled(picture, shift))).collect(),
-            options: Some(Options::DeployTaskForces(options)),
-        }
+        menu::offer(battle.picture(seat))
     }
 
     fn check(battle: &Battle, seat: Seat, order: &DeployTaskForces) -> Result<(), Refusal> {

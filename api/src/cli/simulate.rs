@@ -1,7 +1,9 @@
 //! `umpire simulate`: bots play whole games in memory, through the same prompts that players get.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use chrono::DateTime;
@@ -10,7 +12,9 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
-use umpire_domain::{Creation, DiceKeys, Game, Input, Scenario, SideId, Source, Status, scenarios, unknown};
+use umpire_domain::{
+    Creation, DiceKeys, Game, Input, Rejection, SetupDraft, SideId, Source, Status, read, scenarios, unknown,
+};
 
 use super::Failure;
 
@@ -22,6 +26,9 @@ pub(super) struct Settings {
     /// The id of a scenario, or `all`
     #[arg(long, default_value = "all", value_name = "ID")]
     scenario: String,
+    /// Play the setup in this JSON file instead, written as for `POST /v1/games`
+    #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
+    setup: Option<PathBuf>,
     /// How many games of each scenario
     #[arg(long, default_value_t = 10, value_name = "N")]
     games: u32,
@@ -41,7 +48,7 @@ struct Totals {
     events: u64,
     seconds: f64,
     rules: BTreeMap<String, u64>,
-    scenarios: BTreeMap<&'static str, Results>,
+    scenarios: BTreeMap<String, Results>,
 }
 
 #[derive(Default, Serialize)]
@@ -54,22 +61,21 @@ struct Results {
 }
 
 pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failure> {
-    let wanted = &settings.scenario;
-    let chosen: Vec<&Scenario> =
-        scenarios().iter().filter(|scenario| wanted == "all" || scenario.id == *wanted).collect();
-    if chosen.is_empty() {
-        return Err(unknown("scenario", wanted, scenarios().iter().map(|scenario| &scenario.id)).into());
-    }
+    let own = settings.setup.as_deref().map(load).transpose()?;
+    let chosen = match &own {
+        Some(setup) => vec![("setup", Source::Setup(setup))],
+        None => shipped(&settings.scenario)?,
+    };
     let style = ProgressStyle::with_template("{msg:24} {wide_bar} {pos}/{len} games, {eta} left")?;
     let progress = ProgressBar::new(chosen.len() as u64 * u64::from(settings.games)).with_style(style);
 
     let (mut totals, start) = (Totals::default(), Instant::now());
-    for scenario in chosen {
-        progress.set_message(&scenario.id);
+    for (name, source) in chosen {
+        progress.set_message(name);
         for seed in (0..settings.games).map(|nth| settings.seed.wrapping_add(nth.into())) {
-            let failed = |failure| format!("{} with seed {seed}: {failure}", scenario.id);
-            let (game, commands) = play(scenario, seed).map_err(failed)?;
-            totals.add(scenario, &game, commands, settings.json);
+            let failed = |failure| format!("{name} with seed {seed}: {failure}");
+            let (game, commands) = play(source, seed).map_err(failed)?;
+            totals.add(name, &game, commands, settings.json);
             progress.inc(1);
         }
     }
@@ -87,15 +93,30 @@ pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failu
     }
 }
 
-fn play(scenario: &Scenario, seed: u64) -> Result<(Game, u64), Failure> {
+fn shipped(wanted: &str) -> Result<Vec<(&'static str, Source<'static>)>, Failure> {
+    let ids = || scenarios().iter().map(|scenario| scenario.id.as_str());
+    let chosen: Vec<_> =
+        ids().filter(|&id| wanted == "all" || id == wanted).map(|id| (id, Source::Scenario(id))).collect();
+    if chosen.is_empty() { Err(unknown("scenario", wanted, ids()).into()) } else { Ok(chosen) }
+}
+
+fn load(path: &Path) -> Result<SetupDraft, Failure> {
+    let load = || -> Result<_, Failure> { Ok(read(&serde_json::from_slice(&fs::read(path)?)?)?) };
+    load().map_err(|failure| format!("{}: {failure}", path.display()).into())
+}
+
+/// Names every flaw of a setup.
+fn explain(rejection: Rejection) -> Failure {
+    let Rejection::Flawed(flaws) = rejection else { return rejection.into() };
+    let flaws: Vec<_> = flaws.iter().map(|flaw| format!("{}: {}", flaw.field, flaw.detail)).collect();
+    flaws.join("; ").into()
+}
+
+fn play(source: Source<'_>, seed: u64) -> Result<(Game, u64), Failure> {
     let mut random = StdRng::seed_from_u64(seed);
     let (keys, at) = (DiceKeys::from_seed(random.random()), DateTime::UNIX_EPOCH);
-    let mut game = Game::replay(Creation::default().begin(
-        Source::Scenario(&scenario.id),
-        &BTreeMap::new(),
-        &keys,
-        at,
-    )?)?;
+    let opening = Creation::default().begin(source, &BTreeMap::new(), &keys, at).map_err(explain)?;
+    let mut game = Game::replay(opening)?;
     for seat in game.now().waiting_for() {
         game.extend(game.decide(Input::Claim { seat, name: None, entropy: None }, &keys, at)?);
     }
@@ -112,14 +133,14 @@ fn play(scenario: &Scenario, seed: u64) -> Result<(Game, u64), Failure> {
 }
 
 impl Totals {
-    fn add(&mut self, scenario: &'static Scenario, game: &Game, commands: u64, count_rules: bool) {
+    fn add(&mut self, name: &str, game: &Game, commands: u64, count_rules: bool) {
         self.games += 1;
         self.commands += commands;
         self.events += game.now().seq();
         if count_rules {
             game.bodies().iter().for_each(|body| body.count_citations(&mut self.rules));
         }
-        let results = self.scenarios.entry(&scenario.id).or_default();
+        let results = self.scenarios.entry(name.to_owned()).or_default();
         results.commands += commands;
         results.most_commands = results.most_commands.max(commands);
         results.turns += u64::from(game.now().turn());

@@ -50,6 +50,11 @@ pub(crate) trait Act {
         None
     }
 
+    /// Whether `perform` pays the draw itself, among its other secrets, so that nobody sees that it did.
+    fn hides_draw(&self) -> bool {
+        false
+    }
+
     /// For an action of the allocation that nobody else sees: adds to the allocation's secrets.
     fn confide(&self, unit: &Unit, secrets: &mut Secrets) {}
 
@@ -186,7 +191,7 @@ pub(crate) fn perform<'a>(
     for Task { unit, action } in tasks.into_iter().filter(|task| task.action.act().phase() == phase) {
         let Some(unit) = play.state().unit(*unit).filter(|unit| unit.is_in_play()).cloned() else { continue };
         let Ok(payment) = check_one(play.state(), &unit, action, &[]) else { continue };
-        if let Some(payment) = payment {
+        if let Some(payment) = payment.filter(|_| !action.act().hides_draw()) {
             confide(play, &unit, rule!("fleet.reserve-power"), payment);
         }
         action.act().perform(play, &unit)?;

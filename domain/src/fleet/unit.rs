@@ -66,6 +66,9 @@ pub(crate) struct Sealed {
     pub(crate) batteries: Energy,
     /// How much of that counts as warp power this turn.
     pub(crate) reserve_warp: Energy,
+    /// How much of it counts as ion power this turn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) reserve_ion: Energy,
     /// The charge in the phaser capacitor.
     pub(crate) capacitor: Energy,
     /// Whether the capacitor has yet to be energised.

@@ -167,10 +167,15 @@ fn rules_scenarios_and_designs_are_each_found_by_id() {
     assert!(problem["detail"].as_str().unwrap().ends_with("the nearest is `ground.first-strike`"));
 }
 
-/// Has bots play a ruleset's scenarios, round after round, until they have cited each of these rules.
-fn assert_bots_cite(ruleset: &str, rules: &str) {
+/// Has bots play the `wanted` scenarios of a ruleset, round after round, until they have cited each of
+/// these rules.
+fn assert_bots_cite(ruleset: &str, wanted: impl Fn(&str) -> bool, rules: &str) {
     let mut idle: Vec<_> = rules.split_whitespace().map(|rule| format!("{ruleset}.{rule}")).collect();
-    let scenarios = || umpire_domain::scenarios().iter().filter(|scenario| scenario.ruleset == ruleset);
+    let scenarios = || {
+        umpire_domain::scenarios()
+            .iter()
+            .filter(|scenario| scenario.ruleset == ruleset && wanted(&scenario.id))
+    };
     for (seed, scenario) in (1..=6).flat_map(|seed| scenarios().map(move |scenario| (seed, scenario))) {
         let arguments =
             ["simulate", "--json", "--games", "1", "--seed", &format!("{seed}"), "--scenario", &scenario.id];
@@ -189,14 +194,52 @@ fn assert_bots_cite(ruleset: &str, rules: &str) {
 fn bots_cite_every_main_rule_of_the_ground_game() {
     let rules = "initiative movement mode hand-to-hand first-strike damage vehicle-damage heavy-weapon artillery air \
         energy self-destruct damage-control environment preparation cover commando marine-major shipboard hit-and-run";
-    assert_bots_cite("ground", rules);
+    assert_bots_cite("ground", |_| true, rules);
 }
 
 #[test]
 fn bots_cite_every_subject_of_the_fleet_game() {
     let rules = "cloak transporter boarding hit-and-run tractor shuttle wild-weasel mine terrain esg web hellbore \
         officer purchase";
-    assert_bots_cite("fleet", rules);
+    let supplementary = [
+        ("andromedan-incursion", "displacement-device power-absorber tractor-repulsor"),
+        ("carnivon-hunt", "death-bolt disruptor-cannon heel-nipper"),
+        ("eye-of-the-storm", "ion-cannon ion-pulse-generator ion-storm-generator"),
+        ("frax-wolf-pack", "anti-fighter-defense axion-torpedo catfish-drone missile-rack"),
+        ("hovering-duel", "hoverwarp hyperdrone"),
+        ("jindarian-claim", "rail-gun"),
+        ("paravian-raid", "quantum-wave-torpedo"),
+        ("skipping-stones", "collapsium-armor nicozian-missile pulse-phaser skipwarp space-auger"),
+        ("souldra-harvest", "dark-matter-bomb dark-matter-damage shard-vampirism souldra-shard"),
+        ("souldra-haunting", "dark-matter-pulsar dark-matter-torpedo dimensional-phase-device soul-shield"),
+    ];
+    assert_bots_cite("fleet", |id| supplementary.iter().all(|(scenario, _)| id != *scenario), rules);
+    for (scenario, rules) in supplementary {
+        assert_bots_cite("fleet", |id| id == scenario, rules);
+    }
+}
+
+#[test]
+fn bots_play_a_setup_from_a_file_or_name_its_flaws() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let simulate = |design: &str| -> Ran {
+        let unit = |side: &str| json!({ "id": side, "side": side, "design": design, "hex": { "q": 0, "r": 0 }, "facing": "A" });
+        let sides = json!([{ "id": "blue" }, { "id": "red" }]);
+        let setup =
+            json!({ "ruleset": "fleet", "turns": 1, "sides": sides, "ships": [unit("blue"), unit("red")] });
+        std::fs::write(&file, setup.to_string()).unwrap();
+        let mut umpire = umpire_tests::umpire();
+        umpire
+            .args(["simulate", "--json", "--games", "2", "--setup"])
+            .arg(file.path())
+            .output()
+            .unwrap()
+            .into()
+    };
+    assert_eq!(serde_json::from_str::<Value>(&simulate("drover-freighter").out).unwrap()["finished"], 2);
+    let refused = simulate("drover-frieghter");
+    assert_eq!(refused.code, Some(1));
+    assert!(refused.err.contains("ships[0].design"), "{}", refused.err);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod bots;
 mod campaigns;
 mod citations;
 mod dummies;
+mod peoples;
 mod promises;
 mod secrecy;
 
@@ -61,6 +62,14 @@ fn main() -> ExitCode {
                     Ok(())
                 },
             )
+        }));
+    }
+    for (people, (name, _)) in peoples::PEOPLES.into_iter().enumerate() {
+        trials.extend((1..=seeds).map(|seed| {
+            Trial::test(format!("fleet/peoples: the {name} fight to the end, seed {seed}"), move || {
+                peoples::fight(people, seed);
+                Ok(())
+            })
         }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

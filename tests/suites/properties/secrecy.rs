@@ -19,11 +19,12 @@ pub fn twins(scenario: &Scenario, seed: u64) {
 }
 
 /// Secrets that random twins might never happen to differ in, each with a scenario that has it.
-pub const MUST_BE_COVERED: [(&str, &str); 4] = [
+pub const MUST_BE_COVERED: [(&str, &str); 5] = [
     ("minefield", "mine_set"),
     ("flight-decks", "shuttle_loaded"),
     ("flight-decks", "craft_briefed"),
     ("cutting-out", "guards_posted"),
+    ("souldra-haunting", "phased_ship_moved"),
 ];
 
 pub fn covers(scenario: &str, secret: &str) {

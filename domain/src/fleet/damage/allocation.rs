@@ -51,13 +51,15 @@ impl<'a> Internals<'a> {
 
             self.used.extend(cell.once.then_some(place));
             self.phaser_hits += u32::from(entry == Entry::Phaser);
-            let rule = if best {
-                rule!("fleet.damage-allocation.best-type")
-            } else {
-                rule!("fleet.damage-allocation")
+            let rule = match part {
+                _ if best => Some(rule!("fleet.damage-allocation.best-type")),
+                Part::Weapon { weapon } if entry != Entry::AnyWeapon => {
+                    unit.mount(weapon).ok().and_then(|mount| mount.weapon().lost_under.clone())
+                }
+                _ => None,
             };
             play.emit(
-                rule,
+                rule.unwrap_or(rule!("fleet.damage-allocation")),
                 Event::ShipBoxLost { ship: self.ship, part, chart: Some(ChartHit { roll, entry }) },
             );
             if let Some(volley) = self.volley {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::line::lines;
-use super::{BATTERIES, Budget, Plot, Price, RESERVE_WARP, Secret};
+use super::{BATTERIES, Budget, Plot, Price, RESERVE_ION, RESERVE_WARP, Secret};
 use crate::fleet::action::check_length;
 use crate::fleet::prelude::*;
 use crate::fleet::weapons::arming::{self, Arm, Charge};
@@ -83,10 +83,17 @@ impl Allocation {
 
         let amount = |line: &str| amounts.get(line).copied().unwrap_or_default();
         let undrawn = unit.sealed.batteries.min(budget.room(Source::Any));
-        let batteries = (undrawn + amount(BATTERIES) + amount(RESERVE_WARP))
+        let (reserve_warp, reserve_ion) = (amount(RESERVE_WARP), amount(RESERVE_ION));
+        let batteries = (undrawn + amount(BATTERIES) + reserve_warp + reserve_ion)
             .min(Energy::points(ship.count(BoxKind::Battery)));
-        let reserve_warp = amount(RESERVE_WARP);
-        let secret = Secret::EnergyAllocated { ship: unit.id, plot, lines: amounts, batteries, reserve_warp };
+        let secret = Secret::EnergyAllocated {
+            ship: unit.id,
+            plot,
+            lines: amounts,
+            batteries,
+            reserve_warp,
+            reserve_ion,
+        };
         Ok(Statement { items, charges, life_support: budget.life_support, secret })
     }
 

@@ -37,8 +37,8 @@ pub(super) struct Pool {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Advice {
     Ignore,
-    /// Each fills it with power that is left over.
-    TopUp,
+    /// Each gives it up to this much of the power that is left over.
+    TopUp(Energy),
     /// One is made for it, which gives it this much first.
     Feature(Energy),
     /// The same, with the ship stopped.
@@ -87,7 +87,12 @@ impl Line {
 
     /// Ready-made allocations fill it with what is left over.
     pub(crate) fn topped_up(self) -> Self {
-        Self { advice: Advice::TopUp, ..self }
+        Self { advice: Advice::TopUp(self.most), ..self }
+    }
+
+    /// Ready-made allocations give it up to `amount` of what is left over.
+    pub(crate) fn topped_up_to(self, amount: Energy) -> Self {
+        Self { advice: Advice::TopUp(amount), ..self }
     }
 
     /// If it is `sensible` now, one ready-made allocation gives it `amount` before speed and weapons.

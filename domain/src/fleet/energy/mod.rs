@@ -22,6 +22,7 @@ use super::setup::Draft;
 
 const BATTERIES: &str = "batteries";
 const RESERVE_WARP: &str = "reserve-warp";
+const RESERVE_ION: &str = "reserve-ion";
 
 /// Power needed in the middle of a turn. It comes from what is left of a line, and then from reserve.
 pub(crate) struct Draw {
@@ -41,6 +42,7 @@ impl Draw {
         let (reserve, is_warp) = (amount - allocated, Source::Warp.includes(source));
         let held = match source {
             Source::Any => sealed.batteries,
+            Source::Ion => sealed.reserve_ion,
             _ if is_warp => sealed.reserve_warp,
             _ => Energy::ZERO,
         };
@@ -53,16 +55,32 @@ impl Draw {
             return Err(Refusal::new(self.rule.clone(), detail));
         }
         let warp = if is_warp { reserve } else { Energy::ZERO };
-        Ok(Secret::PowerDrawn { ship: unit.id, line: self.line.map(str::to_owned), allocated, reserve, warp })
+        let ion = if source == Source::Ion { reserve } else { Energy::ZERO };
+        Ok(Secret::PowerDrawn {
+            ship: unit.id,
+            line: self.line.map(str::to_owned),
+            allocated,
+            reserve,
+            warp,
+            ion,
+        })
     }
 }
 
 impl Unit {
-    /// For a fold: runs the batteries down, their warp power last.
+    /// For a fold: runs the batteries down, their ion power after the plain and their warp power last.
     pub(crate) fn drain_batteries(&mut self, amount: Energy) {
         self.sealed.batteries -= amount;
         self.sealed.reserve_warp = self.sealed.reserve_warp.min(self.sealed.batteries);
+        self.sealed.reserve_ion =
+            self.sealed.reserve_ion.min(self.sealed.batteries - self.sealed.reserve_warp);
     }
+}
+
+/// Whether any of a unit's weapons is armed with ion power.
+fn needs_ion(unit: &Unit) -> bool {
+    let modes = unit.weapons.iter().flat_map(|mount| &mount.weapon().modes);
+    modes.flat_map(|mode| &mode.arming).any(|price| price.contains_key(&Source::Ion))
 }
 
 pub(crate) struct Power;
@@ -93,7 +111,13 @@ impl System for Power {
                 .topped_up(),
         );
         let warp = Line::new(RESERVE_WARP, rule!("fleet.reserve-power"), Source::Engines, room);
-        lines.push(warp.featured(room, battle.has_enemy_ship_within(unit, 10)));
+        let ion =
+            needs_ion(unit).then(|| Line::new(RESERVE_ION, rule!("fleet.reserve-power"), Source::Ion, room));
+        let shares_room = ion.is_some();
+        for line in [warp].into_iter().chain(ion) {
+            let line = if shares_room { line.pooled("its batteries", room) } else { line };
+            lines.push(line.featured(room, battle.has_enemy_ship_within(unit, 10)));
+        }
     }
 }
 
@@ -108,13 +132,15 @@ pub(crate) enum Secret {
         lines: BTreeMap<String, Energy>,
         batteries: Energy,
         reserve_warp: Energy,
+        #[serde(default, skip_serializing_if = "is_default")]
+        reserve_ion: Energy,
     },
     /// What life support took of that allocation.
     LifeSupportPaid { ship: UnitId, power: Energy },
     /// The batteries now hold this much.
     BatteriesCharged { ship: UnitId, charge: Energy },
     /// Power is spent in mid-turn: some that was `allocated` to a line, and some `reserve`, of which `warp`
-    /// had to be warp power.
+    /// had to be warp power and `ion` ion power.
     PowerDrawn {
         ship: UnitId,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -122,29 +148,32 @@ pub(crate) enum Secret {
         allocated: Energy,
         reserve: Energy,
         warp: Energy,
+        #[serde(default, skip_serializing_if = "is_default")]
+        ion: Energy,
     },
 }
 
 impl Fold for Secret {
     fn fold(&self, battle: &mut Battle) {
         match self {
-            Self::EnergyAllocated { ship, plot, lines, batteries, reserve_warp } => {
-                battle.change(*ship, |unit| {
+            Self::EnergyAllocated { ship, plot, lines, batteries, reserve_warp, reserve_ion } => battle
+                .change(*ship, |unit| {
                     let sealed = &mut unit.sealed;
                     (sealed.plot, sealed.lines, sealed.drawn) =
                         (plot.clone(), lines.clone(), BTreeMap::new());
                     (sealed.batteries, sealed.reserve_warp) = (*batteries, *reserve_warp);
-                })
-            }
+                    sealed.reserve_ion = *reserve_ion;
+                }),
             Self::LifeSupportPaid { .. } => {}
             Self::BatteriesCharged { ship, charge } => {
                 battle.change(*ship, |unit| unit.sealed.batteries = *charge)
             }
-            Self::PowerDrawn { ship, line, allocated, reserve, warp } => battle.change(*ship, |unit| {
+            Self::PowerDrawn { ship, line, allocated, reserve, warp, ion } => battle.change(*ship, |unit| {
                 if let Some(line) = line {
                     *unit.sealed.drawn.entry(line.clone()).or_default() += *allocated;
                 }
                 unit.sealed.reserve_warp -= *warp;
+                unit.sealed.reserve_ion -= *ion;
                 unit.drain_batteries(*reserve);
             }),
         }

@@ -84,7 +84,7 @@ impl Plan {
             Self::Armed | Self::Loaded(_) | Self::Disengage => {}
         }
         planner.arm(if let Self::Loaded(mode) = self { Some(*mode) } else { None });
-        planner.fund(|line| if line.advice == Advice::TopUp { line.most } else { Energy::ZERO });
+        planner.fund(|line| if let Advice::TopUp(amount) = line.advice { amount } else { Energy::ZERO });
         planner.go(u32::MAX, false);
 
         let mut allocation = planner.allocation;
@@ -133,7 +133,7 @@ impl Planner<'_> {
             if wants(line).is_zero() || self.allocation.lines.contains_key(&line.id) {
                 continue;
             }
-            let budget = if line.advice == Advice::TopUp { self.spare() } else { self.budget };
+            let budget = if matches!(line.advice, Advice::TopUp(_)) { self.spare() } else { self.budget };
             let amount = line.fit(wants(line).min(budget.room(line.source)));
             self.budget = self.budget.with([(line.source, amount)]);
             if amount != line.default {

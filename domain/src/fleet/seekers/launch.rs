@@ -7,13 +7,8 @@ use crate::fleet::action::confide;
 use crate::fleet::hooks;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
-use crate::fleet::weapons::{self, Load, Mode};
+use crate::fleet::weapons::{self, Load, Mode, arming};
 use crate::hex::Bearing;
-
-/// Within this range a launch is worth asking about.
-const WORTHWHILE_RANGE: u32 = 18;
-/// The same for a launch from a rack at a drone.
-const DEFENSIVE_RANGE: u32 = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -31,25 +26,28 @@ pub(crate) enum Action {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Launch {
-    weapon: MountId,
+    pub(super) weapon: MountId,
     /// By default, that of the weapon's load, or else its first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    mode: Option<ModeId>,
+    pub(super) mode: Option<ModeId>,
     /// Which of a rack's seekers; by default the first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    seeker: Option<SeekerId>,
+    pub(super) seeker: Option<SeekerId>,
     /// With none, the seeker is ballistic.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    target: Option<UnitId>,
+    pub(super) target: Option<UnitId>,
     /// By default, towards the target, or else the launcher's own facing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    facing: Option<Direction>,
+    pub(super) facing: Option<Direction>,
     /// Makes a ballistic drone with terminal guidance a Tame Boar.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    hunt: Option<Hunt>,
+    pub(super) hunt: Option<Hunt>,
     /// For a seeker that takes one, and sealed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    setting: Option<SettingId>,
+    pub(super) setting: Option<SettingId>,
+    /// Whether reserve power may change the weapon's load into that of `mode`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) reserve: bool,
 }
 
 /// A legal launch, worked out.
@@ -64,7 +62,7 @@ struct Launching {
 }
 
 /// Refuses a launch that anyone can see to be impossible.
-fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> Verdict {
+pub(super) fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> Verdict {
     let is_launcher = mode.launches.is_some() || (mount.weapon().rack.is_some() && mode.table.is_none());
     require!(
         is_launcher && unit.is_on_map(),
@@ -187,6 +185,12 @@ impl Launch {
         }
     }
 
+    /// The reserve power that changes the weapon's load.
+    pub(super) fn draw(&self, unit: &Unit) -> Option<Draw> {
+        let mount = unit.mount(self.weapon).ok().filter(|_| self.reserve)?;
+        arming::conversion(mount, unit.charge(mount.id)?, mount.weapon().mode(self.mode?).ok()?)
+    }
+
     /// The seeker that leaves the weapon, and what stays behind.
     fn take_round(
         &self,
@@ -204,7 +208,11 @@ impl Launch {
         load.rounds -= mode.rounds;
         if let Some(needed) = mode.charge_needed() {
             let is_ready = load.charge.take().is_some_and(|charge| charge.ready && charge.mode == needed);
-            require!(is_ready, "fleet.arming", "The {name} of {unit} has no {needed} load ready");
+            require!(
+                is_ready || self.draw(unit).is_some(),
+                "fleet.arming",
+                "The {name} of {unit} has no {needed} load ready"
+            );
         }
         let from_rack = || {
             let place =
@@ -241,6 +249,9 @@ impl Launch {
         let unloaded =
             weapons::Secret::ShipWeaponLoaded { unit: unit.id, weapon, load, capacitor: Energy::ZERO };
         secrets.tell(unit.side, rule!("fleet.ammunition"), unloaded);
+        if let Some(payment) = self.draw(unit).and_then(|draw| draw.payment(unit).ok()) {
+            secrets.tell(unit.side, rule!("fleet.reserve-power"), payment);
+        }
         play.seal(secrets);
         let launched = Launched { seeker, kind, launcher: unit.id, weapon, setting: self.setting };
         hooks::each(|system| system.seeker_launched(play, &launched))
@@ -355,6 +366,14 @@ impl Act for Action {
         }
     }
 
+    fn draw(&self, unit: &Unit) -> Option<Draw> {
+        if let Self::LaunchSeeker(launch) = self { launch.draw(unit) } else { None }
+    }
+
+    fn hides_draw(&self) -> bool {
+        true
+    }
+
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let passed = |seeker, controller| Event::SeekerControlPassed { seeker, controller };
         match *self {
@@ -373,7 +392,7 @@ impl Act for Action {
 impl Narrate for Action {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, setting, .. }) => {
+            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, setting, reserve, .. }) => {
                 let what = seeker.map(|id| id.to_string()).or(mode.map(|mode| format!("{mode} torpedo")));
                 let course = match target {
                     Some(target) => format!("at {}", cast.unit(target)),
@@ -381,75 +400,14 @@ impl Narrate for Action {
                     None => "on a ballistic course".to_owned(),
                 };
                 let setting = setting.map(|setting| format!(", set to {setting}")).unwrap_or_default();
-                format!("launch {} from {weapon} {course}{setting}", what.as_deref().unwrap_or("a seeker"))
+                let reserve = if *reserve { ", with reserve power" } else { "" };
+                format!(
+                    "launch {} from {weapon} {course}{setting}{reserve}",
+                    what.as_deref().unwrap_or("a seeker")
+                )
             }
             Self::TakeSeekerControl { seeker } => format!("take control of {seeker}"),
             Self::DropSeekerControl { seeker } => format!("drop control of {seeker}"),
         }
-    }
-}
-
-fn is_worthwhile(unit: &Unit, target: &Unit) -> bool {
-    target.size_class < 7 && unit.range_to(target) <= WORTHWHILE_RANGE
-}
-
-/// Whether, for all that the other sides know, a unit has a launch worth asking about.
-pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
-    unit.weapons.iter().any(|mount| {
-        let is_threat = |target: &Unit| {
-            mount.weapon().rack.is_some() && target.is("drone") && unit.range_to(target) <= DEFENSIVE_RANGE
-        };
-        mount
-            .modes(battle)
-            .any(|mode| mode.table.is_none() && check_launcher(battle, unit, mount, mode).is_ok())
-            && battle.enemies_of(unit).any(|target| {
-                (is_worthwhile(unit, target) || is_threat(target)) && mount.bears_on(unit.bearing_of(target))
-            })
-    })
-}
-
-pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
-    let nearest = battle.nearest_enemy_ship(unit);
-    for mount in &unit.weapons {
-        let mut held = unit.load(mount.id).seekers;
-        held.sort();
-        held.dedup();
-        let modes =
-            mount.modes(battle).filter(|mode| mode.launches.is_some()).map(|mode| (Some(mode.id), None));
-        for (mode, seeker) in modes.chain(held.into_iter().map(|seeker| (None, Some(seeker)))) {
-            let launch = Launch {
-                weapon: mount.id,
-                mode,
-                seeker,
-                target: None,
-                facing: None,
-                hunt: None,
-                setting: None,
-            };
-            let kind = seeker.or_else(|| mount.weapon().mode(mode?).ok()?.launches);
-            let kind = kind.and_then(|kind| SeekerKind::find(kind).ok());
-            let settings = kind.iter().flat_map(|kind| &kind.settings).copied().map(Some);
-            for target in battle.enemies_of(unit) {
-                for setting in [None].into_iter().chain(settings.clone()) {
-                    let launch = Launch { target: Some(target.id), setting, ..launch };
-                    offers.add("launch", Action::LaunchSeeker(launch), is_worthwhile(unit, target));
-                }
-            }
-            let facing = nearest.map(|enemy| facing_towards(enemy.hex, unit.hex, unit.facing));
-            offers.add("launch", Action::LaunchSeeker(Launch { facing, ..launch }), false);
-            let boar = Launch { facing, hunt: Some(Hunt::default()), ..launch };
-            offers.add(
-                "launch",
-                Action::LaunchSeeker(boar),
-                nearest.is_some_and(|enemy| is_worthwhile(unit, enemy)),
-            );
-        }
-    }
-    let flights = battle.on_map().filter(|other| other.side == unit.side && unit.ship.is_some());
-    for flight in flights.filter_map(|other| Flight::of(battle, other)) {
-        let (seeker, is_orphan) =
-            (flight.unit.id, flight.seeker.controller.is_none_or(|id| battle.find(id).is_err()));
-        offers.add("control", Action::TakeSeekerControl { seeker }, is_orphan);
-        offers.add("control", Action::DropSeekerControl { seeker }, false);
     }
 }

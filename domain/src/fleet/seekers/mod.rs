@@ -4,6 +4,7 @@ mod control;
 mod flight;
 mod kind;
 mod launch;
+mod offer;
 
 pub(crate) use control::check as check_control;
 pub(crate) use flight::{facing_towards, fly, pursue, strike};
@@ -105,12 +106,12 @@ impl System for Seekers {
     }
 
     fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity && launch::might_launch(battle, unit)
+        window == Window::Activity && offer::might_launch(battle, unit)
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
         if window == Window::Activity {
-            launch::offer(battle, unit, offers);
+            offer::offer(battle, unit, offers);
         }
     }
 

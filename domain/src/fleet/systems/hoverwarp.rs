@@ -61,7 +61,7 @@ impl System for Hoverwarp {
         if is_fitted(unit) {
             let line =
                 Line::new(LINE, RULE, Source::CenterWarp, centre_warp(ship)).in_steps_of(ship.hexes(1));
-            lines.push(line.featured(ship.hexes(USUAL_POINTS), true));
+            lines.push(line.topped_up_to(ship.hexes(USUAL_POINTS)));
         }
     }
 

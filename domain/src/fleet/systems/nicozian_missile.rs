@@ -130,10 +130,6 @@ impl System for NicozianMissile {
         }
     }
 
-    fn penetrate(&self, _: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
-        Ok(if volley.hits.iter().all(|hit| hit.is(ANTI_SHIELD)) { 0 } else { internals })
-    }
-
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
         if hit.is(ANTI_SHIELD) {
             hit.step = ANTI_SHIELD_STEP;

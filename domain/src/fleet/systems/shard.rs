@@ -1,7 +1,7 @@
 //! Souldra shards (`fleet.souldra-shard`) fly as fighters do, but live only near their home ship, and look
 //! after themselves.
 
-use super::shuttle::{self, Craft};
+use super::shuttle::{self, Craft, hangar::Hangar};
 use crate::fleet::clock::IMPULSES;
 use crate::fleet::prelude::*;
 use crate::fleet::weapons::arming::Charge;
@@ -88,6 +88,11 @@ impl System for Shards {
             unit::remove(play, rule!("fleet.souldra-shard.home"), shard, Fate::Destroyed, how);
         }
         Ok(())
+    }
+
+    fn added_value(&self, unit: &Unit) -> u32 {
+        let berths = unit.ship.iter().flat_map(Hangar::of).flat_map(|hangar| hangar.berths);
+        berths.filter_map(|berth| berth.craft()).filter(|kind| kind.is(TAG)).map(|kind| kind.points).sum()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{shields, shuttle};
 use crate::fleet::prelude::*;
 
-const TAG: &str = "shields-only";
+pub(crate) const TAG: &str = "shields-only";
 
 pub(crate) struct ShieldCracker;
 

@@ -1,7 +1,7 @@
 //! Shard vampirism (`fleet.shard-vampirism`): a black shard clings to an enemy ship and feeds on its crew.
 
 use super::small_targets::SmallTargets;
-use super::{crew, shields, shuttle, soul_shield};
+use super::{crew, shield_cracker, shields, shuttle, soul_shield};
 use crate::fleet::hooks::Screen;
 use crate::fleet::prelude::*;
 use crate::fleet::{damage, registry};
@@ -10,6 +10,9 @@ const RULE: RuleId = rule!("fleet.shard-vampirism");
 const TAG: &str = "vampire";
 /// After so many crew units, every third is a pair of boarding parties.
 const FIRST_VICTIMS: u32 = 4;
+/// Damage under one of these rules, or under a sub-rule of one, falls on every unit in a hex.
+const BLASTS: [&str; 5] =
+    ["fleet.dark-matter-bomb", "fleet.explosion", "fleet.ion-storm-generator", "fleet.mine", "fleet.terrain"];
 
 /// What shards have done to a ship, or for it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -176,9 +179,22 @@ impl System for Vampirism {
         Ok(())
     }
 
+    /// A shard takes a blast on its facing with the ship, and not a second time by itself.
+    fn divide_hits(&self, battle: &Battle, hits: &mut Vec<Hit>) {
+        let is_blast =
+            |hit: &&Hit| !hit.enveloping && BLASTS.iter().any(|rule| hit.rule.to_string().starts_with(rule));
+        let mut shared = Vec::new();
+        for (ship, grip) in battle.on_map().flat_map(|ship| grips(ship).map(|grip| (ship.id, grip))) {
+            let on_facing = hits.iter().filter(|hit| hit.target == ship && hit.shield == grip.facing);
+            shared.extend(on_facing.filter(is_blast).map(|hit| (grip.shard, hit.rule.clone())));
+        }
+        hits.retain(|hit| !shared.iter().any(|(shard, rule)| hit.target == *shard && hit.rule == *rule));
+    }
+
     fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
         let Some(ship) = play.state().snapshot(volley.target) else { return Ok(internals) };
-        let damage = if volley.enveloping { volley.damage() / 6 } else { volley.damage() };
+        let harmful = volley.hits.iter().filter(|hit| !hit.is(shield_cracker::TAG));
+        let damage = harmful.map(|hit| hit.damage).sum::<u32>() / if volley.enveloping { 6 } else { 1 };
         for grip in
             grips(&ship).filter(|grip| damage > 0 && (volley.enveloping || grip.facing == volley.shield))
         {

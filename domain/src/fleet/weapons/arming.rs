@@ -107,6 +107,16 @@ pub(super) fn difference(old: Option<(&Mode, Charge)>, mode: &Mode, turns: u32, 
     price
 }
 
+/// What reserve power must pay to make a full `charge` into the `wanted` load, if it can do that with power
+/// of one kind.
+pub(crate) fn conversion(mount: &Mount, charge: Charge, wanted: &Mode) -> Option<Draw> {
+    let is_allowed = charge.ready && wanted.from.contains(&charge.mode) && !wanted.only_in_allocation;
+    let held = mount.weapon().mode(charge.mode).ok().filter(|_| is_allowed)?;
+    let mut price = difference(Some((held, charge)), wanted, wanted.arming.len() as u32, charge.extra);
+    let (source, amount) = price.pop_first().filter(|_| price.is_empty())?;
+    Some(Draw { rule: rule!("fleet.reserve-power"), line: None, source, amount })
+}
+
 impl Arm {
     pub(crate) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<(Charge, Price), Refusal> {
         let mount = unit.mount(self.weapon)?;

@@ -26,6 +26,8 @@ pub(crate) struct Weapon {
     pub(crate) rule: RuleId,
     /// The entries of the damage allocation chart that destroy it.
     pub(crate) lost_on: Vec<Entry>,
+    /// The rule that says so, if it has one of its own.
+    pub(crate) lost_under: Option<RuleId>,
     /// Points of continuous repair. The dearest weapon is also the "best type".
     pub(crate) repair: u32,
     /// Words by which systems know it, such as `phaser`. Each mode has them too.
@@ -245,7 +247,8 @@ mod tests {
     fn every_name_in_the_weapon_data_is_of_something() {
         for weapon in all() {
             assert!(std::ptr::eq(Weapon::find(weapon.id).unwrap(), weapon), "{} is listed twice", weapon.id);
-            for rule in weapon.modes.iter().map(|mode| weapon.rule_of(mode)).chain([weapon.rule.clone()]) {
+            let own = [weapon.rule.clone()].into_iter().chain(weapon.lost_under.clone());
+            for rule in weapon.modes.iter().map(|mode| weapon.rule_of(mode)).chain(own) {
                 assert!(crate::rules().iter().any(|known| known.id == rule), "{rule}");
             }
             for mode in &weapon.modes {

@@ -72,9 +72,14 @@ impl WarheadChanges {
             "A change takes at least 1 point of warhead, and this bolt has {left} left"
         );
         require!(
-            more.armor.is_multiple_of(DEAR) && more.anti_tractor.is_multiple_of(DEAR),
-            "fleet.death-bolt.modification",
-            "Armour and negative tractor take {DEAR} points of warhead at a time"
+            more.armor.is_multiple_of(DEAR),
+            "fleet.death-bolt.armor",
+            "Armour takes {DEAR} points of warhead at a time"
+        );
+        require!(
+            more.anti_tractor.is_multiple_of(DEAR),
+            "fleet.death-bolt.anti-tractor",
+            "Negative tractor takes {DEAR} points of warhead at a time"
         );
         require!(
             more.burst_range.is_none_or(|range| (1..=3).contains(&range) && self.burst_range.is_none()),

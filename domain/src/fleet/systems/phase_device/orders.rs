@@ -63,7 +63,11 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     let manoeuvres = Manoeuvre::preferring(Hand::Right);
     let best = manoeuvres.into_iter().filter_map(merit).min();
     for manoeuvre in manoeuvres {
-        offers.add("moves", Action::SteerPhased { manoeuvre }, best.is_some() && merit(manoeuvre) == best);
+        offers.add(
+            "unseen moves",
+            Action::SteerPhased { manoeuvre },
+            best.is_some() && merit(manoeuvre) == best,
+        );
     }
 }
 

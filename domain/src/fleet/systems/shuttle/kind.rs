@@ -36,6 +36,9 @@ pub(crate) struct CraftKind {
     /// The mines that it can carry.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) mine_slots: u32,
+    /// What it adds to its ship's point value, if the design's does not include it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) points: u32,
     /// Its built-in ECM, and as much ECCM.
     #[serde(default)]
     pub(super) electronics: u32,

@@ -5,7 +5,7 @@ mod orders;
 
 pub(crate) use orders::Action;
 
-use super::shields;
+use super::{shield_cracker, shields};
 use crate::fleet::hooks::Screen;
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Draft;
@@ -176,7 +176,11 @@ impl System for SoulShield {
 
     fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
         let is_boarding = matches!(deed, Deed::BeBoarded) && is_fitted(unit);
-        require!(!is_boarding, "fleet.souldra-shard", "{unit} is a Souldra ship, and cannot be boarded");
+        require!(
+            !is_boarding,
+            "fleet.souldra-shard.boarding",
+            "{unit} is a Souldra ship, and cannot be boarded"
+        );
         Ok(())
     }
 
@@ -191,7 +195,9 @@ impl System for SoulShield {
         };
         let damage = volley.damage();
         if !volley.enveloping {
-            return Ok(Some(mark(play, &RULE, &unit, volley.shield, damage)));
+            let through = mark(play, &RULE, &unit, volley.shield, damage);
+            let goes_no_further = volley.hits.iter().all(|hit| hit.is(shield_cracker::TAG));
+            return Ok(Some(if goes_no_further { 0 } else { through }));
         }
         let rule = rule!("fleet.soul-shield.enveloping");
         let share =

@@ -176,7 +176,7 @@ fn assert_bots_cite(ruleset: &str, wanted: impl Fn(&str) -> bool, rules: &str) {
             .iter()
             .filter(|scenario| scenario.ruleset == ruleset && wanted(&scenario.id))
     };
-    for (seed, scenario) in (1..=6).flat_map(|seed| scenarios().map(move |scenario| (seed, scenario))) {
+    for (seed, scenario) in (1..=16).flat_map(|seed| scenarios().map(move |scenario| (seed, scenario))) {
         let arguments =
             ["simulate", "--json", "--games", "1", "--seed", &format!("{seed}"), "--scenario", &scenario.id];
         let ran: Ran = umpire_tests::umpire().args(arguments).output().unwrap().into();

@@ -22,6 +22,7 @@ mod setup;
 mod ship;
 mod systems;
 mod unit;
+mod veteran;
 mod victory;
 mod weapons;
 

@@ -10,10 +10,12 @@
 //! | `Shared` | public state of the whole battle | `battle.systems.<module>` |
 //! | `State` | public state of each unit | `unit.systems.<module>` |
 //! | `Sealed` | state of each unit that only its side sees | `unit.sealed.systems.<module>` |
+//! | `Wear` | what a ship has lost of it in earlier battles, which is public | `ships[n].damage.systems.<module>` |
+//! | `Keepsake` | whatever else a campaign keeps for a unit | `condition.systems.<module>` |
 //! | `Event`, `Secret` | enums tagged by `type` that implement [`Fold`] and [`Narrate`] | the log |
 //! | `Action` | an enum tagged by `type` that implements [`Act`] and [`Narrate`] | the `actions` of an order |
 //!
-//! Hooks are called in the order of the lines.
+//! A last word, `Career`, says that its system is a [`Career`] too. Hooks are called in the order of the lines.
 
 use super::prelude::*;
 use super::systems::power_armor::{
@@ -24,6 +26,7 @@ use super::systems::terrain::{
 };
 use super::systems::troops::trooper;
 use super::systems::*;
+use super::veteran::Career;
 use super::{clock, damage, energy, movement, policy, seekers, unit, victory, weapons};
 
 /// Declares a struct with one field for each subject that has such a part.
@@ -46,9 +49,11 @@ macro_rules! registry {
     ($($module:ident::$system:ident [
         $(Fitting $(@$fitting:tt)?)? $(Terms $(@$terms:tt)?)? $(Outfit $(@$outfit:tt)?)?
         $(Shared $(@$shared:tt)?)? $(State $(@$state:tt)?)? $(Sealed $(@$sealed:tt)?)?
-        $(Event $(@$event:tt)?)? $(Secret $(@$secret:tt)?)? $(Action $(@$action:tt)?)?
+        $(Wear $(@$wear:tt)?)? $(Keepsake $(@$keepsake:tt)?)?
+        $(Event $(@$event:tt)?)? $(Secret $(@$secret:tt)?)? $(Action $(@$action:tt)?)? $(Career $(@$career:tt)?)?
     ],)+) => {
         pub(crate) const SYSTEMS: &[&dyn System] = &[$(&$module::$system),+];
+        pub(crate) const CAREERS: &[&dyn Career] = &[$($(&$module::$system, $($career)?)?)+];
 
         slots!(/** What a design says of special systems. */ Fittings { $($($module: Option<$module::Fitting>, $($fitting)?)?)+ });
         slots!(/** What a setup says of special systems. */ SetupTerms { $($($module: $module::Terms, $($terms)?)?)+ });
@@ -56,6 +61,8 @@ macro_rules! registry {
         slots!(/** What each subject knows of the whole battle. */ SharedStates { $($($module: $module::Shared, $($shared)?)?)+ });
         slots!(/** What each subject shows everyone of a unit. */ UnitStates { $($($module: $module::State, $($state)?)?)+ });
         slots!(/** What each subject shows only the unit's side. */ SealedStates { $($($module: $module::Sealed, $($sealed)?)?)+ });
+        slots!(/** What a ship has lost of each subject. */ Wear { $($($module: $module::Wear, $($wear)?)?)+ });
+        slots!(/** What each subject keeps for a unit between battles. */ Keepsakes { $($($module: $module::Keepsake, $($keepsake)?)?)+ });
 
         subjects!(pub(crate) enum Event { $($($system($module::Event), $($event)?)?)+ });
         subjects!(pub(crate) enum Secret { $($($system($module::Secret), $($secret)?)?)+ });
@@ -90,7 +97,7 @@ registry! {
     movement::Movement [Event],
     weapons::Weapons [Event Secret],
     // Bases rotate before seekers strike.
-    base::Bases [Fitting State Event Action],
+    base::Bases [Fitting State Event Action Career],
     seekers::Seekers [Event Secret Action],
     damage::Damage [Event],
     victory::Victory [State Event],
@@ -103,7 +110,7 @@ registry! {
     tactical::Tactical [State Event Action],
     deceleration::Deceleration [State Event Action],
     erratic::Erratic [State Event Action],
-    crew::Crew [Terms State Event],
+    crew::Crew [Terms State Wear Event Career],
     hyperdrone::Hyperdrone [State Event Action],
     explosion::Explosion [State Event Action],
     repair::Repair [State Sealed Event Secret Action],
@@ -127,13 +134,13 @@ registry! {
     skipwarp::Skipwarp [Fitting State Event Action],
     tractor::Tractors [State Sealed Event Secret Action],
     docking::Docking [State Event Action],
-    shuttle::Shuttles [Fitting Outfit State Sealed Event Secret Action],
+    shuttle::Shuttles [Fitting Outfit State Sealed Wear Event Secret Action Career],
     deck_crew::DeckCrews [Sealed Event Secret Action],
     dogfight::Dogfights [State Event Action],
     wild_weasel::WildWeasels [State Event Action],
-    mine::Mines [Fitting Terms Outfit Shared State Sealed Event Secret Action],
+    mine::Mines [Fitting Terms Outfit Shared State Sealed Keepsake Event Secret Action Career],
     nicozian_missile::NicozianMissile [State Event],
-    collapsium_armor::CollapsiumArmor [Fitting State Event],
+    collapsium_armor::CollapsiumArmor [Fitting State Wear Event Career],
     space_auger::SpaceAuger [Event],
     hoverwarp::Hoverwarp [Fitting State Event Action],
     ion_pulse_generator::IonPulseGenerator [State Sealed Event Secret Action],
@@ -141,11 +148,11 @@ registry! {
     fusion::Fusion [],
     ppd::Ppd [],
     cloak::Cloak [Fitting Terms State Event Action],
-    troops::Troops [Terms Shared State Event],
+    troops::Troops [Terms Shared State Wear Event Career],
     trooper::Troopers [State],
 
     // Power Armor. Suits join the troops before those fight, and are mended before officers change jobs.
-    power_armor::PowerArmor [Fitting Terms Outfit State Sealed Event Secret],
+    power_armor::PowerArmor [Fitting Terms Outfit State Sealed Keepsake Event Secret Career],
     space::SuitsInSpace [Event Action],
     hiding::HiddenSuits [Action],
     airlock::SuitAirlocks [Event Action],
@@ -159,27 +166,27 @@ registry! {
 
     // Transporters, and what troops do.
     transporter::Transporter [State Event Action],
-    artillery::Artillery [Fitting State Event Action],
+    artillery::Artillery [Fitting State Wear Event Action Career],
     boarding::Boarding [Terms State Sealed Event Secret Action],
     boarding_conversion::BoardingConversion [Terms Event],
     hit_and_run::HitAndRun [State Sealed Event Secret Action],
-    officer::Officers [Terms State Event Action],
-    crew_quality::CrewQuality [Terms State Event],
-    purchase::Purchase [Terms State Event Secret],
+    officer::Officers [Terms State Event Action Career],
+    crew_quality::CrewQuality [Terms State Keepsake Event Career],
+    purchase::Purchase [Terms State Keepsake Event Secret Career],
 
     // The Souldra and the Andromedans. A clinging shard overrules whatever else guards its facing.
     relocation::Relocation [Event],
     disruption::Disruption [State Event],
     vampirism::Vampirism [State Event Action],
-    soul_shield::SoulShield [Fitting State Event Action],
+    soul_shield::SoulShield [Fitting State Wear Event Action Career],
     dark_matter::DarkMatter [Event],
     dark_matter_bomb::DarkMatterBomb [Sealed Secret],
     dark_matter_torpedo::DarkMatterTorpedo [],
     phase_device::PhaseDevice [Fitting State Sealed Event Secret Action],
     shard::Shards [Event],
     displacement_device::DisplacementDevice [State Event Action],
-    power_absorber::PowerAbsorber [Fitting State Event Action],
-    satellite::Satellite [Fitting Terms State Event Action],
+    power_absorber::PowerAbsorber [Fitting State Wear Event Action Career],
+    satellite::Satellite [Fitting Terms State Event Action Career],
     tractor_repulsor::TractorRepulsor [State Event Secret Action],
     // The Jindarians, Paravians, Carnivons and Frax. These follow the cloak, which may blunt a hit or add
     // to a range.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::prelude::*;
-use super::setup::Design;
+use super::setup::{Design, Scars};
 
 /// A kind of box on a ship's record, other than a weapon or a shield.
 #[derive(
@@ -85,6 +85,9 @@ pub(crate) struct Ship {
     /// As it was built.
     #[schema(value_type = Design)]
     pub(crate) design: Arc<Design>,
+    /// What it had lost before this battle.
+    #[serde(skip)]
+    pub(crate) scars: Arc<Scars>,
     /// From shield 1 to shield 6.
     #[schema(value_type = Vec<u32>)]
     pub(crate) shields: [u32; 6],

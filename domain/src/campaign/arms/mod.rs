@@ -11,8 +11,8 @@ use super::prelude::*;
 use crate::game::{
     Aftermath, Contingent, Forces, Goods, Muster, Position, Ruleset, Served, Station, Veteran, Work,
 };
-use crate::ground;
 use crate::wire::{self, Design, Extras, Malformed, Vocabulary};
+use crate::{fleet, ground};
 
 macro_rules! arms {
     ($($ruleset:ty),+) => {
@@ -22,7 +22,7 @@ macro_rules! arms {
     };
 }
 
-arms!(ground::Battle);
+arms!(fleet::Battle, ground::Battle);
 
 /// A unit, and its design unless it is a passenger.
 #[derive(Clone, Copy)]

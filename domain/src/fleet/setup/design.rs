@@ -12,7 +12,7 @@ use crate::fleet::weapons::{Weapon, WeaponId};
 use crate::game::{check_id, check_name};
 
 const MOST_WEAPONS: usize = 60;
-const MOST_BOXES: u32 = 200;
+pub(crate) const MOST_BOXES: u32 = 200;
 const LONGEST_TRACK: usize = 20;
 
 id! {

@@ -1,13 +1,15 @@
 //! A battle's setup, as a player writes it and once it is checked (`fleet.setup`).
 
 mod design;
+mod scars;
 mod ship;
 
 use std::sync::Arc;
 
-pub(crate) use design::{Design, DesignId, Emplacement, designs};
+pub(crate) use design::{Design, DesignId, Emplacement, MOST_BOXES, designs};
+pub(crate) use scars::Scars;
 pub(crate) use ship::ShipDraft;
-use ship::{Scars, ShipSetup};
+use ship::ShipSetup;
 
 use super::hooks;
 use super::policy::Pace;
@@ -77,12 +79,23 @@ pub(crate) struct Setup {
     pub(crate) systems: SetupTerms,
 }
 
+impl Map {
+    pub(crate) fn contains(self, hex: Hex) -> bool {
+        let (column, row) = (i64::from(hex.q), i64::from(hex.r) + (i64::from(hex.q) + 1).div_euclid(2));
+        (1..=self.columns.into()).contains(&column) && (1..=self.rows.into()).contains(&row)
+    }
+
+    /// Its middle hex, and how far from that a ship can start and still be clear of the edge.
+    pub(crate) fn arena(self) -> (Hex, usize) {
+        let [columns, rows] = [self.columns, self.rows].map(|length| length.min(LARGEST_MAP));
+        let (column, row) = (columns.div_ceil(2), rows.div_ceil(2));
+        (Hex::new(column as i16, row as i16 - column.div_ceil(2) as i16), columns.min(rows) as usize * 2 / 5)
+    }
+}
+
 impl Setup {
     pub(crate) fn contains(&self, hex: Hex) -> bool {
-        let (column, row) = (i64::from(hex.q), i64::from(hex.r) + (i64::from(hex.q) + 1).div_euclid(2));
-        self.map.is_none_or(|map| {
-            (1..=map.columns.into()).contains(&column) && (1..=map.rows.into()).contains(&row)
-        })
+        self.map.is_none_or(|map| map.contains(hex))
     }
 }
 

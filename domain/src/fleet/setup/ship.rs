@@ -1,12 +1,13 @@
 //! One ship of a setup: where it starts, and in what condition.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::Setup;
 use super::design::{Design, DesignId, Emplacement};
+use super::{Scars, Setup};
 use crate::fleet::movement::{Group, Helm};
 use crate::fleet::prelude::*;
-use crate::fleet::registry::Outfits;
+use crate::fleet::registry::{CAREERS, Outfits};
 use crate::fleet::weapons::LoadDraft;
 use crate::game::{check_name, controlling_seat};
 
@@ -50,21 +51,6 @@ pub(crate) struct ShipDraft {
 
 const fn usual_readiness() -> u32 {
     2
-}
-
-/// What a ship has lost before the battle.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Scars {
-    /// Boxes lost from shield 1 to shield 6.
-    #[schema(value_type = Vec<u32>)]
-    shields: [u32; 6],
-    /// Boxes lost, by kind.
-    boxes: BTreeMap<BoxKind, u32>,
-    /// A weapon's id, once for each of its boxes that is lost.
-    weapons: Vec<MountId>,
-    crew: u32,
-    boarding_parties: u32,
 }
 
 /// What everyone knows of a ship at the start.
@@ -122,47 +108,14 @@ impl ShipDraft {
     }
 }
 
-impl Scars {
-    fn check(&self, design: &Design, field: &str, flaws: &mut Flaws) {
-        let mut check = |name: &str, lost: u32, most: u32| {
-            if lost > most {
-                flaws.add(
-                    format!("{field}.{name}"),
-                    refusal!(
-                        "fleet.setup",
-                        "A {} can have lost at most {most} of these, not {lost}",
-                        design.name
-                    ),
-                );
-            }
-        };
-        check("crew", self.crew, design.crew.saturating_sub(1));
-        check("boarding_parties", self.boarding_parties, design.boarding_parties);
-        for (place, (&lost, &built)) in self.shields.iter().zip(&design.shields).enumerate() {
-            check(&format!("shields[{place}]"), lost, built);
-        }
-        for (kind, &lost) in &self.boxes {
-            let most = design.count(*kind).saturating_sub(BoxKind::TRACKS.contains(kind).into());
-            check(&format!("boxes.{}", <&str>::from(kind)), lost, most);
-        }
-        let built = |id| design.weapons.iter().find(|weapon| weapon.id == id).map_or(0, Emplacement::boxes);
-        let mut lost = BTreeMap::new();
-        self.weapons.iter().for_each(|&id| *lost.entry(id).or_insert(0) += 1);
-        if let Some((id, &count)) = lost.iter().find(|&(&id, &count)| count > built(id)) {
-            check(&format!("weapons.{id}"), count, built(*id));
-        }
-    }
-}
-
 impl ShipSetup {
     /// The ship as the battle opens.
     pub(crate) fn unit(&self, setup: &Setup) -> Option<Unit> {
         let (design, scars) = (setup.designs.iter().find(|design| design.id == self.design)?, &self.damage);
-        let left = |kind: BoxKind| {
-            (kind, design.count(kind).saturating_sub(scars.boxes.get(&kind).copied().unwrap_or(0)))
-        };
+        let left = |kind: BoxKind| (kind, design.count(kind).saturating_sub(scars.lost(kind)));
         let ship = Ship {
             design: design.clone(),
+            scars: Arc::new(scars.clone()),
             shields: std::array::from_fn(|shield| {
                 design.shields[shield].saturating_sub(scars.shields[shield])
             }),
@@ -195,6 +148,7 @@ impl ShipSetup {
             ..bare
         };
         scars.weapons.iter().for_each(|&weapon| unit.adjust(Part::Weapon { weapon }, -1));
+        CAREERS.iter().for_each(|career| career.wear_in(scars, &mut unit));
         Some(unit)
     }
 }

@@ -5,7 +5,9 @@ use super::transporter::{self, Beam};
 use super::troops::Site;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
-use crate::fleet::setup::Draft;
+use crate::fleet::setup::{Design, Draft, Scars};
+use crate::fleet::veteran::{Career, Condition, Extras, Veteran};
+use crate::game::{Served, Work};
 
 const RULE: RuleId = rule!("fleet.transporter.artillery");
 const MOST: u32 = 100;
@@ -26,6 +28,8 @@ pub(crate) struct Fitting {
 pub(crate) struct State {
     shells_fired: u32,
 }
+
+pub(crate) type Wear = State;
 
 fn fitting(unit: &Unit) -> Option<Fitting> {
     unit.ship.as_ref()?.design.systems.artillery
@@ -60,6 +64,34 @@ impl System for Artillery {
                 );
             }
         }
+    }
+}
+
+impl Career for Artillery {
+    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
+        unit.systems.artillery = scars.systems.artillery.clone();
+    }
+
+    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+        let shells = design.systems.artillery.map_or(0, |fitting| fitting.shells);
+        require!(
+            scars.systems.artillery.shells_fired <= shells,
+            "fleet.transporter.artillery",
+            "A {} has {shells} shells to fire",
+            design.name
+        );
+        Ok(())
+    }
+
+    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
+        condition.damage.systems.artillery = unit.systems.artillery.clone();
+    }
+
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+        if matches!(work, Work::Resupply) {
+            served.condition.damage.systems.artillery = Wear::default();
+        }
+        Ok(())
     }
 }
 

@@ -2,7 +2,9 @@
 
 use crate::fleet::damage::Entry;
 use crate::fleet::prelude::*;
-use crate::fleet::setup::Draft;
+use crate::fleet::setup::{Design, Draft, Scars};
+use crate::fleet::veteran::{Career, Condition, Extras, Veteran};
+use crate::game::{RepairLevel, Served, Work};
 
 const RULE: RuleId = rule!("fleet.collapsium-armor");
 const THICKEST: u32 = 50;
@@ -24,6 +26,8 @@ pub(crate) struct State {
     #[schema(value_type = Vec<u32>)]
     worn: [u32; 6],
 }
+
+pub(crate) type Wear = State;
 
 /// The facing whose armour a volley meets, and its value. An enveloping volley finds the thinnest.
 fn facing(battle: &Battle, volley: &Volley) -> Option<(Shield, u32)> {
@@ -65,6 +69,36 @@ impl System for CollapsiumArmor {
             let cracked = Event::CollapsiumCracked { ship: volley.target, shield, value: value - 1 };
             play.emit(rule!("fleet.collapsium-armor.excess"), cracked);
         }
+    }
+}
+
+impl Career for CollapsiumArmor {
+    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
+        unit.systems.collapsium_armor = scars.systems.collapsium_armor.clone();
+    }
+
+    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+        let built = design.systems.collapsium_armor.as_ref().map_or([0; 6], |armor| armor.values);
+        let is_sound =
+            scars.systems.collapsium_armor.worn.iter().zip(built).all(|(&worn, value)| worn <= value);
+        require!(
+            is_sound,
+            "fleet.collapsium-armor",
+            "A {} has not that much collapsium to lose",
+            design.name
+        );
+        Ok(())
+    }
+
+    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
+        condition.damage.systems.collapsium_armor = unit.systems.collapsium_armor.clone();
+    }
+
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+        if matches!(work, Work::Repair { level: RepairLevel::Strategic, .. }) {
+            served.condition.damage.systems.collapsium_armor = Wear::default();
+        }
+        Ok(())
     }
 }
 

@@ -1,7 +1,12 @@
 //! Crew casualties from internal damage (`fleet.crew`), and the wounded among them (`fleet.crew.wounded`).
 
+use serde_json::Value;
+
 use super::boarding;
 use crate::fleet::prelude::*;
+use crate::fleet::setup::{Design, Scars};
+use crate::fleet::veteran::{Career, Condition, Enrolment, Extras, Veteran};
+use crate::game::{Served, Work};
 
 const POINTS_A_CASUALTY: u32 = 10;
 const WAIVED_PARTY_LOSSES: u32 = 4;
@@ -25,6 +30,14 @@ pub(crate) struct State {
     pub(crate) wounded: u32,
     /// The ship's internal damage when it last took casualties.
     counted: u32,
+}
+
+/// A crew's casualties from earlier battles.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Wear {
+    /// How many of the crew units that are lost will return to duty.
+    wounded: u32,
 }
 
 /// Takes crew units and boarding parties from a ship. Its last crew unit is safe.
@@ -55,6 +68,39 @@ impl System for Crew {
             if kills_troops {
                 boarding::suffer_casualty(play, id, loses_party.then_some(unit.side));
             }
+        }
+        Ok(())
+    }
+}
+
+impl Career for Crew {
+    fn check_wear(&self, scars: &Scars, _: &Design) -> Verdict {
+        require!(
+            scars.systems.crew.wounded <= scars.crew,
+            "fleet.crew.wounded",
+            "The wounded are among the {} crew units that are lost",
+            scars.crew
+        );
+        Ok(())
+    }
+
+    fn muster(&self, _: &[Enrolment<'_>], given: &Value, systems: &mut Value) {
+        if given["crew"]["wounded"].is_null() {
+            systems["crew"]["wounded"] = true.into();
+        }
+    }
+
+    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
+        let (lost, wounded) = (condition.damage.crew, &mut condition.damage.systems.crew.wounded);
+        *wounded = if boarding::is_prize(unit) { 0 } else { lost.min(*wounded + unit.systems.crew.wounded) };
+    }
+
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+        let Scars { crew: lost, systems, .. } = &mut served.condition.damage;
+        match work {
+            Work::Resupply => *lost = systems.crew.wounded.min(*lost),
+            Work::Heal => *lost = lost.saturating_sub(std::mem::take(&mut systems.crew.wounded)),
+            _ => {}
         }
         Ok(())
     }

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::{Value, json};
+
 use super::boarding;
 use super::troops::Site;
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Draft;
+use crate::fleet::veteran::{Career, Condition, Enrolment};
 
 const RULE: RuleId = rule!("fleet.officer.crew-quality");
 const JAMMING: i32 = 3;
@@ -33,6 +36,8 @@ pub(crate) enum Quality {
 pub(crate) struct State {
     quality: Quality,
 }
+
+pub(crate) type Keepsake = Quality;
 
 impl Quality {
     /// A prize crew is regular.
@@ -88,6 +93,22 @@ impl System for CrewQuality {
 
     fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
         terms.extend(aim.mode.and_then(|_| Quality::of(aim.attacker).modifier(-JAMMING)));
+    }
+}
+
+impl Career for CrewQuality {
+    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+        for ship in
+            ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.crew_quality))
+        {
+            systems["crew_quality"][ship.id.as_ref()] = json!(ship.condition.systems.crew_quality);
+        }
+    }
+
+    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
+        if boarding::is_prize(unit) {
+            condition.systems.crew_quality = Quality::Regular;
+        }
     }
 }
 

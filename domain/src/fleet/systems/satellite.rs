@@ -1,9 +1,12 @@
 //! Satellite ships (`fleet.satellite-ship`), which ride in a mothership's hangar and cross by transporter.
 
+use serde_json::{Value, json};
+
 use super::relocation;
 use super::transporter::{self, Beam};
 use crate::fleet::prelude::*;
 use crate::fleet::setup::{DesignId, Draft};
+use crate::fleet::veteran::{Career, Enrolment};
 use crate::fleet::{registry, unit};
 
 const RULE: RuleId = rule!("fleet.satellite-ship");
@@ -123,6 +126,29 @@ impl System for Satellite {
         for (other, ship) in battle.ships().filter(|(other, _)| other.seat == unit.seat) {
             offers.add("hangar", Action::RecoverSatellite { satellite: other.id }, ship.internals > 0);
         }
+    }
+}
+
+impl Career for Satellite {
+    /// A satellite ship starts in the hangar of the first ship of its seat that has a berth for it.
+    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+        let mut aboard: Vec<Berthing> = Vec::new();
+        for mothership in ships {
+            for &berth in mothership.design.systems.satellite.iter().flat_map(|hangar| &hangar.berths) {
+                let fits = |ship: &&Enrolment<'_>| {
+                    (ship.design.id, ship.seat) == (berth, mothership.seat)
+                        && ship.design.systems.satellite.is_none()
+                        && aboard.iter().all(|other| other.ship != ship.veteran.id)
+                };
+                let ship = ships.iter().find(fits).map(|ship| ship.veteran.id);
+                aboard.extend(ship.map(|ship| Berthing { ship, mothership: mothership.veteran.id }));
+            }
+        }
+        systems["satellite"] = json!(Terms { aboard });
+    }
+
+    fn carrier(&self, unit: &Unit) -> Option<UnitId> {
+        unit.systems.satellite.mothership
     }
 }
 

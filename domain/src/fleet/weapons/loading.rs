@@ -8,6 +8,8 @@ use crate::fleet::prelude::*;
 use crate::fleet::seekers::{SeekerId, SeekerKind, Spaces};
 use crate::fleet::setup::ShipDraft;
 
+const MOST_STORES: usize = 200;
+
 /// What a weapon starts with, where that differs from what the ship's readiness gives it.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +21,8 @@ pub(crate) struct LoadDraft {
     extra: Option<Energy>,
     rounds: Option<u32>,
     seekers: Option<Vec<SeekerId>>,
+    /// What its rack can be reloaded with. By default, as many again.
+    stores: Option<Vec<SeekerId>>,
 }
 
 pub(super) fn prepare(
@@ -77,13 +81,20 @@ impl LoadDraft {
         );
         let seekers = match (&weapon.rack, self.seekers) {
             (Some(rack), Some(seekers)) => check_rack(rack, mount, seekers)?,
-            (Some(rack), None) => {
-                vec![rack.usual; (rack.spaces * mount.boxes).buys(spaces(rack.usual)) as usize]
-            }
+            (Some(rack), None) => usual_seekers(rack, mount.boxes),
             (None, Some(_)) => return Err(refusal!("fleet.drone-rack", "The {} is not a rack", weapon.id)),
             (None, None) => Vec::new(),
         };
-        Ok(Load { charge, rounds, stores: seekers.clone(), seekers })
+        let stores = self.stores.unwrap_or_else(|| seekers.clone());
+        let most = if weapon.rack.is_some() { MOST_STORES } else { 0 };
+        require!(
+            stores.len() <= most,
+            "fleet.drone-rack",
+            "The stores of a {} hold {most} seekers",
+            weapon.id
+        );
+        weapon.rack.iter().try_for_each(|rack| check_kinds(rack, mount, &stores))?;
+        Ok(Load { charge, rounds, seekers, stores })
     }
 
     fn charge(&self, battle: &Battle, mount: &Mount, readiness: u32) -> Result<Option<Charge>, Refusal> {
@@ -124,8 +135,13 @@ fn filled(seekers: &[SeekerId]) -> Spaces {
     seekers.iter().map(|&seeker| spaces(seeker)).sum()
 }
 
-fn check_rack(rack: &Rack, mount: &Mount, seekers: Vec<SeekerId>) -> Result<Vec<SeekerId>, Refusal> {
-    for &seeker in &seekers {
+/// What fills a rack that has so many boxes.
+pub(super) fn usual_seekers(rack: &Rack, boxes: u32) -> Vec<SeekerId> {
+    vec![rack.usual; (rack.spaces * boxes).buys(spaces(rack.usual)) as usize]
+}
+
+fn check_kinds(rack: &Rack, mount: &Mount, seekers: &[SeekerId]) -> Verdict {
+    for &seeker in seekers {
         let is_taken = SeekerKind::find(seeker)?.family == rack.takes
             && (rack.only.is_empty() || rack.only.contains(&seeker));
         require!(
@@ -135,6 +151,11 @@ fn check_rack(rack: &Rack, mount: &Mount, seekers: Vec<SeekerId>) -> Result<Vec<
             mount.kind
         );
     }
+    Ok(())
+}
+
+fn check_rack(rack: &Rack, mount: &Mount, seekers: Vec<SeekerId>) -> Result<Vec<SeekerId>, Refusal> {
+    check_kinds(rack, mount, &seekers)?;
     if let Some(most) = rack.most {
         require!(seekers.len() <= most, "fleet.drone-rack", "A {} holds {most} seekers", mount.kind);
     }

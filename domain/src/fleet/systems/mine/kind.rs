@@ -53,6 +53,16 @@ fn all() -> &'static [MineKind] {
 }
 
 impl MineKind {
+    /// The kinds that a ship can have in stock.
+    pub(super) fn common() -> impl Iterator<Item = &'static Self> {
+        all().iter().filter(|kind| !kind.exclusive)
+    }
+
+    /// Whether one comes with each of another kind.
+    pub(super) fn comes_free(id: MineKindId) -> bool {
+        all().iter().any(|kind| kind.comes_with == Some(id))
+    }
+
     /// A kind that a setup can give to a ship.
     pub(super) fn find_common(id: MineKindId) -> Result<&'static Self, Refusal> {
         let kind = Self::find(id)?;

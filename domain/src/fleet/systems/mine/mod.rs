@@ -5,6 +5,7 @@
 //! markers and on the setup's terms.
 
 mod actions;
+mod career;
 mod detection;
 mod events;
 mod kind;
@@ -17,6 +18,7 @@ mod triggering;
 use std::collections::BTreeMap;
 
 pub(crate) use actions::Action;
+pub(crate) use career::Keepsake;
 pub(crate) use events::Event;
 use kind::MineKind;
 pub(crate) use kind::{MineKindId, price};

@@ -11,7 +11,7 @@ use crate::game::Audience;
 
 const FIELD: RuleId = rule!("fleet.mine.field");
 /// The most mines in one ship's field or racks, and the most that a setup hides.
-const MOST_MINES: u32 = 100;
+pub(super) const MOST_MINES: u32 = 100;
 
 /// A ship's fittings for mine warfare.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -37,6 +37,9 @@ pub(crate) struct Terms {
 pub(crate) struct Outfit {
     /// How many of each kind it carries. Each T-bomb brings a dummy with it.
     stock: BTreeMap<MineKindId, u32>,
+    /// How many more dummies it has than that, or if negative, how many fewer.
+    #[schema(value_type = BTreeMap<String, i32>)]
+    spares: BTreeMap<MineKindId, i32>,
     /// Those that it laid before the battle, each in a different hex.
     field: Vec<Placement>,
 }
@@ -62,8 +65,16 @@ impl Fitting {
 }
 
 impl Outfit {
+    pub(super) fn carrying(stock: BTreeMap<MineKindId, u32>, spares: BTreeMap<MineKindId, i32>) -> Self {
+        Self { stock, spares, field: Vec::new() }
+    }
+
     /// The stock, with what the ship has bought and what comes free.
-    fn checked_stock(&self, battle: &Battle, unit: &Unit) -> Result<BTreeMap<MineKindId, u32>, Refusal> {
+    pub(super) fn checked_stock<'a>(
+        &'a self,
+        bought: impl IntoIterator<Item = (&'a MineKindId, &'a u32)>,
+        unit: &Unit,
+    ) -> Result<BTreeMap<MineKindId, u32>, Refusal> {
         let racks = Fitting::of(unit).map_or(0, |fitting| fitting.racks);
         require!(racks <= MOST_MINES, "fleet.mine.stock", "Mine racks hold at most {MOST_MINES} mines");
         let room = racks
@@ -74,8 +85,8 @@ impl Outfit {
                 4 => 2,
                 _ => 0,
             };
-        let (mut stock, mut total, mut large) = (BTreeMap::new(), 0_u32, 0);
-        for (&id, &count) in self.stock.iter().chain(purchase::mines(battle, unit.id)) {
+        let (mut stock, mut total, mut large) = (BTreeMap::<_, u32>::new(), 0_u32, 0);
+        for (&id, &count) in self.stock.iter().chain(bought) {
             let kind = MineKind::find_common(id)?;
             total = total.saturating_add(count);
             let special = SYSTEMS.iter().find_map(|system| system.mine_room(unit, id.as_ref()));
@@ -86,6 +97,15 @@ impl Outfit {
             large += if kind.large { count } else { 0 };
             require!(large <= racks, "fleet.mine.stock", "{unit} has racks for {racks} large mines");
             [id].into_iter().chain(kind.comes_with).for_each(|id| *stock.entry(id).or_default() += count);
+        }
+        for (&id, &spare) in &self.spares {
+            require!(
+                MineKind::comes_free(id) && spare.unsigned_abs() <= MOST_MINES,
+                "fleet.mine.stock",
+                "`spares` are of a kind that comes free, and at most {MOST_MINES} more or fewer"
+            );
+            let count = stock.entry(id).or_default();
+            *count = count.saturating_add_signed(spare);
         }
         Ok(stock)
     }
@@ -112,7 +132,8 @@ pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets
     let mut hidden = 0;
     for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
         let (outfit, path) = (&given.systems.mine, format!("ships[{place}].systems.mine"));
-        let stock = flaws.check(format!("{path}.stock"), outfit.checked_stock(battle, unit));
+        let stock = flaws
+            .check(format!("{path}.stock"), outfit.checked_stock(purchase::mines(battle, unit.id), unit));
         if let Some(stock) = stock.filter(|stock| !stock.is_empty()) {
             secrets.tell(unit.side, rule!("fleet.mine.stock"), Secret::MinesStocked { ship: unit.id, stock });
         }

@@ -1,5 +1,6 @@
 //! Legendary officers (`fleet.officer`): who is aboard, and what becomes of one whose post is destroyed.
 
+mod career;
 mod jobs;
 mod postings;
 

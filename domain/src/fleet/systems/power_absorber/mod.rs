@@ -3,11 +3,13 @@
 //! The panels are among a design's weapons, so that they are lost and repaired as a drone rack is.
 
 mod absorbing;
+mod career;
 mod events;
 mod levels;
 mod releasing;
 
 pub(crate) use absorbing::degrade;
+pub(crate) use career::Wear;
 pub(crate) use events::Event;
 pub(crate) use levels::Action;
 
@@ -51,7 +53,7 @@ pub(crate) struct State {
 struct Charge {
     level: Level,
     power: u32,
-    /// Capacity that is gone for the battle.
+    /// Capacity that is gone until a repair between battles.
     degradation: u32,
     /// When its level was last lowered in mid-turn.
     #[serde(default, skip_serializing_if = "Option::is_none")]

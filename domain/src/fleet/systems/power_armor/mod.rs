@@ -7,6 +7,7 @@
 pub(crate) mod airlock;
 pub(crate) mod assault;
 pub(crate) mod beaming;
+mod career;
 pub(crate) mod descent;
 mod event;
 pub(crate) mod hiding;
@@ -24,6 +25,7 @@ mod suit;
 
 use std::collections::BTreeMap;
 
+pub(crate) use career::Keepsake;
 pub(crate) use event::Event;
 pub(crate) use hiding::{Outfit, Sealed, Secret};
 pub(crate) use roster::{Fitting, Terms};

@@ -10,7 +10,7 @@ use crate::fleet::systems::crew_quality::Quality;
 use crate::fleet::systems::troops::Party;
 use crate::game::{check_id, controlling_seat};
 
-const QUARTER_POINTS_OF_PRICE: u32 = 12;
+pub(super) const QUARTER_POINTS_OF_PRICE: u32 = 12;
 /// A suit's economic value, which its enemies score if it is destroyed.
 pub(super) const HALF_POINTS_OF_VALUE: u32 = 3;
 const HALF_SPACES: usize = 2;
@@ -133,24 +133,26 @@ fn check_ship(battle: &Battle, unit: &Unit, ship: &Ship, own: &[&Entry], flaws: 
     }
 }
 
+pub(super) fn check_pack_space(packs: &[PackKind]) -> Verdict {
+    require!(
+        packs.iter().map(|pack| pack.half_spaces()).sum::<usize>() <= HALF_SPACES,
+        "fleet.power-armor.pack-space",
+        "A suit has one space for packs: an emitter or mini-mine pack fills it, and any other half of it"
+    );
+    Ok(())
+}
+
 impl Requisition {
     fn check(&self, battle: &Battle, field: &str, flaws: &mut Flaws) {
         let side = flaws.check(format!("{field}.ship"), battle.find(self.ship)).map(|unit| unit.side);
         let is_of_the_order = side.is_some_and(|side| is_of_the_order(battle, side));
+        flaws.check(format!("{field}.packs"), check_pack_space(&self.packs));
         let mut check = |name: &str, is_sound: bool, flaw: Refusal| {
             if !is_sound {
                 flaws.add(format!("{field}.{name}"), flaw);
             }
         };
         check("count", self.count != Some(0), refusal!("fleet.setup", "A count of suits is at least 1"));
-        check(
-            "packs",
-            self.packs.iter().map(|pack| pack.half_spaces()).sum::<usize>() <= HALF_SPACES,
-            refusal!(
-                "fleet.power-armor.pack-space",
-                "A suit has one space for packs: an emitter or mini-mine pack fills it, and any other half of it"
-            ),
-        );
         check(
             "packs",
             self.packs.iter().filter(|&&pack| pack == PackKind::Ground).count() <= 1,

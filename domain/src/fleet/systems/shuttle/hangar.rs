@@ -3,6 +3,7 @@
 use super::kind::{self, CraftId};
 use super::{CraftKind, Event, RULE};
 use crate::fleet::prelude::*;
+use crate::fleet::setup::{Design, MOST_BOXES, Scars};
 use crate::fleet::unit;
 
 const USUAL_DECK_CREWS: u32 = 2;
@@ -18,12 +19,12 @@ const SHAKEN: u32 = 4;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fitting {
     /// The craft in each bay: one for each shuttle box.
-    bays: Vec<Vec<CraftId>>,
+    pub(super) bays: Vec<Vec<CraftId>>,
     /// By default 2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     deck_crews: Option<u32>,
     #[serde(default)]
-    booster_packs: u32,
+    pub(super) booster_packs: u32,
 }
 
 /// A ship's shuttle boxes, and those who work in them.
@@ -53,6 +54,20 @@ pub(crate) struct Berth {
     /// When its bay last launched or landed anything.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) bay_used: Option<Moment>,
+}
+
+impl Fitting {
+    pub(super) fn of(design: &Design) -> Self {
+        design.systems.shuttle.clone().unwrap_or_else(|| {
+            let boxes = design.count(BoxKind::Shuttle).min(MOST_BOXES) as usize;
+            let bays = vec![kind::usual().into_iter().cycle().take(boxes).collect()];
+            Self { bays, deck_crews: None, booster_packs: 0 }
+        })
+    }
+
+    pub(super) fn deck_crews(&self) -> u32 {
+        self.deck_crews.unwrap_or(USUAL_DECK_CREWS)
+    }
 }
 
 impl Berth {
@@ -91,14 +106,8 @@ impl Hangar {
     /// As the battle opens.
     pub(crate) fn of(ship: &Ship) -> Result<Self, Refusal> {
         let boxes = ship.design.count(BoxKind::Shuttle) as usize;
-        let plain = Fitting {
-            bays: vec![kind::usual().into_iter().cycle().take(boxes).collect()],
-            deck_crews: None,
-            booster_packs: 0,
-        };
-        let Fitting { bays, deck_crews, booster_packs } =
-            ship.design.systems.shuttle.as_ref().unwrap_or(&plain);
-        let (deck_crews, booster_packs) = (deck_crews.unwrap_or(USUAL_DECK_CREWS), *booster_packs);
+        let fitting = Fitting::of(&ship.design);
+        let (bays, deck_crews, booster_packs) = (&fitting.bays, fitting.deck_crews(), fitting.booster_packs);
         require!(
             bays.len() <= MOST_BAYS && bays.iter().map(Vec::len).sum::<usize>() == boxes,
             "fleet.shuttle.bay",
@@ -120,11 +129,37 @@ impl Hangar {
             }
         }
         let places = (1..).zip(bays).flat_map(|(bay, kinds)| kinds.iter().map(move |&kind| (bay, kind)));
-        let berth = |(id, (bay, kind))| {
-            let destroyed = id > ship.count(BoxKind::Shuttle);
-            Berth { id, bay, destroyed, kind: (!destroyed).then_some(kind), unit: None, bay_used: None }
+        let berth = |(id, (bay, kind))| Berth {
+            id,
+            bay,
+            destroyed: false,
+            kind: Some(kind),
+            unit: None,
+            bay_used: None,
         };
-        Ok(Self { berths: (1..).zip(places).map(berth).collect(), deck_crews, booster_packs })
+        Ok(Self { berths: (1..).zip(places).map(berth).collect(), deck_crews, booster_packs }
+            .worn(&ship.scars))
+    }
+
+    /// Without what was lost in earlier battles. Lost boxes fall as hits do.
+    fn worn(mut self, scars: &Scars) -> Self {
+        let wear = &scars.systems.shuttle;
+        for (&kind, &lost) in &wear.craft {
+            let berths = self.berths.iter_mut().rev().filter(|berth| berth.kind == Some(kind));
+            berths.take(lost as usize).for_each(|berth| berth.kind = None);
+        }
+        for _ in 0..scars.lost(BoxKind::Shuttle) {
+            let id = self.next_to_be_hit().map_or(0, |berth| berth.id);
+            self.change(id, |berth| (berth.destroyed, berth.kind) = (true, None));
+        }
+        self.deck_crews = self.deck_crews.saturating_sub(wear.deck_crews);
+        self.booster_packs = self.booster_packs.saturating_sub(wear.booster_packs);
+        self
+    }
+
+    /// The last empty berth, or else the last of all.
+    fn next_to_be_hit(&self) -> Option<&Berth> {
+        self.berths.iter().filter(|berth| !berth.destroyed).max_by_key(|berth| (berth.is_free(), berth.id))
     }
 
     /// A berth that an order names, and the craft in it.
@@ -166,12 +201,11 @@ pub(super) fn stock(play: &mut Play<'_>) {
     }
 }
 
-/// Puts a shuttle hit on the last empty berth, or else on the last of all.
+/// Puts a shuttle hit on a berth.
 pub(super) fn wreck_berth(play: &mut Play<'_>, ship: UnitId) {
     const RULE: RuleId = rule!("fleet.shuttle.box-hit");
     let Some(unit) = play.state().snapshot(ship) else { return };
-    let intact = unit.systems.shuttle.hangar.berths.iter().filter(|berth| !berth.destroyed);
-    let Some(berth) = intact.max_by_key(|berth| (berth.is_free(), berth.id)) else { return };
+    let Some(berth) = unit.systems.shuttle.hangar.next_to_be_hit() else { return };
     let deck_crews = unit.sealed.systems.deck_crew.working_in(berth.id);
     play.emit(RULE, Event::BerthDestroyed { ship, berth: berth.id, kind: berth.kind, deck_crews });
     if let Some(craft) = berth.unit {

@@ -16,7 +16,7 @@ use crate::fleet::{action, unit};
 const RULE: RuleId = rule!("fleet.shuttle.troops");
 const CRASH: RuleId = rule!("fleet.shuttle.crash-aboard");
 
-fn unseen(unit: &Unit) -> u32 {
+pub(super) fn unseen(unit: &Unit) -> u32 {
     match unit.sealed.systems.shuttle.sortie.cargo {
         Some(Cargo::Marines { parties }) => parties,
         _ => 0,

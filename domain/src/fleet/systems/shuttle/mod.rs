@@ -1,6 +1,7 @@
 //! Shuttles and fighters (`fleet.shuttle`). A kind of craft is data. A craft waits in a berth of its ship's
 //! hangar, and is a unit from its first launch.
 
+mod career;
 mod event;
 mod flight;
 pub(crate) mod hangar;
@@ -11,6 +12,7 @@ pub(crate) mod marines;
 pub(crate) mod mission;
 pub(crate) mod recovery;
 
+pub(crate) use career::{Wear, recovered};
 pub(crate) use event::{Event, build, change_craft, take_wing};
 pub(crate) use flight::{Action, Craft, come_about};
 pub(crate) use hangar::Fitting;

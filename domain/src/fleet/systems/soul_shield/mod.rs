@@ -1,8 +1,10 @@
 //! Soul shields (`fleet.soul-shield`): small shields that their owner shares out among the facings each
 //! turn, and that mend themselves.
 
+mod career;
 mod orders;
 
+pub(crate) use career::Wear;
 pub(crate) use orders::Action;
 
 use super::{shield_cracker, shields};
@@ -147,8 +149,15 @@ impl System for SoulShield {
             let Some(fitting) = fitting(&unit) else { continue };
             match phase {
                 Phase::Prelude => {
-                    let soul =
-                        |(number, facing)| Soul { number, facing, boxes: fitting.boxes, powered: false };
+                    let lost = |number| {
+                        unit.ship.as_ref().map_or(0, |ship| ship.scars.systems.soul_shield.lost(number))
+                    };
+                    let soul = |(number, facing)| Soul {
+                        number,
+                        facing,
+                        boxes: fitting.boxes.saturating_sub(lost(number)),
+                        powered: false,
+                    };
                     let shields = (1..=fitting.shields).zip(all_round()).map(soul).collect();
                     play.emit(RULE, Event::SoulShieldsArrayed { ship: unit.id, shields });
                 }

@@ -6,7 +6,8 @@ use crate::fleet::clock::moves_in;
 use crate::fleet::movement::{self, Hand};
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
-use crate::fleet::setup::Draft;
+use crate::fleet::setup::{Design, Draft};
+use crate::fleet::veteran::Career;
 
 const ROTATION: RuleId = rule!("fleet.terrain.base.rotation");
 const FASTEST_ROTATION: u32 = 4;
@@ -81,6 +82,12 @@ impl System for Bases {
             "Positional stabilizers hold {unit} in place"
         );
         Ok(())
+    }
+}
+
+impl Career for Bases {
+    fn is_stationary(&self, design: &Design) -> bool {
+        design.systems.base.is_some()
     }
 }
 

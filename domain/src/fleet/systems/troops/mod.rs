@@ -2,11 +2,13 @@
 //!
 //! Anything that carries troops takes them with [`depart`] and delivers them with [`arrive`].
 
+mod career;
 mod party;
 pub(crate) mod trooper;
 
 use std::collections::BTreeMap;
 
+pub(crate) use career::{Wear, aboard, quarter};
 pub(crate) use party::{Parties, Party, PartyId, Training};
 pub(crate) use trooper::{Harm, Trooper};
 

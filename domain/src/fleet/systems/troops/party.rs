@@ -9,7 +9,7 @@ use crate::fleet::prelude::*;
 use crate::game::listed;
 
 /// The most parties of one kind that an order or a setup may name.
-const MOST_PARTIES: u32 = 1000;
+pub(super) const MOST_PARTIES: u32 = 1000;
 
 id! {
     /// A kind of party, such as `marine` or `commando`, or the id of a unit that is a party itself.

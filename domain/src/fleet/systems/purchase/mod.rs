@@ -1,7 +1,11 @@
 //! Commander's Options (`fleet.purchase`): what a ship buys before the battle, within its budget, and at
 //! the price of points for the enemy.
 
+mod career;
+
 use std::collections::BTreeMap;
+
+pub(crate) use career::{Extras, Keepsake};
 
 use super::mine::{self, MineKindId};
 use super::troops::{self, Parties, Party, Site};
@@ -126,6 +130,11 @@ fn baskets(battle: &Battle) -> BTreeMap<UnitId, Basket> {
         baskets.entry(unit.id).or_default();
     }
     baskets
+}
+
+/// The parties that a ship has bought.
+pub(crate) fn parties(battle: &Battle, ship: UnitId) -> Parties {
+    battle.setup.systems.purchase.0.get(&ship).map(|basket| basket.parties.clone()).unwrap_or_default()
 }
 
 /// The mines that a ship has bought.

@@ -28,6 +28,7 @@ mod surprise;
 mod switches;
 mod task;
 mod vector;
+mod veteran;
 mod victory;
 mod view;
 mod wording;

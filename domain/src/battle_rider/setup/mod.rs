@@ -6,6 +6,7 @@ mod roster;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+pub(super) use roster::{MOST_FORCES, MOST_SHIPS};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

@@ -22,8 +22,8 @@ use crate::game::{
 use crate::hex::Hex;
 use crate::wire::unknown;
 
-const MOST_FORCES: usize = 24;
-const MOST_SHIPS: usize = 40;
+pub(crate) const MOST_FORCES: usize = 24;
+pub(crate) const MOST_SHIPS: usize = 40;
 const FASTEST: u32 = 30;
 
 /// A counter. Its id and name are public, so they should not say what it holds.

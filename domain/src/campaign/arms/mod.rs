@@ -12,7 +12,7 @@ use crate::game::{
     Aftermath, Contingent, Forces, Goods, Muster, Position, Ruleset, Served, Station, Veteran, Work,
 };
 use crate::wire::{self, Design, Extras, Malformed, Vocabulary};
-use crate::{fleet, ground};
+use crate::{battle_rider, fleet, ground};
 
 macro_rules! arms {
     ($($ruleset:ty),+) => {
@@ -22,7 +22,7 @@ macro_rules! arms {
     };
 }
 
-arms!(fleet::Battle, ground::Battle);
+arms!(fleet::Battle, ground::Battle, battle_rider::Battle);
 
 /// A unit, and its design unless it is a passenger.
 #[derive(Clone, Copy)]

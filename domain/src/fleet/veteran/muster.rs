@@ -59,8 +59,7 @@ impl Enrolment<'_> {
     /// It comes at cruising speed, or at as much of that as its warp engines can make.
     fn speed(&self) -> u32 {
         let warp = BoxKind::WARP.iter().fold(0_u32, |sum, &engine| sum.saturating_add(self.count(engine)));
-        let is_enough =
-            |speed: &u32| self.design.move_cost * *speed <= Energy::points(warp);
+        let is_enough = |speed: &u32| self.design.move_cost * *speed <= Energy::points(warp);
         (0..=CRUISING_SPEED).rfind(is_enough).filter(|_| !is_base(self.design)).unwrap_or(0)
     }
 }

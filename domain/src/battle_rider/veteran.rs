@@ -1,4 +1,4 @@
-//! Ships in a campaign: how they take the field (`campaign.line-up.battle-rider`), and how they are restored
+//! Ships in a campaign: how they take the field (`campaign.battle`), and how they are restored
 //! (`campaign.repair.battle-rider`).
 
 use std::collections::{BTreeMap, BTreeSet};

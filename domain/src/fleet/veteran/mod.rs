@@ -1,4 +1,4 @@
-//! Ships in a campaign (`campaign.condition`): what they carry from battle to battle.
+//! Ships in a campaign (`campaign.result`): what they carry from battle to battle.
 //!
 //! The core keeps a ship's boxes and ammunition. Any other subject with something that lasts has a [`Career`].
 

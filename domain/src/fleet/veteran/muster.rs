@@ -1,4 +1,4 @@
-//! The setup that puts a campaign's ships in line (`campaign.line-up`).
+//! The setup that puts a campaign's ships in line (`campaign.battle`).
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Legendary officers in a campaign (`campaign.passengers.officers`).
+//! Legendary officers in a campaign (`campaign.passengers`).
 
 use serde_json::{Value, json};
 

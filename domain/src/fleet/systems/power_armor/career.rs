@@ -1,4 +1,4 @@
-//! Suits in a campaign (`campaign.passengers.suits`). One that comes home is whole, so only its packs last.
+//! Suits in a campaign (`campaign.passengers`). One that comes home is whole, so only its packs last.
 
 use serde_json::{Value, json};
 

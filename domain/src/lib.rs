@@ -14,6 +14,7 @@ mod data;
 mod fleet;
 mod ground;
 mod hex;
+mod picture;
 mod rulesets;
 
 pub use campaign::{Admission, BattleGame, Chronicle, Errand, Fought, Rank, ServiceEntry, audit_results};

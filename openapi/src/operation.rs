@@ -55,6 +55,9 @@ operations! {
     PreviewCommand = POST "/v1/games/{id}/preview",
     /// Get the state, now or in the past.
     GetState = GET "/v1/games/{id}/state",
+    /// Get a picture of the board, now or in the past.
+    /// It shows no more than the state does. A game that has no board gives 404.
+    GetMap = GET "/v1/games/{id}/map.svg",
     /// Read the log.
     GetLog = GET "/v1/games/{id}/log",
     /// Follow the log as server-sent events.

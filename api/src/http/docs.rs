@@ -15,7 +15,6 @@ pub(super) fn routes(config: &mut web::ServiceConfig) {
         Config::new(["/openapi.json"]).validator_url("none").use_base_layout().default_models_expand_depth(0);
     config
         .route("/openapi.json", web::get().to(contract))
-        .service(web::redirect("/", "/docs/"))
         .service(web::redirect("/docs", "/docs/"))
         .service(SwaggerUi::new("/docs/{_:.*}").config(browser));
 }

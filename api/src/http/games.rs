@@ -105,6 +105,13 @@ pub(super) async fn state(umpire: Umpire, visit: Visit, query: Query<query::Stat
     ok(umpire.state(visit, query.0).await)
 }
 
+pub(super) async fn map(umpire: Umpire, visit: Visit, query: Query<query::State>) -> Reply {
+    Ok(HttpResponse::Ok()
+        .content_type(mime::IMAGE_SVG)
+        .insert_header((header::CONTENT_SECURITY_POLICY, "default-src 'none'"))
+        .body(umpire.map(visit, query.0).await?))
+}
+
 pub(super) async fn log(umpire: Umpire, visit: Visit, query: Query<query::Log>) -> Reply {
     ok(umpire.log(visit, query.0).await)
 }

@@ -8,6 +8,7 @@ mod games;
 mod reference;
 mod stream;
 mod tracing;
+mod viewer;
 
 use std::sync::Arc;
 
@@ -49,6 +50,7 @@ pub(crate) fn app(
         .app_data(Umpire::from(service))
         .configure(routes)
         .configure(docs::routes)
+        .configure(viewer::routes)
         .default_service(web::to(no_such_path))
         .wrap(headers)
         .wrap(cors.max_age(86_400))
@@ -89,6 +91,7 @@ fn route(operation: Operation) -> Route {
         Operation::SendCommand | Operation::SendCampaignCommand => route.to(games::command),
         Operation::PreviewCommand | Operation::PreviewCampaignCommand => route.to(games::preview),
         Operation::GetState | Operation::GetCampaignState => route.to(games::state),
+        Operation::GetMap => route.to(games::map),
         Operation::GetLog | Operation::GetCampaignLog => route.to(games::log),
         Operation::StreamLog | Operation::StreamCampaignLog => route.to(stream::follow),
         Operation::GetTurn => route.to(games::report),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
-use umpire_domain::{Body, Malformed, Prompt, Status, TurnReport, Viewer, rulesets, unknown};
 use umpire_openapi::query::{self, LARGEST_PAGE, LONGEST_WAIT};
+use umpire_domain::{Body, Game, Malformed, Position, Prompt, Status, TurnReport, Viewer, rulesets, unknown};
 use umpire_openapi::request::Visibility;
-use umpire_openapi::{Code, reply};
+use umpire_openapi::{Code, Problem, reply};
 
 use super::cache::{Reading, Table};
 use super::{Kind, Outcome, Service, Visit, unread};
@@ -28,6 +28,31 @@ fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> Outcome<()>
         }
         None => Ok(()),
     }
+}
+
+/// The entry and the viewer that a query for a state names.
+fn moment(game: &Game, caller: Viewer, query: &query::State) -> Outcome<(u64, Viewer)> {
+    let now = game.now();
+    let viewer = match (query.side, caller) {
+        (None, viewer) => viewer,
+        (Some(side), _) if now.seats().iter().all(|seat| seat.side != Some(side)) => {
+            return Err(Code::NotFound.because(format!("The game has no side `{side}`")));
+        }
+        (Some(side), viewer) if viewer.sees(side) => Viewer::Side(side),
+        _ => return Err(Code::Forbidden.because("Another side's view opens when the game ends")),
+    };
+    let seq = match (query.at, query.turn) {
+        (Some(_), Some(_)) => return Err(Code::MalformedRequest.because("Give `at` or `turn`, not both")),
+        (_, Some(turn)) => now
+            .end_of_turn(turn)
+            .ok_or_else(|| Code::NotFound.because(format!("Turn {turn} has not ended")))?,
+        (at, None) => at.unwrap_or(now.seq()),
+    };
+    if (1..=now.seq()).contains(&seq) { Ok((seq, viewer)) } else { Err(beyond(now)) }
+}
+
+fn beyond(now: &Position) -> Problem {
+    Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq()))
 }
 
 impl Service {
@@ -89,25 +114,17 @@ impl Service {
         query: query::State,
     ) -> Outcome<reply::GameState> {
         let Reading { record, caller } = self.read(&visit).await?;
-        let now = record.game.now();
-        let viewer = match (query.side, record.viewer(caller)) {
-            (None, viewer) => viewer,
-            (Some(side), _) if now.seats().iter().all(|seat| seat.side != Some(side)) => {
-                return Err(Code::NotFound.because(format!("The game has no side `{side}`")));
-            }
-            (Some(side), viewer) if viewer.sees(side) => Viewer::Side(side),
-            _ => return Err(Code::Forbidden.because("Another side's view opens when the game ends")),
-        };
-        let seq = match (query.at, query.turn) {
-            (Some(_), Some(_)) => return Err(Code::MalformedRequest.because("Give `at` or `turn`, not both")),
-            (_, Some(turn)) => now
-                .end_of_turn(turn)
-                .ok_or_else(|| Code::NotFound.because(format!("Turn {turn} has not ended")))?,
-            (at, None) => at.unwrap_or(now.seq()),
-        };
-        let beyond = || Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq()));
-        let then = record.game.at(seq).ok_or_else(beyond)?;
+        let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
+        let then = record.game.at(seq).ok_or_else(|| beyond(record.game.now()))?;
         Ok(reply::GameState { seq, turn: then.turn(), dice: then.dice(), state: then.view(viewer) })
+    }
+
+    /// The board as an SVG document.
+    pub(crate) async fn map(self: &Arc<Self>, visit: Visit, query: query::State) -> Outcome<String> {
+        let Reading { record, caller } = self.read(&visit).await?;
+        let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
+        let no_board = || Code::NotFound.because("This game has no board to draw");
+        self.blocking(move |_| record.game.picture(seq, viewer).ok_or_else(no_board)).await
     }
 
     pub(crate) async fn log(self: &Arc<Self>, visit: Visit, query: query::Log) -> Outcome<reply::LogPage> {
@@ -143,7 +160,7 @@ impl Service {
         let record = table.read(&visit).await?.record;
         let now = record.game.now();
         if after > now.seq() {
-            return Err(Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq())));
+            return Err(beyond(now));
         }
         let (grown, closing) = (table.grown.subscribe(), self.closing.subscribe());
         Ok((now.status() != Status::Finished || after < now.seq()).then_some(Follower {

@@ -186,18 +186,18 @@ impl Battle {
 #[derive(Serialize, ToSchema)]
 pub(crate) struct View {
     /// From 1 to 32; 0 before the turn's first impulse.
-    impulse: u32,
+    pub(super) impulse: u32,
     moment: Moment,
     last_turn: u32,
     year: u32,
     /// Absent if the map floats.
     #[serde(skip_serializing_if = "Option::is_none")]
-    map: Option<Map>,
-    units: Vec<Unit>,
+    pub(super) map: Option<Map>,
+    pub(super) units: Vec<Unit>,
     seats: Vec<SeatView>,
     /// As they would be if the battle ended now.
     scores: Vec<Score>,
-    systems: SharedStates,
+    pub(super) systems: SharedStates,
     /// The ships that ground units are fighting for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     boarding_actions: Vec<ActionView>,

@@ -321,6 +321,9 @@ pub(crate) trait System: Sync {
     /// Writes its last events, as the game ends.
     fn conclude(&self, play: &mut Play<'_>) {}
 
+    /// Adds what it has on the map to the picture of a view.
+    fn draw(&self, view: &View, picture: &mut Picture) {}
+
     /// Points that a side scores besides those for enemy ships. *Public.*
     fn bonus(&self, battle: &Battle, side: SideId) -> u32 {
         0

@@ -13,6 +13,7 @@ mod energy;
 mod hooks;
 mod movement;
 mod orders;
+mod picture;
 mod policy;
 mod prelude;
 mod registry;
@@ -86,6 +87,10 @@ impl Ruleset for Battle {
 
     fn view(&self, viewer: Viewer) -> battle::View {
         self.seen_by(viewer)
+    }
+
+    fn picture(view: &View) -> Option<Picture> {
+        Some(picture::of(view))
     }
 
     fn guest(&self) -> Option<Guest<'_>> {

@@ -6,7 +6,7 @@ pub(crate) use utoipa::ToSchema;
 
 pub(crate) use super::action::{Act, Offers, Task, Window};
 pub(crate) use super::arcs::{FiringArc, Shield};
-pub(crate) use super::battle::Battle;
+pub(crate) use super::battle::{Battle, View};
 pub(crate) use super::clock::{Moment, QUARTER_TURN};
 pub(crate) use super::damage::{Hit, Volley};
 pub(crate) use super::energy::{Draw, Energy, Line, Source};
@@ -19,6 +19,7 @@ pub(crate) use crate::game::{
     Cast, Flaws, Modifier, Narrate, Refusal, RuleId, Seat, SeatId, SideId, Step, UnitId,
 };
 pub(crate) use crate::hex::{Direction, Hex};
+pub(crate) use crate::picture::Picture;
 
 /// A stage of a battle being played: its state, its dice and its log.
 pub(crate) type Play<'a> = crate::game::Resolution<'a, Battle>;

@@ -8,6 +8,7 @@ use super::stage::{Question, Work};
 use super::{
     Flow, Forecast, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage, Step, Viewer,
 };
+use crate::picture::Picture;
 use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
 use crate::wire::{Options, View, tagged};
 
@@ -35,6 +36,7 @@ pub(super) trait Board: Any + Send + Sync {
     fn apply(&mut self, event: &AnyEvent);
     fn apply_secret(&mut self, secret: &AnySecret);
     fn view(&self, viewer: Viewer) -> View;
+    fn picture(&self, viewer: Viewer) -> Option<Picture>;
     fn scores(&self) -> Vec<Score>;
 
     /// The first stage of a turn.
@@ -119,6 +121,10 @@ impl<R: Ruleset> Board for R {
 
     fn view(&self, viewer: Viewer) -> View {
         View(tagged(R::ID, &Ruleset::view(self, viewer)))
+    }
+
+    fn picture(&self, viewer: Viewer) -> Option<Picture> {
+        R::picture(&Ruleset::view(self, viewer))
     }
 
     fn scores(&self) -> Vec<Score> {

@@ -16,6 +16,7 @@ mod command;
 mod creation;
 mod dice;
 mod dispute;
+mod drawing;
 mod event;
 mod forces;
 mod guest;

@@ -8,6 +8,7 @@ use super::{
     Cast, Flaws, Guest, GuestMut, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder, UnitId,
     Viewer,
 };
+use crate::picture::Picture;
 use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
 
 /// The longest game that a setup may ask for.
@@ -71,6 +72,11 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     fn apply_secret(&mut self, secret: &Self::Secret);
 
     fn view(&self, viewer: Viewer) -> Self::View;
+
+    /// Draws a view, if the game has a board. It is not given the state, so it cannot show a secret.
+    fn picture(_: &Self::View) -> Option<Picture> {
+        None
+    }
 
     /// The part of the state that another ruleset's stages play on just now. Everyone knows which it is.
     fn guest(&self) -> Option<Guest<'_>> {

@@ -36,7 +36,7 @@ pub(crate) struct Shell {
     pub(super) side: SideId,
     pub(super) unit: UnitId,
     pub(super) weapon: WeaponId,
-    hex: Hex,
+    pub(super) hex: Hex,
     /// The turn in which it lands.
     pub(super) lands: u32,
 }

@@ -19,8 +19,8 @@ const MOST_OPPONENTS: usize = 2;
 #[derive(Debug, Clone, Copy, Serialize, ToSchema)]
 pub(crate) struct Engagement {
     /// The one that started it.
-    unit: UnitId,
-    target: UnitId,
+    pub(super) unit: UnitId,
+    pub(super) target: UnitId,
     /// The turn in which it began.
     since: u32,
 }

@@ -22,6 +22,7 @@ mod intent;
 mod map;
 mod movement;
 mod odds;
+mod picture;
 mod posture;
 mod raid;
 mod self_destruct;
@@ -47,6 +48,7 @@ pub(crate) use wording::soldiers;
 use crate::game::{
     Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
 };
+use crate::picture::Picture;
 
 type Resolution<'a> = crate::game::Resolution<'a, Battle>;
 
@@ -193,6 +195,10 @@ impl Ruleset for Battle {
 
     fn view(&self, viewer: Viewer) -> view::View {
         view::View::of(self, viewer)
+    }
+
+    fn picture(view: &view::View) -> Option<Picture> {
+        Some(picture::of(view))
     }
 
     fn withdraw(battle: &mut Resolution<'_>, side: SideId) {

@@ -25,22 +25,22 @@ use crate::hex::Hex;
 pub(crate) struct View {
     last_turn: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    map: Option<Map>,
+    pub(super) map: Option<Map>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ship: Option<Ship>,
-    units: Vec<UnitView>,
+    pub(super) units: Vec<UnitView>,
     /// This turn's order of initiative, the highest first.
     ranking: Vec<UnitId>,
     /// The next unit to move, while any has yet to.
     #[serde(skip_serializing_if = "Option::is_none")]
     mover: Option<UnitId>,
-    engagements: Vec<Engagement>,
+    pub(super) engagements: Vec<Engagement>,
     /// The attacks that have been declared this turn.
-    attacks: Vec<Strike>,
+    pub(super) attacks: Vec<Strike>,
     /// The viewer's own shells in flight.
-    shells: Vec<Shell>,
+    pub(super) shells: Vec<Shell>,
     /// The megaboxes that raids have destroyed.
-    sabotage: Vec<Sabotage>,
+    pub(super) sabotage: Vec<Sabotage>,
     /// As they would be if the game ended now.
     scores: Vec<Score>,
 }
@@ -61,14 +61,14 @@ pub(crate) enum UnitStatus {
 /// One unit. Troops have `soldiers`, and a vehicle has `hull`.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct UnitView {
-    id: UnitId,
-    name: String,
-    side: SideId,
+    pub(super) id: UnitId,
+    pub(super) name: String,
+    pub(super) side: SideId,
     seat: SeatId,
     design: DesignId,
-    status: UnitStatus,
+    pub(super) status: UnitStatus,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hex: Option<Hex>,
+    pub(super) hex: Option<Hex>,
     #[serde(skip_serializing_if = "Option::is_none")]
     carrier: Option<UnitId>,
     /// This turn's, once it is rolled.
@@ -77,7 +77,7 @@ pub(crate) struct UnitView {
     /// Those that are not knocked out.
     weapons: Vec<WeaponView>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    soldiers: Option<u8>,
+    pub(super) soldiers: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     intent: Option<Intent>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,7 +97,7 @@ pub(crate) struct UnitView {
     armor: Option<u32>,
     /// In ordinary points, 10 to the megabox.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hull: Option<u32>,
+    pub(super) hull: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     power: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]

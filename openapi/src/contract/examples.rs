@@ -132,6 +132,7 @@ impl Examples {
             Op::GetServiceRecord => {
                 json!({ "items": self.game.service_record(FLAGSHIP.parse().expect(LEGAL), Viewer::Omniscient) })
             }
+            Op::GetMap => self.text(operation).into(),
             shared => unreachable!("{shared} has the example of the game's operation"),
         }
     }
@@ -141,6 +142,7 @@ impl Examples {
             Operation::StreamLog => {
                 format!("id: {}\ndata: {}\n\n", self.before, to_json(&self.entry(self.before)))
             }
+            Operation::GetMap => self.game.picture(self.before, Viewer::Spectator).expect(LEGAL),
             Operation::GetTurn => self.game.report(1, Viewer::Spectator).expect(LEGAL).to_string(),
             _ => format!(
                 "{}\n…\n{}\n",

@@ -10,6 +10,7 @@ mod exports;
 mod forgery;
 mod games;
 mod idempotency;
+mod pictures;
 mod problems;
 mod record;
 mod reference;

@@ -57,8 +57,8 @@ const fn usual_year() -> u32 {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Map {
-    columns: u32,
-    rows: u32,
+    pub(super) columns: u32,
+    pub(super) rows: u32,
 }
 
 /// What everyone knows of a fleet battle at the start.

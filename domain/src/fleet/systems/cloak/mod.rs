@@ -242,6 +242,15 @@ impl System for Cloak {
         }
         Ok(internals)
     }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for unit in view.on_map().filter(|unit| is_veiled(unit)) {
+            if let Some(token) = picture.token_mut(unit.id) {
+                token.is_faint = true;
+                token.note = format!("cloak · {}", token.note);
+            }
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]

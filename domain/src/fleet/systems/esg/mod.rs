@@ -9,6 +9,7 @@ pub(crate) use field::Event;
 use crate::fleet::prelude::*;
 use crate::fleet::registry;
 use crate::fleet::setup::Draft;
+use crate::picture::Shape;
 
 const RULE: RuleId = rule!("fleet.esg");
 const KIND: &str = "esg";
@@ -136,6 +137,14 @@ impl System for Esg {
             play.emit(RULE, Event::EsgEnded { ship, weapon });
         }
         Ok(())
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for unit in view.on_map() {
+            for field in unit.systems.esg.fields.iter().filter(|field| field.strength > 0) {
+                picture.paint("ESG field", "#4fd8d8", Shape::Ring { centre: unit.hex, radius: field.radius });
+            }
+        }
     }
 }
 

@@ -29,6 +29,7 @@ pub(crate) use setup::{Fitting, Outfit, Terms};
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Draft;
 use crate::game::Odds;
+use crate::picture::{Symbol, Token};
 
 const RULE: RuleId = rule!("fleet.mine");
 /// The radius of the largest detection zone.
@@ -291,5 +292,17 @@ impl System for Mines {
 
     fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
         triggering::after_move(play, unit)
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for Marker { id, side, hex, .. } in &view.systems.mine.markers {
+            picture.tokens.push(Token::new(*side, Symbol::Mine, format!("mine {id}"), Some(*hex)));
+        }
+        for layer in &view.units {
+            for mine in layer.sealed.systems.mine.laid.iter().filter(|mine| mine.marker.is_none()) {
+                let token = Token::new(layer.side, Symbol::Mine, "hidden mine", Some(mine.hex));
+                picture.tokens.push(Token { is_faint: true, ..token });
+            }
+        }
     }
 }

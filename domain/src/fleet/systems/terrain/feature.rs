@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::fleet::prelude::*;
+use crate::picture::{self, Colour};
 
 /// The limit on a feature's radius, and on its distance from the origin.
 const FURTHEST: u32 = 1000;
@@ -53,6 +54,21 @@ impl TerrainKind {
             Self::AsteroidField | Self::RadiationZone | Self::HeatZone | Self::IonStorm => Shape::Zone,
             Self::Nebula => Shape::Everywhere,
             Self::GravityWave | Self::NovaFront => Shape::Front,
+        }
+    }
+
+    fn colour(self) -> Colour {
+        match self {
+            Self::Planet => "#3f8f7a",
+            Self::Moon | Self::AsteroidField => "#9a8f80",
+            Self::Sun => "#ffd166",
+            Self::BlackHole => "#000",
+            Self::NeutronStar | Self::Pulsar => "#d6e6ff",
+            Self::RadiationZone => "#8fc43f",
+            Self::HeatZone | Self::NovaFront => "#f0803c",
+            Self::IonStorm => "#3fa7d6",
+            Self::Nebula => "#a45cc4",
+            Self::GravityWave => "#7f86e8",
         }
     }
 }
@@ -111,6 +127,16 @@ impl Feature {
             (_, _, Some(heading)) => format!("through {}, heading {heading}", self.hex),
             _ => "all over the map".to_owned(),
         }
+    }
+
+    pub(super) fn draw(&self, picture: &mut Picture) {
+        let shape = match (self.kind.shape(), self.radius, self.heading) {
+            (Shape::Body, ..) => picture::Shape::Body(self.hex),
+            (_, Some(radius), _) => picture::Shape::Within { centre: self.hex, radius },
+            (_, _, Some(heading)) => picture::Shape::Row { through: self.hex, along: heading.turned(2) },
+            _ => picture::Shape::Everywhere,
+        };
+        picture.paint(self.kind.to_string().to_lowercase(), self.kind.colour(), shape);
     }
 
     pub(super) fn check(&self, battle: &Battle, field: &str, flaws: &mut Flaws) {

@@ -102,6 +102,10 @@ impl System for Terrain {
         due.into_iter().for_each(|feature| add(play, RULE, feature));
         Ok(())
     }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        view.systems.terrain.features.iter().for_each(|feature| feature.draw(picture));
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]

@@ -11,6 +11,7 @@ pub(crate) use towing::effective_speed;
 
 use crate::fleet::prelude::*;
 use crate::fleet::registry::SYSTEMS;
+use crate::picture::Tie;
 
 const RULE: RuleId = rule!("fleet.tractor");
 pub(crate) const RANGE: u32 = 3;
@@ -174,5 +175,11 @@ impl System for Tractors {
 
     fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
         towing::drag(play, unit)
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for unit in view.on_map() {
+            unit.systems.tractor.links.iter().for_each(|link| picture.link(unit.id, link.target, Tie::Holds));
+        }
     }
 }

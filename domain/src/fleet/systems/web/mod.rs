@@ -7,6 +7,7 @@ pub(crate) use generator::Action;
 
 use crate::fleet::prelude::*;
 use crate::fleet::setup::Draft;
+use crate::picture::Shape;
 
 const RULE: RuleId = rule!("fleet.web");
 const STRONGEST: u32 = 35;
@@ -123,6 +124,13 @@ impl System for Web {
 
     fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
         if generator::is_spinner(unit) { 0 } else { strength(battle, hex) }
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        let hexes: Vec<_> = view.systems.web.hexes.iter().map(|web| web.hex).collect();
+        if !hexes.is_empty() {
+            picture.paint("web", "#8a6a2a", Shape::Hexes(hexes));
+        }
     }
 }
 

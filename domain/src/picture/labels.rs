@@ -1,0 +1,69 @@
+//! Finds room for each token's name.
+
+use maud::{Markup, html};
+
+use super::frame::{HEIGHT, Point};
+use super::sheet::{INK, PAPER, WIDTH, shortened, text_width};
+use super::{Colour, Symbol, Token, symbol};
+
+const LINE: i64 = 15;
+
+/// A rectangle on the page.
+#[derive(Clone, Copy)]
+struct Room {
+    centre: Point,
+    half_width: i64,
+    half_height: i64,
+}
+
+impl Room {
+    fn meets(&self, other: &Self) -> bool {
+        (self.centre.x - other.centre.x).abs() < self.half_width + other.half_width
+            && (self.centre.y - other.centre.y).abs() < self.half_height + other.half_height
+    }
+
+    fn is_on_the_page(&self) -> bool {
+        (self.half_width..=WIDTH - self.half_width).contains(&self.centre.x)
+            && (self.half_height..=HEIGHT - self.half_height).contains(&self.centre.y)
+    }
+}
+
+/// The parts of the page that are taken.
+pub(super) struct Labels(Vec<Room>);
+
+impl Labels {
+    pub(super) fn among(tokens: &[(&Token, Point)]) -> Self {
+        let room = |&(token, centre): &(&Token, Point)| Room {
+            centre,
+            half_width: symbol::reach(token),
+            half_height: symbol::reach(token),
+        };
+        Self(tokens.iter().map(room).collect())
+    }
+
+    /// A token's label, in the nearest free place. Small fry get one only if there is room beside them.
+    pub(super) fn add(&mut self, token: &Token, at: Point, colour: Colour) -> Option<Markup> {
+        let is_small = token.symbol >= Symbol::Craft;
+        let (size, gaps) = if is_small { (12, &[2][..]) } else { (14, &[2, 20, 44, 72][..]) };
+        let (name, note) = (shortened(&token.name, 24), shortened(&token.note, 32));
+        let half_width = text_width(&name, size).max(text_width(&note, 12)) / 2 + 2;
+        let half_height = if note.is_empty() { LINE / 2 } else { LINE };
+        let ways = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)];
+        let mut places = gaps.iter().flat_map(|gap| ways.map(|way| (gap, way))).map(|(&gap, (x, y))| {
+            let clear = symbol::reach(token) + gap;
+            let centre = at.shifted(x * (clear + half_width), y * (clear + half_height));
+            (Room { centre, half_width, half_height }, centre.shifted(-x * half_width, -y * half_height), gap)
+        });
+        let is_free = |room: &Room| room.is_on_the_page() && !self.0.iter().any(|taken| taken.meets(room));
+        let (room, near_edge, gap) = places.find(|(room, ..)| is_free(room))?;
+        self.0.push(room);
+        let (x, y) = (room.centre.x, room.centre.y - half_height + 12);
+        Some(html! {
+            @if gap > gaps[0] { path d={ "M" (at) "L" (near_edge) } stroke=(colour) opacity="0.6" {} }
+            g text-anchor="middle" stroke=(PAPER) stroke-width="3" stroke-linejoin="round" paint-order="stroke" {
+                text x=(x) y=(y) fill=(colour) font-size=(size) font-weight="600" { (name) }
+                @if !note.is_empty() { text x=(x) y=(y + LINE) fill=(INK) font-size="12" { (note) } }
+            }
+        })
+    }
+}

@@ -18,6 +18,7 @@ mod fire;
 mod missiles;
 mod odds;
 mod orders;
+mod picture;
 mod plot;
 mod repair;
 mod sequence;
@@ -41,6 +42,7 @@ use self::squadron::Squadron;
 use crate::game::{
     Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
 };
+use crate::picture::Picture;
 
 type Resolution<'a> = crate::game::Resolution<'a, Battle>;
 
@@ -185,6 +187,10 @@ impl Ruleset for Battle {
 
     fn view(&self, viewer: Viewer) -> view::View {
         view::View::of(self, viewer)
+    }
+
+    fn picture(view: &view::View) -> Option<Picture> {
+        Some(picture::of(view))
     }
 
     /// With two sides, no game goes on after a concession.

@@ -26,10 +26,10 @@ pub(crate) struct View {
     #[serde(skip_serializing_if = "Option::is_none")]
     surprised: Option<SideId>,
     /// Everything on the map that the viewer can see.
-    counters: Vec<CounterView>,
+    pub(super) counters: Vec<CounterView>,
     /// The viewer's own, with those that have left the map.
     ships: Vec<ShipView>,
-    wrecks: Vec<Wreck>,
+    pub(super) wrecks: Vec<Wreck>,
     /// As they would be if the game ended now. They would tell a side secrets, so it is not shown them.
     #[serde(skip_serializing_if = "Option::is_none")]
     scores: Option<Vec<Score>>,
@@ -38,13 +38,13 @@ pub(crate) struct View {
 /// A task force or a salvo. To its enemy it is a bogey, with at most a `sighting`.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct CounterView {
-    id: UnitId,
-    name: String,
-    side: SideId,
+    pub(super) id: UnitId,
+    pub(super) name: String,
+    pub(super) side: SideId,
     seat: SeatId,
-    kind: CounterKind,
-    hex: Hex,
-    velocity: Vector,
+    pub(super) kind: CounterKind,
+    pub(super) hex: Hex,
+    pub(super) velocity: Vector,
     /// The longest short range at which it runs an active sensor; 0 for none.
     active: u8,
     /// The same for jammers.
@@ -53,21 +53,21 @@ pub(crate) struct CounterView {
     shown_real: bool,
     /// For its enemy: the last that a lock showed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    sighting: Option<Sighting>,
+    pub(super) sighting: Option<Sighting>,
     /// For its owner, if it is a task force.
     #[serde(skip_serializing_if = "Option::is_none")]
-    force: Option<ForceView>,
+    pub(super) force: Option<ForceView>,
     /// For its owner, if it is a salvo.
     #[serde(skip_serializing_if = "Option::is_none")]
-    salvo: Option<SalvoView>,
+    pub(super) salvo: Option<SalvoView>,
 }
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct ForceView {
-    ships: Vec<UnitId>,
+    pub(super) ships: Vec<UnitId>,
     /// The size that it feigns, if it is a dummy.
     #[serde(skip_serializing_if = "Option::is_none")]
-    dummy: Option<Size>,
+    pub(super) dummy: Option<Size>,
     /// This turn's.
     burn: Burn,
     withdrawing: bool,
@@ -75,7 +75,7 @@ pub(crate) struct ForceView {
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct SalvoView {
-    missiles: u8,
+    pub(super) missiles: u8,
     /// The strength of each beam.
     damage: u8,
     fuel: u8,

@@ -112,6 +112,8 @@ pub(crate) struct Token {
 pub(crate) enum Symbol {
     Ship,
     Base,
+    /// Ships that move as one, and have no facing.
+    Force,
     /// Something that is known to be there, and no more.
     Contact,
     Vehicle,

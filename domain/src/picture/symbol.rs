@@ -10,7 +10,9 @@ use super::{Colour, Symbol, Tie, Token};
 pub(super) fn reach(token: &Token) -> i64 {
     match token.symbol {
         _ if token.shields.is_some() => 20,
-        Symbol::Ship | Symbol::Base | Symbol::Contact | Symbol::Vehicle | Symbol::Troops => 14,
+        Symbol::Ship | Symbol::Base | Symbol::Force | Symbol::Contact | Symbol::Vehicle | Symbol::Troops => {
+            14
+        }
         Symbol::Craft | Symbol::Missile | Symbol::Plasma | Symbol::Mine | Symbol::Wreck => 9,
     }
 }
@@ -20,6 +22,7 @@ fn paths(symbol: Symbol) -> (&'static str, &'static str) {
     match symbol {
         Symbol::Ship => ("M0-14 10 11 0 6-10 11z", ""),
         Symbol::Base => ("M0-13 11-6V6L0 13-11 6V-6z", "M0-13V-4M-4 0a4 4 0 1 0 8 0 4 4 0 1 0-8 0"),
+        Symbol::Force => ("M-12 0a12 12 0 1 0 24 0 12 12 0 1 0-24 0", "M-6 0 0-5 6 0M-6 5 0 0 6 5"),
         Symbol::Contact => ("M0-13 13 0 0 13-13 0z", "M-3-3a3 3 0 1 1 3 3v2M0 4v2"),
         Symbol::Vehicle => ("M-13-9h26V9h-26z", "M-4-4h8a4 4 0 0 1 0 8h-8a4 4 0 0 1 0-8"),
         Symbol::Troops => ("M-13-9h26V9h-26z", "M-13-9 13 9M-13 9 13-9"),

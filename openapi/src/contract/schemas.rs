@@ -63,6 +63,9 @@ impl Schemas {
             if BY_RULESET.contains(union) {
                 unions::tag(&mut member, "ruleset", vocabulary.ruleset.unwrap_or_default());
             }
+            if let ("Command", Some(ruleset)) = (*union, vocabulary.ruleset) {
+                member[unions::OWNER] = ruleset.into();
+            }
             self.unions.entry(union).or_default().push(member);
         }
     }

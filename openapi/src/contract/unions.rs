@@ -11,6 +11,9 @@ use super::schemas::{pascal_case, reference, referent};
 
 type Named = BTreeMap<String, Value>;
 
+/// Names the ruleset that a command belongs to. The commands of every game lack it.
+pub(super) const OWNER: &str = "x-ruleset";
+
 /// Gives an object's schema a required field with one possible value.
 pub(super) fn tag(schema: &mut Value, field: &str, value: &str) {
     schema["properties"][field] = json!({ "type": "string", "const": value });
@@ -59,10 +62,14 @@ fn tag_of<'a>(member: &'a Value, field: &str) -> Option<&'a str> {
 }
 
 fn members(schema: &Value, named: &Named) -> Vec<Value> {
-    match schema["oneOf"].as_array() {
+    let mut all: Vec<Value> = match schema["oneOf"].as_array() {
         Some(nested) => nested.iter().flat_map(|member| members(member, named)).collect(),
         None => vec![merged(schema, named)],
+    };
+    if let Some(owner) = schema.get(OWNER) {
+        all.iter_mut().for_each(|member| member[OWNER] = owner.clone());
     }
+    all
 }
 
 /// An `allOf` of objects as one object.

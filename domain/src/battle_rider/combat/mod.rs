@@ -24,11 +24,11 @@ use crate::hex::Hex;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Wreck {
     ship: UnitId,
-    name: String,
+    pub(crate) name: String,
     /// Its design's name.
     class: String,
-    side: SideId,
-    hex: Hex,
+    pub(crate) side: SideId,
+    pub(crate) hex: Hex,
     turn: u32,
 }
 

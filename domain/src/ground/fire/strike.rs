@@ -19,10 +19,10 @@ use crate::hex::Hex;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Strike {
-    pub(super) unit: UnitId,
+    pub(crate) unit: UnitId,
     pub(super) weapon: WeaponId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) target: Option<UnitId>,
+    pub(crate) target: Option<UnitId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) hex: Option<Hex>,
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
-use umpire_openapi::query::{self, LARGEST_PAGE, LONGEST_WAIT};
 use umpire_domain::{Body, Game, Malformed, Position, Prompt, Status, TurnReport, Viewer, rulesets, unknown};
+use umpire_openapi::query::{self, LARGEST_PAGE, LONGEST_WAIT};
 use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, Problem, reply};
 

@@ -1,0 +1,61 @@
+/** Shows the page that the address names. All of it is in the fragment, which a browser sends to no server. */
+
+import { fill, h } from "./page/dom.js";
+import { explain } from "./page/notice.js";
+import { campaignPage } from "./pages/campaign.js";
+import { gamePage } from "./pages/game.js";
+import { homePage } from "./pages/home.js";
+import { joinPage } from "./pages/join.js";
+import { newGamePage } from "./pages/new-game.js";
+import { rulesPage } from "./pages/rules.js";
+
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+let leaving = new AbortController();
+
+/**
+ * @param {AbortSignal} left tells a page to stop following its game
+ * @returns {Promise<Content>}
+ */
+async function page(left) {
+  const [path, search] = location.hash.slice(2).split("?");
+  const [first, ...rest] = path.split("/").map(decodeURIComponent);
+  const query = new URLSearchParams(search);
+  switch (first) {
+    case "":
+      return homePage();
+    case "new":
+      return newGamePage(rest[0] === "campaign" ? "campaigns" : "games");
+    case "games":
+      return gamePage(rest[0], query, left);
+    case "campaigns":
+      return campaignPage(rest[0], query, left);
+    case "join":
+      return joinPage(rest[0] === "campaigns" ? "campaigns" : "games", rest[1], rest[2], rest[3]);
+    case "rules":
+      return rulesPage(rest[0]);
+    default:
+      throw new Error("There is no such page.");
+  }
+}
+
+async function show() {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  document.title = "Umpire";
+  const content = await page(signal).catch((error) =>
+    h(
+      "section.card.narrow",
+      h("h1", "This page cannot be shown"),
+      h("p", explain(error)),
+      h("a", { href: "#/" }, "Back to the games"),
+    ),
+  );
+  if (signal.aborted) return;
+  fill(main, content);
+  main.focus();
+  scrollTo(0, 0);
+}
+
+addEventListener("hashchange", show);
+show();

@@ -1,0 +1,59 @@
+/** The form for `battle-rider`'s fire. */
+
+import { h } from "../page/dom.js";
+import { counter, labelled, select } from "../page/widgets.js";
+import { titled } from "../page/words.js";
+
+/**
+ * @param {Api["OptionsFireBatteries"]} options
+ * @param {Api["CommandFireBatteries"]} start
+ * @param {import("../records/names.js").Namer} name
+ * @returns {Editor<Api["Command"]>}
+ */
+export function batteriesEditor({ type, ships, salvos }, start, name) {
+  /** @param {Api["BattleRiderOpenTarget"]} open */
+  const label = ({ target, task, strength }) => `${name(target)} · ${task.percent}%, strength ${strength}`;
+  const batteries = ships.flatMap(({ ship, batteries }) =>
+    batteries.map(({ battery, mounts, bear, targets }) => ({
+      title: `${name(ship)}: ${titled(battery)}, mounts to fire out of ${mounts}`,
+      aims: targets.map((open) => {
+        const shot = { ship, battery, target: open.target };
+        const given = start.shots?.find(
+          (it) => it.ship === ship && it.battery === battery && it.target === shot.target,
+        );
+        return { open, shot, ...counter(given ? (given.mounts ?? 1) : 0, bear) };
+      }),
+    })),
+  );
+  const strikes = salvos.map(({ salvo, targets }) => {
+    /** @type {[string, string | undefined][]} */
+    const aims = targets.map((open) => [label(open), open.target]);
+    const given = start.attacks?.find((it) => it.salvo === salvo)?.target;
+    return { salvo, ...select([["Hold", undefined], ...aims], (target) => target === given) };
+  });
+  return {
+    node: h(
+      "div.stack.scroller",
+      batteries.map(
+        ({ title, aims }) =>
+          aims.length > 0 &&
+          h(
+            "fieldset.fields",
+            h("legend", title),
+            aims.map(({ open, node }) => labelled(label(open), node)),
+          ),
+      ),
+      strikes.map(({ salvo, node }) => labelled(name(salvo), node)),
+    ),
+    read: () => ({
+      type,
+      shots: batteries
+        .flatMap(({ aims }) => aims.map(({ shot, read }) => ({ ...shot, mounts: read() })))
+        .filter(({ mounts }) => mounts > 0),
+      attacks: strikes.flatMap(({ salvo, read }) => {
+        const target = read();
+        return target ? [{ salvo, target }] : [];
+      }),
+    }),
+  };
+}

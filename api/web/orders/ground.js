@@ -1,0 +1,85 @@
+/** Forms for `ground`'s energy and attacks. */
+
+import { h } from "../page/dom.js";
+import { checkbox, counter, labelled } from "../page/widgets.js";
+import { chances, described, spoken, titled } from "../page/words.js";
+
+/** @typedef {import("../records/names.js").Namer} Namer */
+
+/**
+ * @param {Api["OptionsPowerVehicles"]} options
+ * @param {Api["GroundAllocation"][]} start
+ * @param {Namer} name
+ * @returns {Editor<Api["Command"]>}
+ */
+export function powerEditor({ type, vehicles }, start, name) {
+  const sheets = vehicles.map((budget) => {
+    const { unit, power } = budget;
+    const given = start.find((allocation) => allocation.unit === unit);
+    const movement = counter(given?.movement ?? 0, budget.most_movement);
+    const shield = counter(given?.shield ?? 0, budget.most_shield);
+    const repair = checkbox(given?.damage_control);
+    const weapons = budget.weapons.map((it) => ({ ...it, ...checkbox(given?.weapons?.includes(it.weapon)) }));
+    return {
+      node: h(
+        "fieldset",
+        h("legend", `${name(unit)} has ${power} power`),
+        h(
+          "div.fields",
+          labelled("Movement", movement.node, `${budget.points_per_energy} points for each`),
+          labelled("Shield", shield.node),
+        ),
+        weapons.map(({ weapon, cost, node }) => labelled(`Arm ${spoken(weapon)} (${cost})`, node)),
+        labelled(`Damage control (${budget.damage_control_cost})`, repair.node),
+      ),
+      read: () => ({
+        unit,
+        movement: movement.read(),
+        shield: shield.read(),
+        damage_control: repair.read(),
+        weapons: weapons.filter(({ read }) => read()).map(({ weapon }) => weapon),
+      }),
+    };
+  });
+  return {
+    node: h(
+      "div.stack.scroller",
+      sheets.map(({ node }) => node),
+    ),
+    read: () => ({ type, vehicles: sheets.map(({ read }) => read()) }),
+  };
+}
+
+/**
+ * @param {Api["OptionsAttackUnits"] | Api["OptionsReturnFire"]} options
+ * @param {Api["GroundStrike"][]} start
+ * @param {Namer} name
+ * @returns {Editor<Api["Command"]>}
+ */
+export function attacksEditor({ type, units }, start, name) {
+  const planned = new Set(start.map(described));
+  const sheets = units.map(({ unit, attacks, compulsory }) => ({
+    title: `${name(unit)}${compulsory ? " must attack" : ""}`,
+    boxes: attacks.map((open) => ({ ...open, ...checkbox(planned.has(described(open.attack))) })),
+  }));
+
+  /** @param {Api["GroundOpenAttack"] & Editor<boolean>} open */
+  const tick = ({ attack: { weapon, target, hex }, effects, node }) =>
+    labelled(
+      `${titled(weapon)} at ${target ? name(target) : described(hex)}`,
+      node,
+      effects
+        .map(({ target, needs, odds }) => `${name(target)}: needs ${needs}, ${chances(odds)}`)
+        .join("; "),
+    );
+  return {
+    node: h(
+      "div.stack.scroller",
+      sheets.map(({ title, boxes }) => h("fieldset", h("legend", title), boxes.map(tick))),
+    ),
+    read: () => ({
+      type,
+      attacks: sheets.flatMap(({ boxes }) => boxes.filter(({ read }) => read()).map(({ attack }) => attack)),
+    }),
+  };
+}

@@ -1,0 +1,38 @@
+/** The names and colours of a game's sides. */
+
+import { h } from "../page/dom.js";
+
+/** The colours of `map.svg`, dealt as it deals them: by name where a side has one's name, and then in order. */
+const COLOURS = new Map([
+  ["blue", "#5eb0ff"],
+  ["red", "#ff7a70"],
+  ["green", "#63d68f"],
+  ["gold", "#f2c14e"],
+  ["violet", "#c49bff"],
+  ["teal", "#4fd8d8"],
+  ["orange", "#ffa45c"],
+  ["pink", "#ff9ad0"],
+]);
+
+/** @typedef {Awaited<ReturnType<typeof castOf>>} Cast */
+
+/**
+ * @param {import("../service/visit.js").Visit} visit
+ * @param {Api["GameSummary"]} summary
+ */
+export async function castOf(visit, summary) {
+  const { setup } = (await visit.ask("/log?limit=1")).items[0].body.event;
+  /** @type {{ id: string, name?: string }[]} */
+  const named = setup.sides ?? setup.factions ?? [];
+  const sides = [...new Set(summary.seats.flatMap(({ side }) => side ?? []))];
+  const unnamed = sides.filter((side) => !COLOURS.has(side));
+  const free = [...COLOURS].filter(([name]) => !sides.includes(name));
+
+  /** @param {string} side */
+  const colour = (side) => COLOURS.get(side) ?? free[unnamed.indexOf(side)]?.[1] ?? "#e8ecf6";
+  /** @param {string} side */
+  const name = (side) => named.find(({ id }) => id === side)?.name ?? side;
+  /** @param {string} side */
+  const chip = (side) => h("span.side", { "--side": colour(side) }, name(side));
+  return { sides, colour, name, chip };
+}

@@ -1,0 +1,74 @@
+/** Calls the API. */
+
+const RETRY_DELAYS_MS = [500, 2000];
+
+/** A reply that says why a request failed. */
+export class Problem extends Error {
+  /** @param {Pick<Api["Problem"], "status" | "detail" | "rule" | "problems">} problem */
+  constructor({ status, detail, rule, problems = [] }) {
+    super([detail, ...problems.map((flaw) => flaw.detail)].join(". "));
+    this.status = status;
+    this.rule = rule;
+  }
+}
+
+/** Text that nobody can guess. `crypto.randomUUID` would need HTTPS. */
+export function unguessable() {
+  return Array.from(crypto.getRandomValues(new Uint32Array(5)), (word) =>
+    word.toString(36).padStart(7, "0"),
+  ).join("");
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/** @typedef {{ token?: string, body?: object, signal?: AbortSignal }} Options */
+
+/**
+ * Sends a request, as a POST if it has a body. If no reply comes it is sent again, with the same
+ * `Idempotency-Key`.
+ * @param {string} path
+ * @param {Options} [options]
+ */
+export async function send(path, { token, body, signal } = {}) {
+  const headers = {
+    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(body && { "Content-Type": "application/json", "Idempotency-Key": unguessable() }),
+  };
+  const once = () =>
+    fetch(path, { method: body ? "POST" : "GET", headers, body: JSON.stringify(body), signal });
+  let reply = once();
+  for (const delay of RETRY_DELAYS_MS) reply = reply.catch(() => pause(delay).then(once));
+  const response = await reply.catch(() => Promise.reject(new Error("The service cannot be reached.")));
+  if (response.ok) return response;
+  const { status } = response;
+  throw new Problem(
+    await response.json().catch(() => ({ status, detail: `The service answered ${status}.` })),
+  );
+}
+
+/**
+ * The same, for a reply in JSON. The caller says which of the contract's types it is.
+ * @param {string} path
+ * @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function request(path, options) {
+  return (await send(path, options)).json();
+}
+
+/** @type {Map<string, Promise<any>>} */
+const remembered = new Map();
+
+/**
+ * A document that does not change while the service runs.
+ * @param {string} path
+ */
+export function reference(path) {
+  const reply = remembered.get(path) ?? request(path);
+  remembered.set(path, reply);
+  reply.catch(() => remembered.delete(path));
+  return reply;
+}

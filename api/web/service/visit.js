@@ -1,0 +1,168 @@
+/** One visit to a game or a campaign: who is looking, at which moment, and what they see. */
+
+import { explain, notify } from "../page/notice.js";
+import { keysOf } from "./keyring.js";
+import { pause, Problem, send } from "./request.js";
+import { address, queryString } from "./seating.js";
+
+const RECONNECT_MS = 2000;
+
+/**
+ * @typedef {object} Sight
+ * @property {Api["GameSummary"]} summary
+ * @property {Api["Prompt"]} prompt
+ * @property {Api["GameState"]} shown the state at the moment that is looked at
+ */
+
+export class Visit {
+  /** @type {((sight: Sight) => unknown)[]} */
+  #watchers = [];
+  /** @type {Promise<void>} */
+  #latest = Promise.resolve();
+  #isQueued = false;
+  #seq = 0;
+  #left;
+
+  /**
+   * @param {Shelf} shelf
+   * @param {string} id
+   * @param {URLSearchParams} query
+   * @param {AbortSignal} left
+   */
+  constructor(shelf, id, query, left) {
+    this.shelf = shelf;
+    this.id = id;
+    this.#left = left;
+    /** The campaign whose tokens open this battle. */
+    this.campaign = query.get("campaign");
+    /** The entry that is looked at; null to follow the game. */
+    this.at = Number(query.get("at")) || null;
+    /** The side whose knowledge is shown, if not the visitor's. */
+    this.side = query.get("side");
+    const held = Object.keys(this.keys.tokens);
+    /** @type {string | undefined} */
+    this.seat = held.find((seat) => seat === query.get("seat")) ?? held[0];
+  }
+
+  get keys() {
+    return this.campaign ? keysOf("campaigns", this.campaign) : keysOf(this.shelf, this.id);
+  }
+
+  /** The query that asks for the moment that is looked at. */
+  get moment() {
+    return { at: this.at, side: this.side };
+  }
+
+  /** @param {Record<string, string | number | null | undefined>} [changes] */
+  address(changes) {
+    return address(this.shelf, this.id, { ...this.moment, campaign: this.campaign, ...changes });
+  }
+
+  /**
+   * @param {string} route
+   * @param {import("./request.js").Options} [options]
+   */
+  send(route, options) {
+    const { tokens, host } = this.keys;
+    const token = this.seat ? tokens[this.seat] : host;
+    return send(`v1/${this.shelf}/${encodeURIComponent(this.id)}${route}`, { token, ...options });
+  }
+
+  /**
+   * @param {string} route
+   * @param {import("./request.js").Options} [options]
+   * @returns {Promise<any>}
+   */
+  async ask(route, options) {
+    return (await this.send(route, options)).json();
+  }
+
+  /** @param {Api["SendCommand"]} body */
+  async command(body) {
+    try {
+      await this.send("/commands", { body });
+      this.at = null;
+    } finally {
+      await this.refresh();
+    }
+  }
+
+  /** @param {Partial<Pick<Visit, "at" | "side" | "seat">>} changes */
+  look(changes) {
+    Object.assign(this, changes);
+    return this.refresh();
+  }
+
+  /** @param {(sight: Sight) => unknown} watcher called with each new sight */
+  watch(watcher) {
+    this.#watchers.push(watcher);
+  }
+
+  /** Shows the game, and then keeps it up to date until the page is left. */
+  async begin() {
+    await this.#read();
+    this.#follow();
+  }
+
+  /** Reads the game again. Readings never overlap, and calls made during one share the next. */
+  refresh() {
+    if (!this.#isQueued) {
+      this.#isQueued = true;
+      this.#latest = this.#latest.then(() => {
+        this.#isQueued = false;
+        return this.#read().catch((error) => notify(explain(error)));
+      });
+    }
+    return this.#latest;
+  }
+
+  /** The game's summary. A token that has been replaced is given up, and the visitor only watches. */
+  async summary() {
+    /** @type {Api["GameSummary"]} */
+    const summary = await this.ask("").catch((error) => {
+      if (!(error instanceof Problem && error.status === 401 && this.seat)) throw error;
+      notify(`This browser's token for seat ${this.seat} no longer works. Ask the host for a new invite.`);
+      this.seat = undefined;
+      return this.ask("");
+    });
+    return summary;
+  }
+
+  async #read() {
+    const summary = await this.summary();
+    const [prompt, shown] = await Promise.all([
+      this.ask("/prompt"),
+      this.ask(`/state${queryString(this.moment)}`),
+    ]);
+    if (this.#left.aborted) return;
+    this.#seq = summary.seq;
+    const seat = Object.keys(this.keys.tokens).length > 1 ? this.seat : null;
+    history.replaceState(null, "", this.address({ seat }));
+    await Promise.all(this.#watchers.map((watcher) => watcher({ summary, prompt, shown })));
+  }
+
+  /**
+   * Listens to the stream, but not from a hidden tab: a browser opens only six connections to a host. The entries
+   * are only a cue to read again, so they are not parsed.
+   */
+  async #follow() {
+    while (!this.#left.aborted) {
+      const hidden = new AbortController();
+      const signal = AbortSignal.any([this.#left, hidden.signal]);
+      document.addEventListener("visibilitychange", () => hidden.abort(), { signal });
+      try {
+        if (!document.hidden) {
+          const { body, status } = await this.send(`/stream?after=${this.#seq}`, { signal });
+          if (status === 204 || !body) return;
+          const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+          for (let chunk; !(chunk = await reader.read()).done;) if (/\w/.test(chunk.value)) this.refresh();
+        }
+      } catch (error) {
+        if (error instanceof Problem && error.status === 401) await this.refresh();
+      } finally {
+        hidden.abort();
+      }
+      await pause(RECONNECT_MS);
+    }
+  }
+}

@@ -1,0 +1,148 @@
+/** The viewer as players use it. */
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { start } from "./harness.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const umpire = await start();
+after(umpire.stop);
+
+const PHONE = { width: 375, height: 700 };
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
+/** @type {(page: Page, name: string) => Promise<void>} */
+const openTab = (page, name) => page.getByRole("tab", { name }).click();
+/** @type {(page: Page, text: string | RegExp) => Promise<void>} */
+const shows = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
+/** @type {(page: Page, text: string | RegExp) => Promise<void>} */
+const logs = (page, text) => page.getByRole("list", { name: "Log" }).getByText(text).first().waitFor();
+/** @type {(page: Page) => Promise<unknown>} */
+const drawsTheMap = (page) =>
+  page.locator(".map img").evaluate((/** @type {HTMLImageElement} */ map) => map.decode());
+
+/**
+ * Creates a game, and gives the invite link of its first seat.
+ * @param {object} request
+ */
+async function invitation(request) {
+  const { id, seats } = await umpire.post("/v1/games", request);
+  return `/#/join/games/${id}/${seats[0].seat}/${seats[0].invite}`;
+}
+
+test("one click starts a game against the bot, whose energy form is checked as it is filled in", async (t) => {
+  const page = await umpire.open(t, "/");
+  /** @type {import("playwright-core").Request[]} */
+  const posts = [];
+  page.on("request", (request) => request.method() === "POST" && posts.push(request));
+  await press(page, "Play against the bot");
+  await openTab(page, "Your own");
+  await drawsTheMap(page);
+
+  await page.getByLabel("Speed Up to").fill("30");
+  await page.getByLabel("ECM").fill("6");
+  await page.locator(".verdict .refusal").waitFor();
+  await page.getByLabel("Speed Up to").fill("9");
+  // Life support 1, fire control 1, shields 2, four photons 8, ECM 6, and 9 hexes at 1 each.
+  await shows(page, "costs 27 energy");
+  await press(page, "Send");
+  await logs(page, /Kestrel: speed 9/);
+
+  assert.ok(posts.every((post) => post.headers()["idempotency-key"].length >= 20));
+  assert.ok(posts.find((post) => post.url().endsWith("/claim"))?.postDataJSON().entropy.length >= 20);
+});
+
+test("markup in names stays text, and a ship fires from the form", async (t) => {
+  const name = `<img src=x onerror="alert(1)">`;
+  const ship = { design: "meridian-cruiser", speed: 0, readiness: 3 };
+  const ships = [
+    { ...ship, id: "a", name, side: "blue", hex: { q: 0, r: 2 }, facing: "A" },
+    { ...ship, id: "b", name: "</text><b>B", side: "red", hex: { q: 0, r: -2 }, facing: "D" },
+  ];
+  const setup = { ruleset: "fleet", sides: [{ id: "blue" }, { id: "red" }], ships };
+  const page = await umpire.open(t, await invitation({ name, setup, bots: ["red"] }));
+  await page.getByLabel("Your name").fill(name);
+  await press(page, "Take the seat");
+
+  const fire = page.getByRole("heading", { name: "Fire", exact: true });
+  for (await shows(page, "Legal"); !(await fire.isVisible()); await shows(page, "Legal")) {
+    const choices = await page.locator(".choices").elementHandle();
+    await press(page, "Send");
+    await choices?.waitForElementState("hidden");
+  }
+  await openTab(page, "Your own");
+  await press(page, "Fire all");
+  await shows(page, /mean damage [1-9]/);
+  await press(page, "Send");
+  await logs(page, `${name} fires`);
+  await drawsTheMap(page);
+  assert.equal(await page.locator("h1").textContent(), name);
+  assert.equal(await page.locator("main img, main b").count(), 1, "only the map");
+});
+
+test("a guest joins by link on a phone, and the host sees the game to its end and looks back", async (t) => {
+  const host = await umpire.open(t, "/#/new");
+  await host.getByLabel("Scenario").selectOption("crossroads");
+  await host.getByLabel("Private").check();
+  await press(host, "Start");
+  const link = await host.getByLabel("Invite link").inputValue();
+  assert.equal(link.split("#")[0], `${umpire.base}/`);
+
+  const guest = await umpire.open(t, link, PHONE);
+  await press(guest, "Take the seat");
+  await logs(host, "Turn 1 begins");
+  await drawsTheMap(guest);
+  assert.equal(await guest.locator("html").evaluate((root) => root.scrollWidth), PHONE.width);
+
+  await guest.getByText("Any command").click();
+  await guest.getByLabel("Command").first().selectOption("Concede");
+  await press(guest, "Send");
+  await shows(host, "Won by");
+  await openTab(host, "Audit");
+  await shows(host, "The rules were kept");
+  assert.deepEqual(await host.locator(".finding .badge").allTextContents(), ["ok", "ok", "ok"]);
+
+  await host.getByRole("slider").press("Home");
+  await host.waitForURL(/at=1$/);
+  await host.reload();
+  await shows(host, "Entry 1 of");
+  await host.getByRole("link", { name: "game.seats" }).click();
+  await host.getByRole("dialog").getByText("game.seats").waitFor();
+});
+
+test("Battle Rider is played by keyboard alone", async (t) => {
+  const page = await umpire.open(t, await invitation({ scenario: "meeting", bots: ["league"] }));
+  await shows(page, "Take the seat");
+  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("heading", { name: "Deployment" }).waitFor();
+  for (let stops = 0; (await page.locator(".choices :focus").count()) === 0; stops++) {
+    assert.ok(stops < 100, "Tab never reaches the choices");
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Orders" }).waitFor();
+  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.getByRole("heading", { name: "Fire" }).waitFor();
+  await drawsTheMap(page);
+});
+
+test("a campaign shows its standings, and takes a command from a generated form", async (t) => {
+  const page = await umpire.open(t, "/#/new/campaign");
+  await press(page, "Start");
+  await page.getByRole("cell", { name: "The Meridian League" }).waitFor();
+  await page.getByLabel("You are").selectOption("league");
+  await page.waitForURL(/seat=league/);
+  await openTab(page, "Any command");
+  await page.getByLabel("Command").last().selectOption("Rename unit");
+  await page.getByLabel(/^Unit/).fill("resolute");
+  await page.getByLabel(/^Name/).fill("Dauntless");
+  await press(page, "Send");
+  await press(page, "Dauntless");
+  await page
+    .getByRole("dialog", { name: "Service record of Dauntless" })
+    .getByText(/Dauntless/)
+    .last()
+    .waitFor();
+});

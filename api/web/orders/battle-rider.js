@@ -1,4 +1,4 @@
-/** The form for `battle-rider`'s fire. */
+/** Forms for `battle-rider`. */
 
 import { h } from "../page/dom.js";
 import { counter, labelled, select } from "../page/widgets.js";
@@ -56,4 +56,17 @@ export function batteriesEditor({ type, ships, salvos }, start, name) {
       }),
     }),
   };
+}
+
+/**
+ * The same orders with every task force named, so that a generated form has a part for each.
+ * @param {Api["OptionsOrderTaskForces"]} options
+ * @param {Api["Command"]} start
+ * @returns {Api["Command"]}
+ */
+export function withEveryForce({ type, forces }, start) {
+  const orders = start.type === type ? start : { type };
+  const given = orders.forces ?? [];
+  const idle = forces.filter(({ force }) => given.every((order) => order.force !== force));
+  return { ...orders, forces: [...given, ...idle.map(({ force }) => ({ force }))] };
 }

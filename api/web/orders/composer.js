@@ -65,10 +65,15 @@ function outlook({ costs, attacks }) {
   const means = attacks.flatMap(({ odds }) =>
     odds.outcomes.map(({ damage, ways }) => (damage * ways) / odds.total_ways),
   );
+  // A roll against a level of difficulty may be for a lock, whose "damage" is not worth adding up.
+  const isCounted = attacks.some(({ odds }) => odds.difficulty);
   const gist = [
     "Legal",
     totals.length > 0 && `costs ${totals.join(", ")}`,
-    attacks.length > 0 && `mean damage ${means.reduce((sum, mean) => sum + mean, 0).toFixed(1)}`,
+    attacks.length > 0 && isCounted && `rolls to make: ${attacks.length}`,
+    attacks.length > 0 &&
+      !isCounted &&
+      `mean damage ${means.reduce((sum, mean) => sum + mean, 0).toFixed(1)}`,
   ]
     .filter(Boolean)
     .join(" · ");

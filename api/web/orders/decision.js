@@ -3,10 +3,10 @@
 import { h } from "../page/dom.js";
 import { labelled } from "../page/widgets.js";
 import { unitNames } from "../records/names.js";
-import { batteriesEditor } from "./battle-rider.js";
+import { batteriesEditor, withEveryForce } from "./battle-rider.js";
 import { energyEditor } from "./fleet-energy.js";
 import { activityEditor, fireEditor, steeringEditor } from "./fleet.js";
-import { attacksEditor, powerEditor } from "./ground.js";
+import { attacksEditor, moveEditor, powerEditor } from "./ground.js";
 import { generatedEditor } from "./any-command.js";
 
 /**
@@ -32,6 +32,10 @@ export function decisionEditor(decision, start, state) {
       return fireEditor(options, start.type === options.type ? (start.shots ?? []) : [], name);
     case "power_vehicles":
       return powerEditor(options, start.type === options.type ? (start.vehicles ?? []) : [], name);
+    case "move_unit":
+      return moveEditor(options, name);
+    case "order_task_forces":
+      return generatedEditor(options.type, withEveryForce(options, start), decision, state);
     case "attack_units":
     case "return_fire":
       return attacksEditor(options, start.type === options.type ? (start.attacks ?? []) : [], name);

@@ -47,14 +47,14 @@ function sheet(form, start, title) {
   const lines = form.lines
     .filter(({ most }) => numeric(most) > 0)
     .map((line) => ({ id: line.id, ...lineEditor(line, start.lines?.[line.id] ?? line.default) }));
-  const power = Object.values(form.power).reduce((/** @type {number} */ sum, part) => sum + numeric(part), 0);
+  const { any: power, warp, impulse } = form.power;
   return {
     node: h(
       "div.stack",
       h(
         "p",
         h("strong", `${title} has ${power} power`),
-        h("small", ` ${described({ ...form.power, batteries: form.batteries })}`),
+        h("small", ` ${described({ warp, impulse })}; ${form.batteries} more in batteries`),
       ),
       h("fieldset", h("legend", `Movement, at ${form.move_cost} a hex`), plot.node),
       weapons.length > 0 &&

@@ -1,7 +1,7 @@
-/** Forms for `ground`'s energy and attacks. */
+/** Forms for `ground`'s energy, moves and attacks. */
 
 import { h } from "../page/dom.js";
-import { checkbox, counter, labelled } from "../page/widgets.js";
+import { checkbox, counter, labelled, select } from "../page/widgets.js";
 import { chances, described, spoken, titled } from "../page/words.js";
 
 /** @typedef {import("../records/names.js").Namer} Namer */
@@ -81,5 +81,33 @@ export function attacksEditor({ type, units }, start, name) {
       type,
       attacks: sheets.flatMap(({ boxes }) => boxes.filter(({ read }) => read()).map(({ attack }) => attack)),
     }),
+  };
+}
+
+/**
+ * @param {Api["OptionsMoveUnit"]} options
+ * @param {Namer} name
+ * @returns {Editor<Api["Command"]>}
+ */
+export function moveEditor({ type, unit, allowance, reach, board, disembark }, name) {
+  /** @type {(leg?: Api["GroundLeg"]) => Api["Hex"][]} */
+  const pathTo = (leg) =>
+    leg
+      ? [
+          ...pathTo(reach.find(({ hex, cost }) => cost < leg.cost && described(hex) === described(leg.from))),
+          leg.hex,
+        ]
+      : [];
+  const stops = reach.filter(({ can_stop }) => can_stop);
+  /** @type {[string, Omit<Api["CommandMoveUnit"], "type">][]} */
+  const moves = [["Stay", {}]];
+  for (const leg of stops)
+    moves.push([`Go to ${described(leg.hex)}, for ${leg.cost}`, { path: pathTo(leg) }]);
+  for (const carrier of board) moves.push([`Board ${name(carrier)}`, { board: carrier }]);
+  if (disembark) moves.push(["Get out", { disembark }]);
+  const { node, read } = select(moves);
+  return {
+    node: labelled(name(unit), node, `It has ${allowance} movement points.`),
+    read: () => ({ type, unit, ...read() }),
   };
 }

@@ -58,10 +58,11 @@ export function rounded(number) {
 }
 
 /**
- * The chance of any damage, and the mean.
+ * The chance of success, or of any damage with the mean.
  * @param {Api["Odds"]} odds
  */
-export function chances({ outcomes, total_ways }) {
+export function chances({ outcomes, total_ways, difficulty }) {
+  if (difficulty) return `${difficulty.percent}%`;
   const hits = outcomes.reduce((sum, { damage, ways }) => sum + (damage > 0 ? ways : 0), 0);
   const damage = outcomes.reduce((sum, { damage, ways }) => sum + damage * ways, 0);
   return `${Math.round((100 * hits) / total_ways)}%, mean ${(damage / total_ways).toFixed(1)}`;

@@ -9,7 +9,6 @@ import { castOf } from "../panels/cast.js";
 import { headingPanel } from "../panels/heading.js";
 import { invitesPanel } from "../panels/invites.js";
 import { logPanel } from "../panels/log.js";
-import { timelinePanel } from "../panels/timeline.js";
 import { recordsPanel } from "../records/panel.js";
 import { Visit } from "../service/visit.js";
 
@@ -32,17 +31,13 @@ export async function gamePage(id, query, left) {
   const hasBoard = summary.ruleset !== "table";
   const [log, audit] = [logPanel(visit), auditPanel(visit)];
   const record = tabs("The record", { Log: log, Audit: audit.node }, { onShow: audit.checkIfShown });
-  const orders = [invitesPanel(visit), ordersPanel(visit, summary.ruleset)];
+  const orders = [ordersPanel(visit, summary.ruleset), invitesPanel(visit)];
   const page = [
     headingPanel(visit, cast),
     hasBoard
       ? h(
           "div.desk",
-          h(
-            "div.column",
-            h("section.card.board", boardPanel(visit, left), timelinePanel(visit, cast)),
-            recordsPanel(visit, cast),
-          ),
+          h("div.column", boardPanel(visit, cast, left), recordsPanel(visit, cast)),
           h("div.column", orders, h("section.card.record", record)),
         )
       : h("div.desk.even", h("div.column", orders), h("div.column", h("section.card.record", record))),

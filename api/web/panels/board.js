@@ -1,13 +1,15 @@
-/** The map. It is shown as an image, so nothing in it can run. */
+/** The map, over its timeline. It is shown as an image, so nothing in it can run. */
 
 import { h } from "../page/dom.js";
 import { queryString } from "../service/seating.js";
+import { timelinePanel } from "./timeline.js";
 
 /**
  * @param {import("../service/visit.js").Visit} visit
+ * @param {import("./cast.js").Cast} cast
  * @param {AbortSignal} left
  */
-export function boardPanel(visit, left) {
+export function boardPanel(visit, cast, left) {
   const image = h("img", { alt: "The board. The records of the units say the same in words." });
   const pane = h("div.map", { tabindex: 0, role: "group", "aria-label": "Map" }, image);
   const save = h("a.button", "Save");
@@ -25,5 +27,5 @@ export function boardPanel(visit, left) {
     URL.revokeObjectURL(old);
   });
   left.addEventListener("abort", () => URL.revokeObjectURL(image.src));
-  return h("div.pane", pane, h("div.row", zoom, save));
+  return h("section.card.board", pane, timelinePanel(visit, cast, [zoom, save]));
 }

@@ -7,8 +7,9 @@ import { button, select } from "../page/widgets.js";
 /**
  * @param {import("../service/visit.js").Visit} visit
  * @param {import("./cast.js").Cast} cast
+ * @param {Content} [tools] further buttons
  */
-export function timelinePanel(visit, cast) {
+export function timelinePanel(visit, cast, tools) {
   const period = visit.shelf === "games" ? "turn" : "round";
   const slider = h("input", { type: "range", min: 1, "aria-label": "Timeline" });
   const [place, sides] = [h("output.quiet"), h("span")];
@@ -72,6 +73,7 @@ export function timelinePanel(visit, cast) {
       h(
         "div.row",
         sides,
+        tools,
         button("Copy link", () => copy(new URL(visit.address({ at: here() }), location.href).href)),
         live,
       ),

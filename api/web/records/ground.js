@@ -13,8 +13,9 @@ const IN_THE_FIGHT = ["on_map", "aboard"];
  */
 export function groundRecords(state, cast) {
   const name = unitNames(state);
-  return state.units.map((unit) => {
-    const isFighting = IN_THE_FIGHT.includes(unit.status);
+  const fights = (/** @type {{ status: string }} */ { status }) => IN_THE_FIGHT.includes(status);
+  return [...state.units.filter(fights), ...state.units.filter((unit) => !fights(unit))].map((unit) => {
+    const isFighting = fights(unit);
     const subtitle = [
       spoken(unit.design),
       " ",

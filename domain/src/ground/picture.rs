@@ -20,7 +20,7 @@ const COLOURS: [(&str, Colour); 13] = [
     ("mud", "#45352a"),
     ("shallows", "#2f6378"),
     ("deep-water", "#1b3f70"),
-    ("cliff", "#15161a"),
+    ("cliff", "#4a3548"),
     ("", "#5d4a70"),
 ];
 

@@ -11,10 +11,8 @@ pub(super) const HEIGHT: i64 = 600;
 pub(super) const COLUMN: i64 = 60;
 pub(super) const ROW: i64 = 70;
 /// The fewest columns that are shown.
-const NARROWEST: i64 = 18;
-/// A hexagonal map of up to this radius is shown whole.
-const WHOLE: u32 = 14;
-/// A planet or a star is brought into the frame if a token is this near.
+const NARROWEST: i64 = 16;
+/// A planet or an objective is brought into the frame if a token is this near.
 const NEARBY: u32 = 20;
 
 /// A place on the plane of the map, or on the page.
@@ -55,22 +53,22 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    /// The smallest that holds all that matters, with a margin.
+    /// The smallest that holds all that matters with a margin, or the whole map if that is smaller.
     pub(super) fn around(picture: &Picture, edge: Edge, tracks: &Tracks) -> Self {
-        let (hexes, is_whole) = match edge {
-            Edge::Hexagon { radius } if radius <= WHOLE => {
-                (Direction::ALL.map(|way| Hex::default().moved(way, radius as usize)).into(), true)
-            }
-            _ => (action(picture, tracks), false),
-        };
+        let action = Self::holding(&action(picture, tracks), |snug| (snug * 5 / 4).max(NARROWEST * COLUMN));
+        let Edge::Hexagon { radius } = edge else { return action };
+        let corners = Direction::ALL.map(|way| Hex::default().moved(way, radius as usize));
+        std::cmp::min_by_key(Self::holding(&corners, |snug| snug), action, |frame| frame.width)
+    }
+
+    fn holding(hexes: &[Hex], widened: fn(i64) -> i64) -> Self {
         let span = |along: fn(Point) -> i64| {
             let places = || hexes.iter().map(|&hex| along(Point::of(hex)));
             let (least, most) = (places().min().unwrap_or(0), places().max().unwrap_or(0));
             ((least + most) / 2, most - least)
         };
         let ((x, across), (y, down)) = (span(|point| point.x), span(|point| point.y));
-        let snug = (across + 2 * COLUMN).max((down + 2 * ROW) * WIDTH / HEIGHT);
-        let width = if is_whole { snug } else { snug * 5 / 4 }.max(NARROWEST * COLUMN);
+        let width = widened((across + 2 * COLUMN).max((down + 2 * ROW) * WIDTH / HEIGHT));
         Self { corner: Point { x: x - width / 2, y: y - width * HEIGHT / WIDTH / 2 }, width }
     }
 
@@ -105,17 +103,18 @@ impl Frame {
     }
 }
 
-/// Where the tokens are, have been and are going, and the bodies near them.
+/// Where the tokens are, have been and are going, and the bodies and marks near them.
 fn action(picture: &Picture, tracks: &Tracks) -> Vec<Hex> {
     let mut hexes: Vec<Hex> =
         picture.tokens.iter().flat_map(|token| [token.hex, token.bound_for]).flatten().collect();
     let is_near = |body: &Hex| hexes.iter().any(|hex| hex.distance(*body) <= NEARBY);
-    let bodies = picture.areas.iter().filter_map(|area| match area.shape {
-        Shape::Body(hex) => Some(hex).filter(is_near),
-        _ => None,
+    let bodies = picture.areas.iter().flat_map(|area| match &area.shape {
+        Shape::Body(hex) => std::slice::from_ref(hex),
+        Shape::Marks(hexes) => hexes,
+        _ => &[],
     });
     let last_left = tracks.values().filter_map(|track| track.iter().rev().nth(1).copied());
-    let others: Vec<Hex> = bodies.chain(last_left).collect();
+    let others: Vec<Hex> = bodies.copied().filter(is_near).chain(last_left).collect();
     hexes.extend(others);
     hexes
 }

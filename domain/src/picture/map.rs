@@ -58,17 +58,19 @@ pub(super) fn draw(sheet: &Sheet<'_>, field: Field) -> (Markup, i64) {
     (map, HEIGHT)
 }
 
-/// Each token on the map and its place on the page, the greater first. Those that share a hex are fanned out.
+/// Each token on the map and its place on the page, the greater first. Those that share a hex stand in pairs.
 fn spread<'a>(tokens: &'a [Token], frame: &Frame) -> Vec<(&'a Token, Point)> {
-    const FAN: [(i64, i64); 7] = [(0, 0), (14, 10), (-14, 10), (14, -10), (-14, -10), (0, 18), (0, -18)];
     let mut placed: Vec<_> =
         tokens.iter().filter_map(|token| Some((token, frame.place(token.hex?)))).collect();
     placed.sort_by_key(|(token, _)| token.symbol);
     placed.truncate(MOST_TOKENS);
-    let mut crowds = BTreeMap::new();
-    for (_, at) in &mut placed {
-        let (x, y) = FAN[*crowds.entry(*at).and_modify(|before| *before += 1).or_insert(0) % FAN.len()];
-        *at = at.shifted(x, y);
+    let mut crowds: BTreeMap<Point, Vec<_>> = BTreeMap::new();
+    placed.iter_mut().for_each(|(token, at)| crowds.entry(*at).or_default().push((symbol::reach(token), at)));
+    for crowd in crowds.into_values().filter(|crowd| crowd.len() > 1) {
+        let rows = (crowd.len() as i64 + 1).min(6) / 2;
+        for ((reach, at), nth) in crowd.into_iter().zip(0..) {
+            *at = at.shifted((nth % 2 * 2 - 1) * reach, (nth / 2 % rows * 2 + 1 - rows) * reach);
+        }
     }
     placed
 }

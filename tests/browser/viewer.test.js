@@ -41,10 +41,10 @@ test("one click starts a game against the bot, whose energy form is checked as i
   await openTab(page, "Your own");
   await drawsTheMap(page);
 
-  await page.getByLabel("Speed Up to").fill("30");
+  await page.getByLabel("Speed", { exact: true }).fill("30");
   await page.getByLabel("ECM").fill("6");
   await page.locator(".verdict .refusal").waitFor();
-  await page.getByLabel("Speed Up to").fill("9");
+  await page.getByLabel("Speed", { exact: true }).fill("9");
   // Life support 1, fire control 1, shields 2, four photons 8, ECM 6, and 9 hexes at 1 each.
   await shows(page, "costs 27 energy");
   await press(page, "Send");
@@ -97,7 +97,7 @@ test("a guest joins by link on a phone, and the host sees the game to its end an
   assert.equal(await guest.locator("html").evaluate((root) => root.scrollWidth), PHONE.width);
 
   await guest.getByText("Any command").click();
-  await guest.getByLabel("Command").first().selectOption("Concede");
+  await guest.getByRole("combobox", { name: "Command" }).selectOption("Concede");
   await press(guest, "Send");
   await shows(host, "Won by");
   await openTab(host, "Audit");
@@ -135,7 +135,7 @@ test("a campaign shows its standings, and takes a command from a generated form"
   await page.getByLabel("You are").selectOption("league");
   await page.waitForURL(/seat=league/);
   await openTab(page, "Any command");
-  await page.getByLabel("Command").last().selectOption("Rename unit");
+  await page.getByRole("combobox", { name: "Command" }).selectOption("Rename unit");
   await page.getByLabel(/^Unit/).fill("resolute");
   await page.getByLabel(/^Name/).fill("Dauntless");
   await press(page, "Send");

@@ -44,7 +44,7 @@ export function rostersPanel(visit, cast) {
     const row = (unit) => [
       button(unit.name, () => showService(unit, state.battles), "link"),
       spoken(unit.design),
-      described({ aboard: unit.aboard && name(unit.aboard), ...unit.condition, ruleset: null }) || "sound",
+      condition(unit, name) || "sound",
     ];
     const rosters = state.factions.map(({ id, name, treasury, income, facility, seats }) => {
       const rows = state.units.filter(({ faction }) => faction === id).map(row);
@@ -59,4 +59,17 @@ export function rostersPanel(visit, cast) {
     fill(node, rosters);
   });
   return node;
+}
+
+/**
+ * A unit's condition, without the counts that are 0.
+ * @param {Api["CampaignRosterUnit"]} unit
+ * @param {import("../records/names.js").Namer} name
+ */
+function condition({ aboard, condition }, name) {
+  const isBlank = (/** @type {unknown} */ part) => [part].flat().every((it) => it === 0);
+  const told = JSON.stringify(condition, (key, part) =>
+    key === "ruleset" || isBlank(part) ? undefined : part,
+  );
+  return described({ aboard: aboard && name(aboard), ...JSON.parse(told) });
 }

@@ -1,13 +1,13 @@
 /** Forms for every command that a game takes, made from the contract. */
 
 import { fill, h } from "../page/dom.js";
-import { explain } from "../page/notice.js";
+import { attempt, explain } from "../page/notice.js";
 import { labelled, select } from "../page/widgets.js";
 import { titled } from "../page/words.js";
 import { namedUnits } from "../records/names.js";
 import { reference } from "../service/request.js";
 import { composer } from "./composer.js";
-import { schemaEditor } from "./schema-form.js";
+import { referent, schemaEditor } from "./schema-form.js";
 
 /** @returns {Promise<Record<string, Schema>>} */
 async function contractSchemas() {
@@ -16,8 +16,10 @@ async function contractSchemas() {
 
 /** @param {Record<string, Schema>} schemas */
 function commandsIn(schemas) {
-  const references = Object.entries(schemas.Command.discriminator?.mapping ?? {});
-  return references.map(([type, to]) => ({ type, schema: schemas[to.slice(to.lastIndexOf("/") + 1)] }));
+  return (schemas.Command.oneOf ?? []).map(({ $ref = "" }) => {
+    const schema = schemas[referent($ref)];
+    return { type: String(schema.properties?.type.const), schema };
+  });
 }
 
 /**
@@ -97,5 +99,5 @@ export function anyCommand(visit, ruleset) {
     show();
   }
 
-  return { node, open };
+  return { node, open: () => attempt(node, open) };
 }

@@ -8,7 +8,7 @@ import { chances, grouped, numeric, rounded } from "../page/words.js";
 import { Problem } from "../service/request.js";
 
 const SETTLE_MS = 150;
-const FINAL = ["concede", "end_campaign", "disband_unit"];
+const FINAL = ["concede", "close_table", "end_campaign", "disband_unit"];
 
 /**
  * @param {import("../service/visit.js").Visit} visit
@@ -23,10 +23,13 @@ export function composer(visit, editor, decision) {
   async function send() {
     const command = editor.read();
     if (FINAL.includes(command.type) && !confirm("This cannot be undone. Go on?")) return;
-    await visit.command({ command, decision }).catch((error) => {
-      fill(verdict, objection(error));
-      if (!node.isConnected) throw error;
-    });
+    await visit.command({ command, decision }).then(
+      () => node.isConnected && preview(),
+      (error) => {
+        fill(verdict, objection(error));
+        if (!node.isConnected) throw error;
+      },
+    );
   }
 
   async function judge() {

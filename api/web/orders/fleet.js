@@ -77,11 +77,11 @@ export function fireEditor({ type, shots, actions }, start, name) {
   const label = ({ shot: { target, mode, reserve }, range, shield, odds }) =>
     [
       name(target),
-      mode && spoken(mode),
+      mode !== "standard" && mode && spoken(mode),
       reserve && "on reserve",
+      chances(odds),
       `range ${range}`,
       `shield ${shield}`,
-      chances(odds),
     ]
       .filter(Boolean)
       .join(" · ");

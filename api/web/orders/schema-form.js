@@ -16,6 +16,14 @@ import { listEditor } from "./list.js";
 let suggestionLists = 0;
 
 /**
+ * The name of the schema that a `$ref` points at.
+ * @param {string} reference
+ */
+export function referent(reference) {
+  return reference.slice(reference.lastIndexOf("/") + 1);
+}
+
+/**
  * @param {Context} context
  * @param {Schema} schema
  * @param {any} value what it holds at first
@@ -52,7 +60,7 @@ export function schemaEditor(context, schema, value, field) {
  */
 function resolved(context, { $ref, ...schema }) {
   if ($ref) {
-    const named = $ref.slice($ref.lastIndexOf("/") + 1);
+    const named = referent($ref);
     return { named, ...resolved(context, context.schemas[named]), description: undefined, ...schema };
   }
   const { oneOf, ...rest } = schema;

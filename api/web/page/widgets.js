@@ -3,6 +3,8 @@
 import { h } from "./dom.js";
 import { attempt } from "./notice.js";
 
+let ids = 0;
+
 /**
  * A button that does one thing at a time, and says so if that fails.
  * @param {string} label
@@ -35,10 +37,14 @@ export function form(action, ...content) {
  * @param {Content} [hint]
  */
 export function labelled(label, control, hint) {
+  control.id = `control-${++ids}`;
+  if (hint) control.setAttribute("aria-describedby", `hint-${ids}`);
+  const [title, help] = [
+    h("label", { for: control.id }, label),
+    hint && h("small", { id: `hint-${ids}` }, hint),
+  ];
   const isBox = control instanceof HTMLInputElement && control.type === "checkbox";
-  return isBox
-    ? h("label.tick", control, h("span", label, hint && h("small", hint)))
-    : h("label.field", h("span", label), control, hint && h("small", hint));
+  return isBox ? h("div.tick", control, h("div", title, help)) : h("div.field", title, control, help);
 }
 
 /**
@@ -80,8 +86,6 @@ export function counter(value, max, min = 0) {
   return { node, read: () => Number(node.value) };
 }
 
-let tabSets = 0;
-
 /**
  * Tabs, which the arrow keys move between.
  * @param {string} label
@@ -89,7 +93,7 @@ let tabSets = 0;
  * @param {{ first?: string, onShow?: (title: string) => unknown }} [options]
  */
 export function tabs(label, panels, { first = "", onShow } = {}) {
-  const [set, titles] = [++tabSets, Object.keys(panels)];
+  const [set, titles] = [++ids, Object.keys(panels)];
   const panel = h("div", { role: "tabpanel", id: `panel-${set}` });
   const buttons = titles.map((title, index) => {
     const attributes = { type: "button", role: "tab", id: `tab-${set}-${index}`, "aria-controls": panel.id };

@@ -83,7 +83,7 @@ impl Sheet<'_> {
         });
         let key = html! {
             @for (name, colour, x, y) in placed {
-                rect x=(x) y=(y - 11) width="12" height="12" rx="3" fill=(colour) {}
+                rect x=(x) y=(y - 11) width="12" height="12" rx="3" fill=(colour) stroke=(INK) stroke-opacity="0.3" {}
                 text x=(x + 18) y=(y) fill=(FAINT_INK) { (name) }
             }
         };

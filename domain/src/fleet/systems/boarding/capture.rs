@@ -53,12 +53,13 @@ pub(super) fn hand_over(battle: &mut Battle, id: UnitId, captor: Seat) {
     troops.into_iter().for_each(|(side, parties)| site.station(battle, side, parties));
 }
 
-pub(super) fn permits(unit: &Unit, deed: Deed<'_>) -> Verdict {
+pub(super) fn permits(battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
     let Some(ship) = unit.ship.as_ref().filter(|_| is_prize(unit)) else { return Ok(()) };
     let is_hostile = matches!(deed, Deed::Fire { .. } | Deed::Launch | Deed::Guide);
     require!(!is_hostile, "fleet.boarding.prize", "The weapons of {unit} are locked against its captors");
     let needed = ship.design.crew.div_ceil(4).min(LARGEST_SKELETON_CREW);
-    let crew = ship.crew + ship.boarding_parties / PARTIES_IN_A_CREW_UNIT;
+    let crew = ship.crew
+        + Site::Aboard { ship: unit.id }.parties(battle, unit.side).total() / PARTIES_IN_A_CREW_UNIT;
     require!(
         crew >= needed || !matches!(deed, Deed::Move | Deed::MakeSpeed(_) | Deed::ViolentManoeuvre),
         "fleet.boarding.prize",

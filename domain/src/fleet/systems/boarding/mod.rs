@@ -93,8 +93,8 @@ impl System for Boarding {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        capture::permits(unit, deed)
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        capture::permits(battle, unit, deed)
     }
 
     fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {

@@ -57,7 +57,7 @@ fn offer_beams(battle: &Battle, ship: &Unit, offers: &mut Offers) {
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Action {
-    /// Uses one transporter to put a suit that is aboard into space, or to take one from space to any place.
+    /// Uses one transporter to put a suit into space, or to take one from space to any place.
     BeamSuit {
         suit: UnitId,
         to: Place,
@@ -72,7 +72,8 @@ pub(crate) enum Action {
     },
 }
 
-/// A suit, and the beam to each end of its journey that is not the ship itself.
+/// A suit, and the beam to each end of its journey that is not the ship itself. The last is the one that
+/// another ship could block or jam.
 struct Journey<'a> {
     unit: &'a Unit,
     legs: Vec<Beam<'a>>,
@@ -99,20 +100,24 @@ impl<'a> Journey<'a> {
             }
             Err(_) => {
                 let (unit, _) = own_suit(battle, ship.side, id)?;
-                require!(
-                    trooper::site_of(unit) == Some(home) && to.site().is_none(),
-                    "fleet.power-armor.transport",
-                    "This beams a suit from {ship} into space, or out of space; between sites, use `beam_out` or `beam_in`"
-                );
-                (unit, None)
+                let Some(site) = trooper::site_of(unit).filter(|_| to.site().is_none()) else {
+                    return Err(refusal!(
+                        "fleet.power-armor.transport",
+                        "This beams a suit into space or out of it; between sites, use `beam_out` or `beam_in`"
+                    ));
+                };
+                (
+                    unit,
+                    (site != home).then(|| Beam::to_site(battle, ship, site, 1, drop_shields)).transpose()?,
+                )
             }
         };
         to.admits(battle, unit)?;
         let delivery = beam(to.locate(battle)?, to.ship(battle));
-        Ok(Self {
-            unit,
-            legs: pickup.into_iter().chain((to.site() != Some(home)).then_some(delivery)).collect(),
-        })
+        let mut legs: Vec<_> =
+            pickup.into_iter().chain((to.site() != Some(home)).then_some(delivery)).collect();
+        legs.sort_by_key(|leg| leg.other.is_some());
+        Ok(Self { unit, legs })
     }
 }
 

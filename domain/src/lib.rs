@@ -16,6 +16,7 @@ mod ground;
 mod hex;
 mod picture;
 mod rulesets;
+mod table;
 
 pub use campaign::{Admission, BattleGame, Chronicle, Errand, Fought, Rank, ServiceEntry, audit_results};
 pub use game::{

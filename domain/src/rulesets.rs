@@ -38,6 +38,7 @@ rulesets! {
     Ground => ground::Battle,
     Fleet => fleet::Battle,
     BattleRider => battle_rider::Battle,
+    Table => table::Table,
     Campaign => campaign::Campaign,
 }
 

@@ -18,8 +18,11 @@ pub struct GameCreated {
     pub id: String,
     /// Lets its holder issue fresh invites and watch a private game. It shows no secret.
     pub host_token: String,
-    /// An invite for each seat that no bot plays. An imported game has none.
+    /// An invite for each seat that is not yet taken. An imported game has none.
     pub seats: Vec<Invitation>,
+    /// That of the seat that the request claimed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
 }
 
 /// What a player needs to take a seat.

@@ -38,6 +38,8 @@ pub struct CreateGame {
     /// Public by default.
     #[serde(default)]
     pub visibility: Visibility,
+    /// A seat for the caller to take at once. It gives no entropy, since the dice are not yet committed to.
+    pub claim: Option<SeatId>,
     /// Adds the seat `umpire`, which sees everything and settles disputes.
     #[serde(default)]
     pub umpire: bool,
@@ -75,7 +77,7 @@ impl From<CreateCampaign> for CreateGame {
             name,
             dice: DiceMode::Fair,
             visibility,
-            umpire: false,
+            umpire: false, claim: None,
             bots: Vec::new(),
             decision_seconds: None,
         }

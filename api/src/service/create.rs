@@ -96,7 +96,14 @@ impl Service {
                 decision_seconds,
             };
             let bodies = creation.begin(source, &request.designs, &keys, now())?;
-            Founding::new(with_bots_seated(bodies, &keys)?, request.visibility)?.of_kind(kind)
+            let mut game = with_bots_seated(bodies, &keys)?;
+            if let Some(seat) = request.claim {
+                if creation.bots.contains(&seat) {
+                    return Err(Code::MalformedRequest.because(format!("claim: a bot has the seat `{seat}`")));
+                }
+                game.extend(game.decide(Input::Claim { seat, name: None, entropy: None }, &keys, now())?);
+            }
+            Founding::new(game, request.visibility)?.of_kind(kind)
         })
         .await
     }
@@ -177,7 +184,9 @@ impl Service {
         let (position, visibility) = (founding.game.now().clone(), founding.visibility);
         let mut facts = vec![Fact::Hosted { token: attempt.mint.token().fingerprint(), visibility }];
         let invited = |seat| Fact::Invited { seat, invite: attempt.mint.invite(seat).fingerprint() };
-        facts.extend(unclaimed(&position).map(invited));
+        facts.extend(unclaimed(&position).chain(creators_seat(&position)).map(invited));
+        let seated = |seat| Fact::Seated { seat, token: attempt.mint.seat_token().fingerprint() };
+        facts.extend(creators_seat(&position).map(seated));
         facts.extend(attempt.receipt(&(1..=position.seq())));
         match self.store_new(&id, founding, facts).await {
             Ok(()) => Ok(credentials(attempt, &position)),
@@ -243,7 +252,14 @@ fn unclaimed(position: &Position) -> impl Iterator<Item = SeatId> {
     open.map(|seat| seat.seat)
 }
 
+/// The seat that was claimed with the request for a new game.
+fn creators_seat(position: &Position) -> Option<SeatId> {
+    let taken = position.seats().iter().find(|seat| seat.claimed && !seat.bot && position.status() != Status::Finished);
+    taken.map(|seat| seat.seat)
+}
+
 fn credentials(Attempt { mint, .. }: Attempt, new_game: &Position) -> reply::GameCreated {
     let seats = unclaimed(new_game).map(|seat| reply::Invitation { seat, invite: mint.invite(seat).0 });
-    reply::GameCreated { id: mint.game_id(), host_token: mint.token().0, seats: seats.collect() }
+    let token = creators_seat(new_game).map(|_| mint.seat_token().0);
+    reply::GameCreated { id: mint.game_id(), host_token: mint.token().0, seats: seats.collect(), token }
 }

@@ -75,6 +75,11 @@ impl Mint {
         self.secret(&[b"token"])
     }
 
+    /// For a request that gives out a seat's token as well as the host's.
+    pub(super) fn seat_token(self) -> Secret {
+        self.secret(&[b"seat token"])
+    }
+
     pub(super) fn invite(self, seat: SeatId) -> Secret {
         self.secret(&[b"invite", seat.as_ref().as_bytes()])
     }

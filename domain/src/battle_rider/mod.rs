@@ -27,6 +27,7 @@ mod ship;
 mod squadron;
 mod surprise;
 mod switches;
+pub(crate) mod tabletop;
 mod task;
 mod vector;
 mod veteran;

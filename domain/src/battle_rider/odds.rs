@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::charts::{Crew, MesonChart};
 use super::switches::Switches;
-use super::task::Situation;
+use super::task::{Situation, Task};
 use crate::game::{Flaws, Odds, Refusal};
 
 /// One task. For a shot or a missile, `damage` in the reply is the strength of all its hits before any
@@ -13,25 +13,29 @@ use crate::game::{Flaws, Odds, Refusal};
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OddsQuery {
-    task: Situation,
+    pub(super) task: Situation,
     #[serde(default)]
-    crew: Crew,
+    pub(super) crew: Crew,
     #[serde(default)]
-    rules: Switches,
+    pub(super) rules: Switches,
     /// A conversion chart of your own, as in a setup.
     #[serde(default)]
-    meson_chart: MesonChart,
+    pub(super) meson_chart: MesonChart,
 }
 
 impl OddsQuery {
-    pub(super) fn answer(&self) -> Result<Odds, Refusal> {
+    pub(super) fn task(&self) -> Result<Task, Refusal> {
         let mut flaws = Flaws::default();
         self.rules.check(&mut flaws);
         if let Some(flaw) = flaws.into_vec().into_iter().next() {
             return Err(Refusal::new(flaw.rule, flaw.detail));
         }
         self.meson_chart.check()?;
-        let task = self.task.task(self.rules, &self.meson_chart, self.crew)?;
+        self.task.task(self.rules, &self.meson_chart, self.crew)
+    }
+
+    pub(super) fn answer(&self) -> Result<Odds, Refusal> {
+        let task = self.task()?;
         Ok(match &self.task {
             Situation::Shot(shot) => task.odds(shot.strength()),
             Situation::MissileAttack(attack) => attack.odds(&task),

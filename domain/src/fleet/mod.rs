@@ -22,6 +22,7 @@ mod sequence;
 mod setup;
 mod ship;
 mod systems;
+pub(crate) mod tabletop;
 mod unit;
 mod veteran;
 mod victory;

@@ -8,6 +8,7 @@ mod ids;
 #[macro_use]
 mod refusal;
 
+mod aid;
 mod audit;
 mod board;
 mod bot;
@@ -34,6 +35,7 @@ mod ruleset;
 mod sides;
 mod stage;
 
+pub(crate) use aid::{Aid, Roller};
 pub(crate) use audit::published_keys;
 pub use audit::{Finding, Trail, Verdict, audit_dice, audit_rules};
 pub use catalog::{Rule, RuleId, Standing, rules};

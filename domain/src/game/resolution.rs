@@ -34,6 +34,11 @@ impl<'a, R: Ruleset> Resolution<'a, R> {
         self.state
     }
 
+    /// The same stage, played on the state that [`Ruleset::guest_mut`] gives, which `guest` must find too.
+    pub(crate) fn on_guest<G: Ruleset>(&mut self, guest: fn(&mut R) -> Option<&mut G>) -> Option<Resolution<'_, G>> {
+        Some(Resolution::new(guest(self.state)?, self.journal))
+    }
+
     /// Records a public event and applies it. The open rolls since the last one are recorded with it.
     pub(crate) fn emit(&mut self, rule: RuleId, event: impl Into<R::Event>) {
         let event = event.into();

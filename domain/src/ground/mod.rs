@@ -29,6 +29,7 @@ mod self_destruct;
 mod sequence;
 mod setup;
 mod shipboard;
+pub(crate) mod tabletop;
 mod transport;
 mod unit;
 mod veteran;

@@ -1,9 +1,9 @@
 //! The odds of one attack, described without a game.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::attack::{Attack, Firer, Stance, Target};
+use super::attack::{Attack, Firer, Solution, Stance, Target};
 use super::charts::{Charts, Delivery, WeaponId};
 use super::design::{self, Design, DesignId, FULL_STRENGTH, TroopDesign};
 use super::environment::{Hazard, Medium, Temperature};
@@ -17,30 +17,30 @@ use crate::wire::unknown;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OddsQuery {
-    attacker: Combatant,
-    weapon: WeaponId,
-    target: Combatant,
+    pub(super) attacker: Combatant,
+    pub(super) weapon: WeaponId,
+    pub(super) target: Combatant,
     /// In hexes, without what an aircraft's height adds.
     #[serde(default)]
-    range: u8,
+    pub(super) range: u8,
     #[serde(default)]
-    temperature: Temperature,
+    pub(super) temperature: Temperature,
     /// Whether a friend of an artillery piece can see the target's hex.
     #[serde(default)]
-    spotted: bool,
+    pub(super) spotted: bool,
     /// Designs of your own, as in a setup.
     #[serde(default)]
-    designs: Vec<Design>,
+    pub(super) designs: Vec<Design>,
     /// Charts of your own, as in a setup.
     #[serde(default)]
-    charts: Charts,
+    pub(super) charts: Charts,
 }
 
 /// One side of an attack. For a vehicle, only `design` and `cover` count.
-#[derive(Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Combatant {
-    design: DesignId,
+    pub(super) design: DesignId,
     /// By default, 20.
     #[serde(default)]
     soldiers: Option<u8>,
@@ -61,6 +61,10 @@ pub(crate) struct Combatant {
 
 impl OddsQuery {
     pub(super) fn answer(&self) -> Result<Odds, Refusal> {
+        Ok(self.solve()?.odds())
+    }
+
+    pub(super) fn solve(&self) -> Result<Solution, Refusal> {
         let mut flaws = Flaws::default();
         let charts = library::check(&self.designs, &self.charts, &mut flaws);
         if let Some(flaw) = flaws.into_vec().into_iter().next() {
@@ -83,9 +87,9 @@ impl OddsQuery {
             if let Delivery::Artillery { min_range, max_range, .. } = weapon.delivery {
                 artillery::check_range(weapon.id, min_range..=max_range, self.range.into())?;
             }
-            return Ok(area::solve(weapon, needs, &target).odds());
+            return Ok(area::solve(weapon, needs, &target));
         }
-        Ok(Attack { firer, target, distance: self.range.into() }.solve()?.odds())
+        Attack { firer, target, distance: self.range.into() }.solve()
     }
 
     fn firer<'a>(&'a self, charts: &'a Charts) -> Result<Firer<'a>, Refusal> {

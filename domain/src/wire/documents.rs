@@ -33,8 +33,14 @@ documents! {
 }
 
 /// In place of a document that a ruleset does not have.
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
 pub(crate) enum Absent {}
+
+impl crate::game::Narrate for Absent {
+    fn narrate(&self, _: &crate::game::Cast) -> String {
+        match *self {}
+    }
+}
 
 pub(crate) fn json(value: &impl Serialize) -> Value {
     serde_json::to_value(value).expect("the domain's types are plain JSON")

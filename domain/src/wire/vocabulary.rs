@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use utoipa::openapi::{RefOr, Schema};
 
 use crate::game::{self, Ruleset};
-use crate::{campaign, hex, rulesets};
+use crate::{campaign, hex, rulesets, table};
 
 /// The shapes that the kernel, or one ruleset, adds to the contract.
 pub struct Vocabulary {
@@ -31,10 +31,11 @@ impl Vocabulary {
             .sharing::<super::Condition>()
             .sharing::<super::Extras>()
             .sharing::<super::Design>()
+            .sharing::<super::Setup>()
             .sharing::<super::SetupDraft>()
             .sharing::<hex::Hex>()
             .sharing::<hex::Direction>();
-        let each = rulesets::ALL.iter().map(|rulebook| campaign::with_forces(rulebook.vocabulary()));
+        let each = rulesets::ALL.iter().map(|rulebook| table::with_aids(campaign::with_forces(rulebook.vocabulary())));
         std::iter::once(kernel).chain(each).collect()
     }
 

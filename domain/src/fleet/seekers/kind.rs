@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 use crate::data;
 use crate::fleet::prelude::*;
 use crate::fleet::weapons::Mode;
-use crate::game::Odds;
 
 id! {
     /// A kind of seeking weapon, such as `type-i` or `plasma-s`.
@@ -141,13 +140,11 @@ impl SeekerKind {
         (warhead * if enveloping { 2 } else { 1 }).saturating_sub(worn)
     }
 
-    /// `None` if it cannot fly so far.
-    pub(crate) fn odds(&self, mode: &Mode, flown: u32, size_class: u32, shift: u32) -> Option<Odds> {
+    /// Its warhead after flying so far unharmed; `None` if it cannot fly that far.
+    pub(crate) fn on_arrival(&self, mode: &Mode, flown: u32, size_class: u32) -> Option<u32> {
         let strength = self.strength(mode.enveloping, flown, 0, size_class);
-        let dice = u8::from(shift > 0);
-        let damage = |roll| if mode.decoy { 0 } else { jammed(strength, roll, shift) };
-        (strength > 0 || (self.drag > 0 && !self.is_at_end(flown.saturating_sub(1))))
-            .then(|| Odds::count(Odds::falls(dice, 6).into_iter().map(damage)))
+        let arrives = strength > 0 || (self.drag > 0 && !self.is_at_end(flown.saturating_sub(1)));
+        arrives.then_some(if mode.decoy { 0 } else { strength })
     }
 }
 

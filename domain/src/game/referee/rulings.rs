@@ -130,10 +130,15 @@ impl Referee<'_> {
     pub(super) fn request_takeback(&mut self, seat: SeatId, to: u64) {
         let to = destination(self.game, to).map_or(to, |decision| decision.id);
         self.write(rule!("game.takeback"), GameEvent::TakebackRequested { seat, to });
+        self.take_back_if_agreed();
     }
 
     pub(super) fn answer_takeback(&mut self, seat: SeatId, agree: bool) {
         self.write(rule!("game.takeback"), GameEvent::TakebackAnswered { seat, agree });
+        self.take_back_if_agreed();
+    }
+
+    fn take_back_if_agreed(&mut self) {
         let takeback = self.position.docket.takeback.as_ref();
         let agreed =
             takeback.filter(|asked| self.position.players().all(|player| asked.agreed.contains(&player.id)));

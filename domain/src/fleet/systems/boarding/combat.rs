@@ -9,6 +9,7 @@ use crate::data;
 use crate::fleet::prelude::*;
 use crate::fleet::systems::troops::{Harm, Parties, PartyId, Site};
 use crate::fleet::systems::{crew_quality, hit_and_run, officer};
+use crate::game::Roller;
 
 const OBJECTIVES: RuleId = rule!("fleet.boarding.objectives");
 /// One die is rolled for each group of this much offensive potential.
@@ -24,6 +25,17 @@ fn casualty_points(die: i32, potential: u32) -> u32 {
     }
     static CHART: LazyLock<Chart> = LazyLock::new(|| data::file("fleet/boarding"));
     CHART.casualties[die.clamp(1, 6) as usize - 1][potential as usize - 1]
+}
+
+/// The dice that so much offensive potential rolls, and the casualty points that they score.
+pub(crate) fn roll_casualties(dice: &mut dyn Roller, whose: &str, potential: u32, modifier: i32) -> Step<(Vec<u8>, u32)> {
+    let (mut rolls, mut points) = (Vec::new(), 0);
+    for counted in (0..potential).step_by(GROUP as usize) {
+        let roll = dice.total(1, 6, &format_args!("the parties of {whose} in combat"))?;
+        points += casualty_points(i32::from(roll) + modifier, GROUP.min(potential - counted));
+        rolls.push(roll);
+    }
+    Ok((rolls, points))
 }
 
 /// Fights out a site. Aboard a ship each side of boarders fights the defenders; on a planet, every pair fights.
@@ -52,13 +64,7 @@ fn roll(play: &mut Play<'_>, site: Site, side: SideId) -> Step<u32> {
         return Ok(0);
     }
     let modifiers = modifiers(play.state(), site, side);
-    let (mut rolls, mut points) = (Vec::new(), 0);
-    for counted in (0..potential).step_by(GROUP as usize) {
-        let roll = play.roll(1, 6, format_args!("the parties of {side} in combat"))?;
-        points +=
-            casualty_points(i32::from(roll) + Modifier::total(&modifiers), GROUP.min(potential - counted));
-        rolls.push(roll);
-    }
+    let (rolls, points) = roll_casualties(play, side.as_ref(), potential, Modifier::total(&modifiers))?;
     let rule = match site {
         Site::Aboard { .. } => rule!("fleet.boarding"),
         Site::Surface { .. } => rule!("fleet.boarding.surface"),

@@ -10,6 +10,7 @@ mod tactics;
 
 pub(crate) use capture::{is_prize, seize};
 use rooms::{Foothold, Room};
+pub(crate) use combat::roll_casualties;
 pub(crate) use ship_damage::{loses_marine_first, shell, suffer_casualty};
 pub(crate) use tactics::{Action, Sealed, Secret};
 

@@ -4,8 +4,7 @@ mod guards;
 mod raid;
 
 pub(crate) use guards::{Sealed, Secret, free_marines, off_guard};
-pub(crate) use raid::Raid;
-use raid::{Column, Outcome};
+pub(crate) use raid::{Column, Outcome, Raid};
 
 use super::troops::{Parties, PartyId};
 use crate::fleet::prelude::*;

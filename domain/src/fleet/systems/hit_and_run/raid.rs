@@ -79,7 +79,7 @@ impl Column {
         })
     }
 
-    fn read(self, guarded: bool, roll: u8) -> Outcome {
+    pub(crate) fn read(self, guarded: bool, roll: u8) -> Outcome {
         #[derive(Deserialize)]
         struct Tables {
             guard: [Outcome; 6],

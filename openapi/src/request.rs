@@ -77,7 +77,8 @@ impl From<CreateCampaign> for CreateGame {
             name,
             dice: DiceMode::Fair,
             visibility,
-            umpire: false, claim: None,
+            umpire: false,
+            claim: None,
             bots: Vec::new(),
             decision_seconds: None,
         }

@@ -254,7 +254,10 @@ fn unclaimed(position: &Position) -> impl Iterator<Item = SeatId> {
 
 /// The seat that was claimed with the request for a new game.
 fn creators_seat(position: &Position) -> Option<SeatId> {
-    let taken = position.seats().iter().find(|seat| seat.claimed && !seat.bot && position.status() != Status::Finished);
+    let taken = position
+        .seats()
+        .iter()
+        .find(|seat| seat.claimed && !seat.bot && position.status() != Status::Finished);
     taken.map(|seat| seat.seat)
 }
 

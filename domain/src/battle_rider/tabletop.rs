@@ -57,7 +57,10 @@ impl Aid for Order {
 impl Narrate for Order {
     fn narrate(&self, _: &Cast) -> String {
         let Self::RollTask { task, .. } = self;
-        format!("Roll a {} task", crate::wire::json(task)["type"].as_str().unwrap_or_default().replace('_', " "))
+        format!(
+            "Roll a {} task",
+            crate::wire::json(task)["type"].as_str().unwrap_or_default().replace('_', " ")
+        )
     }
 }
 

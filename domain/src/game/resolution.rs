@@ -35,7 +35,10 @@ impl<'a, R: Ruleset> Resolution<'a, R> {
     }
 
     /// The same stage, played on the state that [`Ruleset::guest_mut`] gives, which `guest` must find too.
-    pub(crate) fn on_guest<G: Ruleset>(&mut self, guest: fn(&mut R) -> Option<&mut G>) -> Option<Resolution<'_, G>> {
+    pub(crate) fn on_guest<G: Ruleset>(
+        &mut self,
+        guest: fn(&mut R) -> Option<&mut G>,
+    ) -> Option<Resolution<'_, G>> {
         Some(Resolution::new(guest(self.state)?, self.journal))
     }
 

@@ -48,7 +48,17 @@ pub(crate) enum Event {
 impl Order {
     fn solve(&self) -> Result<Solution, Refusal> {
         let Self::RollGroundAttack { attacker, weapon, target, range, temperature, spotted } = self.clone();
-        OddsQuery { attacker, weapon, target, range, temperature, spotted, designs: Vec::new(), charts: Charts::default() }.solve()
+        OddsQuery {
+            attacker,
+            weapon,
+            target,
+            range,
+            temperature,
+            spotted,
+            designs: Vec::new(),
+            charts: Charts::default(),
+        }
+        .solve()
     }
 }
 
@@ -70,14 +80,20 @@ impl Aid for Order {
 impl Narrate for Order {
     fn narrate(&self, _: &Cast) -> String {
         let Self::RollGroundAttack { attacker, weapon, target, range, .. } = self;
-        format!("Roll an attack by {} with {} on {} at range {range}", attacker.design, spoken(weapon), target.design)
+        format!(
+            "Roll an attack by {} with {} on {} at range {range}",
+            attacker.design,
+            spoken(weapon),
+            target.design
+        )
     }
 }
 
 impl Narrate for Event {
     fn narrate(&self, _: &Cast) -> String {
         let Self::TableAttackRolled { needs, roll, modifiers, damage } = self;
-        let terms: String = modifiers.iter().map(|term| format!(", {:+} for {}", term.value, term.reason)).collect();
+        let terms: String =
+            modifiers.iter().map(|term| format!(", {:+} for {}", term.value, term.reason)).collect();
         let end = damage.as_ref().map_or("misses".to_owned(), |damage| format!("hits for {}", damage.total));
         format!("The attack needs {needs}, and with a roll of {roll}{terms} it {end}")
     }

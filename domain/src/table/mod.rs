@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::game::{
-    Aid, Cast, Decision, Flaws, Flow, Guest, GuestMut, MOST_TURNS, Menu, Narrate, Odds, Outcome, Refusal, RuleId, Ruleset, Score,
-    Seat, SeatId, Secrets, Side, SideId, Stage, Step, UnitId, Viewer,
+    Aid, Cast, Decision, Flaws, Flow, Guest, GuestMut, MOST_TURNS, Menu, Narrate, Odds, Outcome, Refusal,
+    RuleId, Ruleset, Score, Seat, SeatId, Secrets, Side, SideId, Stage, Step, UnitId, Viewer,
 };
 use crate::wire::{self, Absent, Vocabulary};
 use crate::{battle_rider, fleet, ground};
@@ -121,7 +121,10 @@ impl Decision<Table> for Asking {
     }
 
     fn menu(_: &Table, _: Seat) -> Menu<Order, Table> {
-        Menu { choices: fleet::tabletop::Order::raids().map(|raid| ("raids", raid.into())).collect(), options: None }
+        Menu {
+            choices: fleet::tabletop::Order::raids().map(|raid| ("raids", raid.into())).collect(),
+            options: None,
+        }
     }
 
     fn check(_: &Table, _: Seat, order: &Order) -> Result<(), Refusal> {
@@ -134,10 +137,14 @@ impl Decision<Table> for Asking {
     }
 
     fn resolve(table: &mut Resolution<'_>, orders: Vec<(Seat, Order)>) -> Step<Flow> {
-        let finish = |reason: &str| Flow::Finish(RULE, Outcome { winner: None, reason: reason.to_owned(), scores: Vec::new() });
+        let finish = |reason: &str| {
+            Flow::Finish(RULE, Outcome { winner: None, reason: reason.to_owned(), scores: Vec::new() })
+        };
         for (_, order) in orders {
             match order {
-                Order::Own(Procedure::NextTableTurn {}) if table.state().turn < MOST_TURNS => return Ok(Flow::Next),
+                Order::Own(Procedure::NextTableTurn {}) if table.state().turn < MOST_TURNS => {
+                    return Ok(Flow::Next);
+                }
                 Order::Own(Procedure::NextTableTurn {}) => return Ok(finish("the last turn was played")),
                 Order::Own(Procedure::CloseTable {}) => return Ok(finish("the table was closed")),
                 Order::Fleet(order) => resolve_fleet(table, &order)?,
@@ -149,7 +156,11 @@ impl Decision<Table> for Asking {
     }
 }
 
-fn roll<A: Aid<Event: Into<Event> + Clone>>(table: &mut Resolution<'_>, rule: RuleId, order: &A) -> Step<Option<A::Event>> {
+fn roll<A: Aid<Event: Into<Event> + Clone>>(
+    table: &mut Resolution<'_>,
+    rule: RuleId,
+    order: &A,
+) -> Step<Option<A::Event>> {
     let event = order.roll(table)?;
     event.iter().for_each(|event| table.emit(rule.clone(), event.clone()));
     Ok(event)
@@ -157,7 +168,9 @@ fn roll<A: Aid<Event: Into<Event> + Clone>>(table: &mut Resolution<'_>, rule: Ru
 
 fn resolve_fleet(table: &mut Resolution<'_>, order: &fleet::tabletop::Order) -> Step {
     let rolled = roll(table, order.rule(), order)?;
-    let Some((landing, setup)) = rolled.and_then(|rolled| order.landing(&rolled, player())) else { return Ok(()) };
+    let Some((landing, setup)) = rolled.and_then(|rolled| order.landing(&rolled, player())) else {
+        return Ok(());
+    };
     table.emit(rule!("table.allocation"), Staging::TargetSetOut { setup });
     let Some(mut battle) = table.on_guest(|table| table.target.as_mut()) else { return Ok(()) };
     let record = landing.strike(&mut battle)?;
@@ -168,7 +181,8 @@ fn resolve_fleet(table: &mut Resolution<'_>, order: &fleet::tabletop::Order) -> 
 impl Ruleset for Table {
     const ID: &'static str = "table";
     /// It rises with that of each game whose charts it reads.
-    const REVISION: u32 = fleet::Battle::REVISION + ground::Battle::REVISION + battle_rider::Battle::REVISION - 2;
+    const REVISION: u32 =
+        fleet::Battle::REVISION + ground::Battle::REVISION + battle_rider::Battle::REVISION - 2;
     const SEQUENCE: &'static [Stage<Self>] = &[Stage::ask::<Asking>()];
 
     type Draft = Setup;

@@ -35,7 +35,9 @@ impl Vocabulary {
             .sharing::<super::SetupDraft>()
             .sharing::<hex::Hex>()
             .sharing::<hex::Direction>();
-        let each = rulesets::ALL.iter().map(|rulebook| table::with_aids(campaign::with_forces(rulebook.vocabulary())));
+        let each = rulesets::ALL
+            .iter()
+            .map(|rulebook| table::with_aids(campaign::with_forces(rulebook.vocabulary())));
         std::iter::once(kernel).chain(each).collect()
     }
 

@@ -81,8 +81,14 @@ impl Examples {
         use Operation as Op;
         let (now, seat) = (self.game.now(), self.seat);
         let invitation = |seat: SeatId| reply::Invitation { seat, invite: made_up(1, 24) };
-        let created =
-            |seats| to_json(&reply::GameCreated { id: GAME.to_owned(), host_token: made_up(2, 24), seats, token: None });
+        let created = |seats| {
+            to_json(&reply::GameCreated {
+                id: GAME.to_owned(),
+                host_token: made_up(2, 24),
+                seats,
+                token: None,
+            })
+        };
         let alone = |one: Operation| json!({ "items": [self.reply(one)] });
         match operation.for_games() {
             Op::CreateGame | Op::CreateCampaign | Op::ForkGame => {

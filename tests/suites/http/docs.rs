@@ -67,7 +67,14 @@ fn the_organisers_guide_plays_a_round() {
 #[test]
 fn the_table_makes_each_kind_of_roll() {
     let printed = follow("docs/table.md", None);
-    for phrase in ["The volley does", "casualty points", "In the raid", "The attack needs", "The task at level", "Turn 2 begins"] {
+    for phrase in [
+        "The volley does",
+        "casualty points",
+        "In the raid",
+        "The attack needs",
+        "The task at level",
+        "Turn 2 begins",
+    ] {
         assert!(printed.contains(phrase), "{printed}");
     }
 }

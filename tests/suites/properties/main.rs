@@ -29,7 +29,9 @@ fn main() -> ExitCode {
     for scenario in scenarios() {
         // A table has one side, and so no secrets.
         let has_rivals = scenario.ruleset != "table";
-        for (name, property) in properties.into_iter().filter(|(name, _)| has_rivals || !name.starts_with("twin")) {
+        for (name, property) in
+            properties.into_iter().filter(|(name, _)| has_rivals || !name.starts_with("twin"))
+        {
             trials.extend((1..=seeds).map(|seed| {
                 Trial::test(format!("{}/{}: {name}, seed {seed}", scenario.ruleset, scenario.id), move || {
                     property(scenario, seed);

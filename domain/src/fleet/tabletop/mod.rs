@@ -20,7 +20,10 @@ const MOST_POTENTIAL: u32 = 1000;
 pub(crate) enum Order {
     RollVolley(TableVolley),
     /// Rolls each side's casualty points for one round of boarding combat.
-    RollBoarding { attackers: Fighters, defenders: Fighters },
+    RollBoarding {
+        attackers: Fighters,
+        defenders: Fighters,
+    },
     /// Rolls one hit-and-run raid.
     RollRaid {
         column: Column,
@@ -127,7 +130,9 @@ impl Aid for Order {
                 attackers: attackers.roll(dice, "the attackers")?,
                 defenders: defenders.roll(dice, "the defenders")?,
             },
-            Self::RollRaid { column, guarded } => Event::TableRaidRolled { steps: raid(dice, column, guarded)? },
+            Self::RollRaid { column, guarded } => {
+                Event::TableRaidRolled { steps: raid(dice, column, guarded)? }
+            }
         }))
     }
 }
@@ -141,7 +146,10 @@ impl Narrate for Order {
             }
             Self::RollRaid { column, guarded } => {
                 let column = format!("{column:?}").to_lowercase();
-                format!("Roll a raid by {column} troops on {} box", if *guarded { "a guarded" } else { "an unguarded" })
+                format!(
+                    "Roll a raid by {column} troops on {} box",
+                    if *guarded { "a guarded" } else { "an unguarded" }
+                )
             }
         }
     }
@@ -150,7 +158,9 @@ impl Narrate for Order {
 impl Narrate for Event {
     fn narrate(&self, _: &Cast) -> String {
         match self {
-            Self::TableVolleyRolled { shots, total } => format!("The volley does {total} damage: {}", listed(shots)),
+            Self::TableVolleyRolled { shots, total } => {
+                format!("The volley does {total} damage: {}", listed(shots))
+            }
             Self::TableTargetRecorded { destroyed: true, .. } => "The target is gone".to_owned(),
             Self::TableTargetRecorded { .. } => "The target's damage is recorded".to_owned(),
             Self::TableBoardingRolled { attackers, defenders } => {
@@ -161,7 +171,8 @@ impl Narrate for Event {
                 format!("The attackers {}, and the defenders {}", told(attackers), told(defenders))
             }
             Self::TableRaidRolled { steps } => {
-                let told: Vec<String> = steps.iter().map(|step| format!("on a {} {}", step.roll, step.outcome)).collect();
+                let told: Vec<String> =
+                    steps.iter().map(|step| format!("on a {} {}", step.roll, step.outcome)).collect();
                 format!("In the raid, {}", told.join("; then "))
             }
         }

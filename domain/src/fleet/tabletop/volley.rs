@@ -109,27 +109,48 @@ impl Target {
             ],
         });
         let draft: Draft = wire::read(&draft).map_err(|fault| refusal!("table.allocation", "{fault}"))?;
-        Battle::prepare(draft).map(|(setup, _)| setup).map_err(|flaws| match flaws.into_vec().into_iter().next() {
-            Some(flaw) => Refusal::new(flaw.rule, flaw.detail),
-            None => refusal!("table.allocation", "The target cannot be set out"),
+        Battle::prepare(draft).map(|(setup, _)| setup).map_err(|flaws| {
+            match flaws.into_vec().into_iter().next() {
+                Some(flaw) => Refusal::new(flaw.rule, flaw.detail),
+                None => refusal!("table.allocation", "The target cannot be set out"),
+            }
         })
     }
 
     fn size_class(&self) -> Option<u32> {
-        self.designs.iter().chain(setup::designs()).find(|design| design.id == self.design).map(|design| design.size_class)
+        self.designs
+            .iter()
+            .chain(setup::designs())
+            .find(|design| design.id == self.design)
+            .map(|design| design.size_class)
     }
 }
 
 impl TableVolley {
     /// One for each shot.
     fn attacks(&self) -> Result<Vec<(WeaponId, Attack)>, Refusal> {
-        let shots = self.weapons.iter().fold(0, |shots: u32, battery| shots.saturating_add(battery.count.unwrap_or(1).max(1)));
-        let is_sound = (1..=MOST_SHOTS).contains(&shots) && self.weapons.iter().all(|battery| battery.count != Some(0));
-        require!(is_sound, "table.volley", "A volley has from 1 to {MOST_SHOTS} shots, and each kind of weapon at least 1");
+        let shots = self
+            .weapons
+            .iter()
+            .fold(0, |shots: u32, battery| shots.saturating_add(battery.count.unwrap_or(1).max(1)));
+        let is_sound =
+            (1..=MOST_SHOTS).contains(&shots) && self.weapons.iter().all(|battery| battery.count != Some(0));
+        require!(
+            is_sound,
+            "table.volley",
+            "A volley has from 1 to {MOST_SHOTS} shots, and each kind of weapon at least 1"
+        );
         let target_size_class = self.target_size_class.or_else(|| self.target.as_ref()?.size_class());
-        let each = self.weapons.iter().flat_map(|battery| std::iter::repeat_n(battery, battery.count.unwrap_or(1) as usize));
+        let each = self
+            .weapons
+            .iter()
+            .flat_map(|battery| std::iter::repeat_n(battery, battery.count.unwrap_or(1) as usize));
         each.map(|&Battery { weapon, mode, energy, .. }| {
-            Ok((weapon, Query { weapon, mode, range: self.range, target_size_class, shift: self.shift, energy }.attack()?))
+            Ok((
+                weapon,
+                Query { weapon, mode, range: self.range, target_size_class, shift: self.shift, energy }
+                    .attack()?,
+            ))
         })
         .collect()
     }
@@ -161,10 +182,13 @@ pub(crate) struct Landing {
 impl Order {
     /// If this is a volley with a target, its hits and the battle for them to land in. The target is `side`'s.
     pub(crate) fn landing(&self, rolled: &Event, side: SideId) -> Option<(Landing, wire::Setup)> {
-        let (Self::RollVolley(volley), Event::TableVolleyRolled { shots, .. }) = (self, rolled) else { return None };
+        let (Self::RollVolley(volley), Event::TableVolleyRolled { shots, .. }) = (self, rolled) else {
+            return None;
+        };
         let target = volley.target.clone()?;
         let setup = wire::Setup(wire::tagged(Battle::ID, &target.setup(side).ok()?));
-        let hits = volley.attacks().ok()?.into_iter().zip(shots).map(|((_, attack), shot)| (attack, shot.damage));
+        let hits =
+            volley.attacks().ok()?.into_iter().zip(shots).map(|((_, attack), shot)| (attack, shot.damage));
         Some((Landing { hits: hits.collect(), target }, setup))
     }
 }
@@ -178,12 +202,19 @@ impl Landing {
             let absorbed = stopped.min(damage);
             stopped -= absorbed;
             let battle = play.state();
-            let (Some(target), Some(firer), true) = (battle.unit(id("target")), battle.unit(id("firer")), damage > absorbed) else {
+            let (Some(target), Some(firer), true) =
+                (battle.unit(id("target")), battle.unit(id("firer")), damage > absorbed)
+            else {
                 continue;
             };
-            let aim = mode.aims_at.iter().copied().find(|&kind| target.ship.as_ref().is_some_and(|ship| ship.count(kind) > 0));
+            let aim = mode
+                .aims_at
+                .iter()
+                .copied()
+                .find(|&kind| target.ship.as_ref().is_some_and(|ship| ship.count(kind) > 0));
             let plain = Hit::on(battle, target, firer, rule, damage - absorbed);
-            let mut hit = Hit { tags: &mode.tags, step: mode.step, enveloping: mode.enveloping, aim, ..plain };
+            let mut hit =
+                Hit { tags: &mode.tags, step: mode.step, enveloping: mode.enveloping, aim, ..plain };
             hooks::each(|system| system.on_hit(play, &mut hit))?;
             hits.push(hit);
         }
@@ -191,13 +222,17 @@ impl Landing {
 
         let (target, mut damage) = (play.state().unit(id("target")), self.target.damage);
         target.iter().for_each(|unit| unit.ship.iter().for_each(|ship| damage.record(unit, ship)));
-        Ok(Event::TableTargetRecorded { destroyed: target.is_none_or(|unit| unit.status == Fate::Destroyed), damage })
+        Ok(Event::TableTargetRecorded {
+            destroyed: target.is_none_or(|unit| unit.status == Fate::Destroyed),
+            damage,
+        })
     }
 }
 
 impl fmt::Display for TableVolley {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let weapons = self.weapons.iter().map(|battery| format!("{} {}", battery.count.unwrap_or(1), battery.weapon));
+        let weapons =
+            self.weapons.iter().map(|battery| format!("{} {}", battery.count.unwrap_or(1), battery.weapon));
         write!(f, "Roll a volley of {} at range {} and shift {}", listed(weapons), self.range, self.shift)?;
         self.target.iter().try_for_each(|target| write!(f, ", against a {}", target.design))
     }

@@ -52,7 +52,8 @@ impl Query {
 
         let chart = match (&mode.table, mode.launches.or(weapon.rack.as_ref().map(|rack| rack.usual))) {
             (Some(table), _) => {
-                let reading = Reading { true_range: range, effective_range: range, shift, size_class, energy };
+                let reading =
+                    Reading { true_range: range, effective_range: range, shift, size_class, energy };
                 table.reaches(range).then_some(Chart::Table(table, reading))
             }
             (None, Some(seeker)) => {

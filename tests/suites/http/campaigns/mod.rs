@@ -3,6 +3,7 @@
 mod archive;
 mod people;
 mod results;
+mod story;
 
 use serde_json::{Value, json};
 use umpire_tests::{Client, Table};

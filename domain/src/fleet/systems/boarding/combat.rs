@@ -28,7 +28,12 @@ fn casualty_points(die: i32, potential: u32) -> u32 {
 }
 
 /// The dice that so much offensive potential rolls, and the casualty points that they score.
-pub(crate) fn roll_casualties(dice: &mut dyn Roller, whose: &str, potential: u32, modifier: i32) -> Step<(Vec<u8>, u32)> {
+pub(crate) fn roll_casualties(
+    dice: &mut dyn Roller,
+    whose: &str,
+    potential: u32,
+    modifier: i32,
+) -> Step<(Vec<u8>, u32)> {
     let (mut rolls, mut points) = (Vec::new(), 0);
     for counted in (0..potential).step_by(GROUP as usize) {
         let roll = dice.total(1, 6, &format_args!("the parties of {whose} in combat"))?;

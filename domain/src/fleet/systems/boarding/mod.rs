@@ -9,8 +9,8 @@ mod ship_damage;
 mod tactics;
 
 pub(crate) use capture::{is_prize, seize};
-use rooms::{Foothold, Room};
 pub(crate) use combat::roll_casualties;
+use rooms::{Foothold, Room};
 pub(crate) use ship_damage::{loses_marine_first, shell, suffer_casualty};
 pub(crate) use tactics::{Action, Sealed, Secret};
 

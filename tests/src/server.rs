@@ -12,8 +12,12 @@ use tempfile::TempDir;
 
 use crate::Client;
 
-/// Cargo builds a binary only for the tests of its own package, so this asks for it.
+/// Cargo builds a binary only for the tests of its own package, so this asks for it, unless `TEST_BINARY`
+/// names one, such as an installed release.
 static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    if let Some(path) = std::env::var_os("TEST_BINARY") {
+        return path.into();
+    }
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--quiet", "--workspace", "--bin", "umpire", "--message-format", "json"]);
     cargo.args((!cfg!(debug_assertions)).then_some("--release"));

@@ -14,9 +14,11 @@ use crate::wire::SetupDraft;
 pub(in crate::campaign) struct Array<'a> {
     pub(in crate::campaign) arm: &'static dyn Arm,
     pub(in crate::campaign) field: &'a Value,
-    /// Each side, where it starts, and its units. One with none has a stand-in.
-    pub(in crate::campaign) sides: Vec<(Side, Option<Station>, Vec<(SeatId, &'a Unit)>)>,
+    pub(in crate::campaign) sides: Vec<Force<'a>>,
 }
+
+/// A side, where it starts, and its units. One with none has a stand-in.
+type Force<'a> = (Side, Option<Station>, Vec<(SeatId, &'a Unit)>);
 
 impl Campaign {
     /// The battle's setup, once its ruleset has passed it.

@@ -73,6 +73,7 @@ pub(crate) struct UnitResult {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "a tag is unique among all rulesets")]
 pub(crate) enum Order {
     /// From the service alone: the battle's game has ended with the entry of this hash.
     PostResult { battle: u32, hash: String, report: Report },

@@ -1,9 +1,11 @@
 import js from "@eslint/js";
 import globals from "globals";
+import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["target"] },
+  { ignores: ["target", "examples/typescript/umpire.d.ts"] },
   js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.ts"] })),
   { rules: { eqeqeq: ["error", "always", { null: "ignore" }], "prefer-const": "error" } },
   { ignores: ["api/web/**"], languageOptions: { globals: globals.node } },
   {

@@ -41,7 +41,9 @@ def play(game: str, seat: str, client: AuthenticatedClient) -> None:
             return
         if prompt.decision and seat in prompt.waiting_for:
             order, key = answer(prompt.decision), str(uuid4())
-            body(send_command.sync(game, client=client, body=order, idempotency_key=key))
+            body(
+                send_command.sync(game, client=client, body=order, idempotency_key=key)
+            )
 
 
 def tell(game: str, client: AuthenticatedClient) -> None:

@@ -34,7 +34,9 @@ const { token } = await body(
 const headers = { Authorization: `Bearer ${token}` };
 
 for (;;) {
-  const prompt = await body(api.GET("/v1/games/{id}/prompt", { params: { path, query: { wait: 60 } }, headers }));
+  const prompt = await body(
+    api.GET("/v1/games/{id}/prompt", { params: { path, query: { wait: 60 } }, headers }),
+  );
   if (prompt.status === "finished") break;
   if (!prompt.decision || !prompt.waiting_for.includes(seat)) continue;
   await body(
@@ -46,8 +48,10 @@ for (;;) {
   );
 }
 
-for (let after: number | null | undefined = 0; typeof after === "number"; ) {
-  const page: Schemas["LogPage"] = await body(api.GET("/v1/games/{id}/log", { params: { path, query: { after } } }));
+for (let after: number | null | undefined = 0; typeof after === "number";) {
+  const page: Schemas["LogPage"] = await body(
+    api.GET("/v1/games/{id}/log", { params: { path, query: { after } } }),
+  );
   for (const entry of page.items) {
     // Checking `type` narrows an event to its own fields.
     const event = entry.body?.event;

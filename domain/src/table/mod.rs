@@ -93,7 +93,7 @@ with_borrowed_parts!(Event {
 /// Adds to a game's vocabulary what it offers to a table.
 pub(crate) fn with_aids(vocabulary: Vocabulary) -> Vocabulary {
     fn with<A: Aid<Event: ToSchema> + ToSchema>(vocabulary: Vocabulary) -> Vocabulary {
-        vocabulary.with::<A>("Command").with::<A::Event>("Event")
+        vocabulary.lending::<A>("Command", Some(Table::ID)).lending::<A::Event>("Event", Some(Table::ID))
     }
     match vocabulary.ruleset {
         Some(fleet::Battle::ID) => with::<fleet::tabletop::Order>(vocabulary),

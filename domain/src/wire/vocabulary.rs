@@ -10,8 +10,9 @@ use crate::{campaign, hex, rulesets, table};
 pub struct Vocabulary {
     /// Whose they are; `None` for the kernel.
     pub ruleset: Option<&'static str>,
-    /// Each is one alternative of the union that it names, such as `Command` or `View`.
-    pub alternatives: Vec<(&'static str, RefOr<Schema>)>,
+    /// Each is one alternative of the union that it names, such as `Command` or `View`, with the ruleset
+    /// whose games use it.
+    pub alternatives: Vec<(&'static str, Option<&'static str>, RefOr<Schema>)>,
     /// The schemas that those refer to. Two rulesets may use one name for different things.
     pub components: Vec<(String, RefOr<Schema>)>,
 }
@@ -54,9 +55,14 @@ impl Vocabulary {
             .with::<R::OddsQuery>("OddsQuery")
     }
 
-    pub(crate) fn with<T: ToSchema>(mut self, union: &'static str) -> Self {
+    pub(crate) fn with<T: ToSchema>(self, union: &'static str) -> Self {
+        let user = self.ruleset;
+        self.lending::<T>(union, user)
+    }
+
+    pub(crate) fn lending<T: ToSchema>(mut self, union: &'static str, user: Option<&'static str>) -> Self {
         if T::name() != super::Absent::name() {
-            self.alternatives.push((union, T::schema()));
+            self.alternatives.push((union, user, T::schema()));
             T::schemas(&mut self.components);
         }
         self

@@ -58,12 +58,12 @@ impl Schemas {
         for (name, schema) in components.into_iter().filter(|(name, _)| own.contains(*name)) {
             self.name(format!("{prefix}{name}"), prefixed(schema));
         }
-        for (union, schema) in &vocabulary.alternatives {
+        for (union, user, schema) in &vocabulary.alternatives {
             let mut member = prefixed(to_json(schema));
             if BY_RULESET.contains(union) {
                 unions::tag(&mut member, "ruleset", vocabulary.ruleset.unwrap_or_default());
             }
-            if let ("Command", Some(ruleset)) = (*union, vocabulary.ruleset) {
+            if let ("Command", Some(ruleset)) = (*union, *user) {
                 member[unions::OWNER] = ruleset.into();
             }
             self.unions.entry(union).or_default().push(member);

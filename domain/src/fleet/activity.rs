@@ -10,7 +10,7 @@ use crate::game::{Decision, Flow, Forecast, Menu};
 #[serde(deny_unknown_fields)]
 pub(crate) struct ActivityOrder {
     #[serde(default)]
-    actions: Vec<Task>,
+    pub(super) actions: Vec<Task>,
 }
 
 impl Narrate for ActivityOrder {

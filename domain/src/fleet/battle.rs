@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::plan::{TurnPlan, Underway};
 use super::policy::{Pace, Policy};
 use super::prelude::*;
 use super::registry::SharedStates;
@@ -26,6 +27,7 @@ pub(crate) struct Battle {
     pub(crate) steered: Vec<SeatId>,
     pub(crate) policies: BTreeMap<SeatId, Arc<Policy>>,
     pub(crate) paces: BTreeMap<SeatId, Pace>,
+    pub(super) plans: BTreeMap<SeatId, Arc<Underway>>,
     pub(crate) conceded: Vec<SideId>,
     pub(crate) systems: SharedStates,
     /// Games of another ruleset, which are not plain data as a subject's state is.
@@ -45,6 +47,7 @@ impl Battle {
             steered: Vec::new(),
             policies: BTreeMap::new(),
             paces: BTreeMap::new(),
+            plans: BTreeMap::new(),
             conceded: Vec::new(),
             systems: SharedStates::default(),
             boarding_actions: Actions::default(),
@@ -53,6 +56,7 @@ impl Battle {
 
     pub(super) fn start_turn(&mut self, turn: u32) {
         (self.turn, self.impulse) = (turn, 0);
+        self.plans.clear();
         self.units.retain(|unit| unit.seeker.is_none() || unit.is_on_map());
         for unit in self.units.iter_mut().map(Arc::make_mut) {
             unit.helm.exertion = 0;
@@ -166,6 +170,7 @@ impl Battle {
             side,
             pace: self.pace(id),
             policy: viewer.sees(side).then(|| self.policy(id).as_ref().clone()),
+            plan: self.plans.get(&id).filter(|_| viewer.sees(side)).map(|underway| underway.plan.clone()),
         };
         View {
             impulse: self.impulse,
@@ -212,4 +217,7 @@ struct SeatView {
     /// Only its own side sees this.
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<Policy>,
+    /// What is left of its plan for the turn. Only its own side sees this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<TurnPlan>,
 }

@@ -14,6 +14,7 @@ mod hooks;
 mod movement;
 mod orders;
 mod picture;
+mod plan;
 mod policy;
 mod prelude;
 mod registry;
@@ -33,15 +34,21 @@ pub(crate) use orders::Order;
 use prelude::*;
 pub(crate) use registry::{Event, Secret};
 
-use crate::game::{Guest, GuestMut, Odds, Ruleset, Score, Stage, StandingOrder, Viewer};
+use crate::game::{Guest, GuestMut, Odds, Planning, Ruleset, Score, Stage, StandingOrder, Viewer};
 
 impl Ruleset for Battle {
     const ID: &'static str = "fleet";
     const REVISION: u32 = 1;
     const PRELUDE: &'static [Stage<Self>] = sequence::PRELUDE;
     const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
-    const STANDING_ORDERS: &'static [StandingOrder<Self>] =
-        &[StandingOrder::of::<policy::Policy>(), StandingOrder::of::<policy::PaceOrder>()];
+    const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[
+        StandingOrder::of::<policy::Policy>(),
+        StandingOrder::of::<policy::PaceOrder>(),
+        StandingOrder::of::<plan::TurnPlan>(),
+        StandingOrder::of::<plan::ResumePlan>(),
+        StandingOrder::of::<plan::CancelPlan>(),
+    ];
+    const PLANNING: Option<Planning<Self>> = Some(plan::PLANNING);
 
     type Draft = setup::Draft;
     type Setup = setup::Setup;

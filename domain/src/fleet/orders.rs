@@ -3,6 +3,7 @@
 use super::activity::ActivityOrder;
 use super::energy::{EnergyForm, EnergyOrder};
 use super::movement::{Course, MoveOrder};
+use super::plan::{CancelPlan, ResumePlan, TurnPlan};
 use super::policy::{PaceOrder, Policy};
 use super::prelude::*;
 use super::weapons::{FireOrder, Opening};
@@ -27,6 +28,9 @@ pub(crate) enum Order {
     FireWeapons(FireOrder),
     SetFleetPolicy(Policy),
     SetFleetPace(PaceOrder),
+    SetFleetPlan(TurnPlan),
+    ResumeFleetPlan(ResumePlan),
+    CancelFleetPlan(CancelPlan),
 }
 
 impl Narrate for Order {
@@ -38,6 +42,9 @@ impl Narrate for Order {
             Self::FireWeapons(order) => order.narrate(cast),
             Self::SetFleetPolicy(order) => order.narrate(cast),
             Self::SetFleetPace(order) => order.narrate(cast),
+            Self::SetFleetPlan(order) => order.narrate(cast),
+            Self::ResumeFleetPlan(order) => order.narrate(cast),
+            Self::CancelFleetPlan(order) => order.narrate(cast),
         }
     }
 }

@@ -27,7 +27,7 @@ use super::systems::terrain::{
 use super::systems::troops::trooper;
 use super::systems::*;
 use super::veteran::Career;
-use super::{clock, damage, energy, movement, policy, seekers, unit, victory, weapons};
+use super::{clock, damage, energy, movement, plan, policy, seekers, unit, victory, weapons};
 
 /// Declares a struct with one field for each subject that has such a part.
 macro_rules! slots {
@@ -93,6 +93,7 @@ registry! {
     clock::Clock [Event],
     unit::Units [Event],
     policy::Policies [Event Secret],
+    plan::Plans [Secret],
     energy::Power [Secret],
     movement::Movement [Event],
     weapons::Weapons [Event Secret],

@@ -45,6 +45,8 @@ pub enum Input {
 pub(crate) enum Proxy {
     /// Its time was up, so this is its default order.
     Deadline,
+    /// The plan that it had sealed.
+    Plan,
 }
 
 // No variant is a unit variant: serde would let those have unknown fields.

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use super::dice::{DiceTerms, Key, RollRequest};
 use super::dispute::Ruling;
 use super::record::Confidence;
-use super::{Cast, Narrate, Outcome, Parent, Proxy, SeatId, SideId, UnitId};
+use super::{Cast, Narrate, Outcome, Parent, Proxy, Refusal, SeatId, SideId, UnitId};
 use crate::{Command, Setup, SetupDraft};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
@@ -78,6 +78,9 @@ pub(crate) enum GameEvent {
         /// Present if the seat did not send it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         by: Option<Proxy>,
+        /// Why the seat's plan broke at this decision. It gives no more orders until it is resumed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        plan_break: Option<Refusal>,
         /// The revision of the rules that judged it.
         revision: u32,
     },
@@ -182,12 +185,14 @@ impl Narrate for GameEvent {
             Self::SeatHandedOver { seat, bot: true } => format!("The bot now plays seat {seat}"),
             Self::SeatHandedOver { seat, bot: false } => format!("The bot no longer plays seat {seat}"),
             Self::DeadlinePassed { decision, .. } => format!("The time for decision {decision} is up"),
-            Self::CommandGiven { seat, command, by, .. } => {
+            Self::CommandGiven { seat, command, by, plan_break, .. } => {
                 let how = match by {
                     None => "",
                     Some(Proxy::Deadline) => " by default",
+                    Some(Proxy::Plan) => " by its plan",
                 };
-                format!("Seat {seat} orders{how}: {}", command.0.narrate(cast))
+                let why = plan_break.as_ref().map(|reason| format!(" ({})", reason.detail));
+                format!("Seat {seat} orders{how}: {}{}", command.0.narrate(cast), why.unwrap_or_default())
             }
             Self::Sealed { secrets } if secrets.is_empty() => "There is nothing to keep secret".to_owned(),
             Self::Sealed { secrets } => {

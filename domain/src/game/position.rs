@@ -10,8 +10,11 @@ use utoipa::ToSchema;
 use super::board::{Board, StageIndex};
 use super::dice::{Dice, DiceTerms, RollRequest};
 use super::dispute::Docket;
+use super::planning::gone_back;
 use super::rulebook::{Opened, rulebook_of};
-use super::{Body, Cast, DiceMode, GameEvent, Outcome, Parent, Seat, SeatId, SideId, Unreadable, Viewer};
+use super::{
+    Body, Cast, DiceMode, GameEvent, Outcome, Parent, Refusal, Seat, SeatId, SideId, Unreadable, Viewer,
+};
 use crate::rulesets::AnyCommand;
 use crate::wire::{Setup, View};
 
@@ -91,6 +94,8 @@ pub(super) struct Line {
     pub(super) conceded: Vec<SideId>,
     pub(super) last_decision: Option<Milestone>,
     pub(super) pending: Option<Pending>,
+    /// The seats whose plans give no orders until they are resumed or replaced, and why.
+    pub(super) halts: BTreeMap<SeatId, Refusal>,
 }
 
 impl Line {
@@ -99,6 +104,10 @@ impl Line {
             self.board = self.board.duplicate();
         }
         Arc::get_mut(&mut self.board).expect("a fresh copy has one owner")
+    }
+
+    fn halt_plans(&mut self, cast: &Cast) {
+        self.halts = cast.seats().map(|seat| (seat.id, gone_back())).collect();
     }
 
     /// Notes that the turn ends at `seq`, unless it has already.
@@ -149,14 +158,18 @@ impl Position {
                 bot: bots.contains(&seat),
             })
             .collect();
-        let line = Line {
+        let mut line = Line {
             board,
             turn: 0,
             turn_ends: Vec::new(),
             conceded: Vec::new(),
             last_decision: None,
             pending: None,
+            halts: BTreeMap::new(),
         };
+        if parent.is_some() {
+            line.halt_plans(&cast);
+        }
         let (created_at, parent) = (body.at, parent.map(|parent| *parent));
         let opening_entries =
             parent.as_ref().map_or(cast.sides.len() as u64 + 1, |parent| parent.inherited).saturating_add(1);
@@ -222,11 +235,16 @@ impl Position {
                     .filter(|summary| summary.seat == *seat)
                     .for_each(|summary| summary.bot = *bot);
             }
-            GameEvent::CommandGiven { seat, command, decision: Some(_), .. } => {
+            GameEvent::CommandGiven { seat, command, decision: Some(_), plan_break, .. } => {
+                line.halts.extend(plan_break.clone().map(|reason| (*seat, reason)));
                 line.pending
                     .iter_mut()
                     .for_each(|pending| _ = pending.orders.insert(*seat, command.0.clone()));
             }
+            GameEvent::CommandGiven { seat, command, .. } if line.board.sets_plan_going(&command.0) => {
+                line.halts.remove(seat);
+            }
+            GameEvent::Rewound { .. } => line.halt_plans(&self.charter.cast),
             GameEvent::Sealed { secrets } => {
                 secrets.iter().for_each(|told| line.board_mut().apply_secret(&told.event))
             }

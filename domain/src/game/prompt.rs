@@ -52,6 +52,9 @@ pub struct OpenDecision {
     /// The order that the caller has already given, and may still replace.
     #[serde(skip_serializing_if = "Option::is_none")]
     given: Option<Command>,
+    /// Why the caller is waited for although it has a plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan_break: Option<Refusal>,
     /// What to roll, if `kind` is `roll`.
     #[serde(skip_serializing_if = "Option::is_none")]
     roll: Option<RollRequest>,
@@ -69,6 +72,13 @@ pub struct Choice {
     pub label: String,
     /// What to send.
     pub command: Command,
+}
+
+impl Choice {
+    /// Whether it seals, resumes or cancels a plan. Every other choice answers its decision and no more.
+    pub fn is_plan(&self) -> bool {
+        self.group == super::planning::GROUP
+    }
 }
 
 impl Position {
@@ -156,7 +166,16 @@ impl Position {
             )
         };
         let (choices, options) = (self.choices(offer.choices), offer.options);
-        Some(OpenDecision { id: *id, kind, rule, choices, options, given, roll: roll.clone() })
+        Some(OpenDecision {
+            id: *id,
+            kind,
+            rule,
+            choices,
+            options,
+            given,
+            plan_break: self.plan_break(seat),
+            roll: roll.clone(),
+        })
     }
 
     fn choices(&self, offered: Vec<(&'static str, AnyCommand)>) -> Vec<Choice> {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::RuleId;
@@ -11,7 +11,7 @@ use super::RuleId;
 pub const LONGEST_NAME: usize = 80;
 
 /// An illegal order: the rule that it breaks, and a sentence for the player.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema, thiserror::Error)]
 #[error("{detail} ({rule})")]
 #[non_exhaustive]
 pub struct Refusal {

@@ -31,6 +31,9 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// Orders that a seat may give at any time.
     const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[];
 
+    /// Present if a seat can seal a plan that gives its orders for it.
+    const PLANNING: Option<super::Planning<Self>> = None;
+
     /// Present if a moderator runs it.
     const MODERATION: Option<super::Moderation<Self>> = None;
 

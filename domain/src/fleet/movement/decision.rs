@@ -46,6 +46,22 @@ pub(crate) struct Course {
     leaves_the_map: bool,
 }
 
+impl MoveOrder {
+    /// Steers some of a seat's units. The others take their default.
+    pub(crate) fn steering(
+        battle: &Battle,
+        seat: Seat,
+        steered: &[(UnitId, Manoeuvre)],
+        actions: Vec<Task>,
+    ) -> Self {
+        let mut moves = swerves(battle, seat);
+        moves.retain(|swerve| steered.iter().all(|(unit, _)| *unit != swerve.unit));
+        let turning = steered.iter().filter(|(_, manoeuvre)| *manoeuvre != Manoeuvre::Straight);
+        moves.extend(turning.map(|&(unit, manoeuvre)| Move { unit, manoeuvre }));
+        Self { moves, actions }
+    }
+}
+
 impl Narrate for MoveOrder {
     fn narrate(&self, cast: &Cast) -> String {
         let moves = self.moves.iter().map(|Move { unit, manoeuvre }| {
@@ -89,12 +105,22 @@ fn swerves(battle: &Battle, seat: Seat) -> Vec<Move> {
     courses.map(|Course { unit, manoeuvre, .. }| Move { unit, manoeuvre }).collect()
 }
 
-/// The courses worth a ready-made choice, best first. Of the safest, they are those that close on the enemy,
-/// or at close quarters and for a crippled ship all of them.
-fn sensible_courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
+fn safest_courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
     let mut courses = courses(battle, unit);
     let least = courses.iter().map(|course| danger(battle, unit, course)).min();
     courses.retain(|course| Some(danger(battle, unit, course)) == least);
+    courses
+}
+
+/// Of the moves that a unit can make now, those with the least danger. Straight is first, and turns are last.
+pub(crate) fn safest_moves(battle: &Battle, unit: &Unit) -> Vec<Manoeuvre> {
+    safest_courses(battle, unit).iter().map(|course| course.manoeuvre).collect()
+}
+
+/// The courses worth a ready-made choice, best first. Of the safest, they are those that close on the enemy,
+/// or at close quarters and for a crippled ship all of them.
+fn sensible_courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
+    let mut courses = safest_courses(battle, unit);
     let Some(enemy) = battle.nearest_enemy_ship(unit) else { return courses };
     let merit = |course: &Course| {
         let off_the_bow = Bearing::of(enemy.hex, course.hex, course.facing).off_the_bow();

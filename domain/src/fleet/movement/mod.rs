@@ -5,7 +5,7 @@ mod helm;
 
 use std::sync::Arc;
 
-pub(crate) use decision::{Course, HELM, MoveOrder, Steering};
+pub(crate) use decision::{Course, HELM, MoveOrder, Steering, safest_moves};
 pub(crate) use helm::{Group, Hand, Helm, Manoeuvre, TurnCategory};
 
 use super::clock::moves_in;
@@ -128,6 +128,7 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         match *self {
             Self::HexEntered { unit, manoeuvre, hex, facing } => {
+                battle.note_progress(unit, manoeuvre, hex);
                 battle.hexes_entered = battle.hexes_entered.saturating_add(1);
                 let (arrival, now) = (battle.hexes_entered, battle.now());
                 battle.change(unit, |unit| {

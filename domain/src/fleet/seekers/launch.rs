@@ -297,6 +297,20 @@ pub(crate) fn release(
 }
 
 impl Action {
+    /// Launches a weapon's next seeker at a target.
+    pub(crate) fn launch_at(weapon: MountId, mode: Option<ModeId>, target: UnitId) -> Self {
+        let target = Some(target);
+        Self::LaunchSeeker(Launch {
+            weapon,
+            mode,
+            seeker: None,
+            target,
+            facing: None,
+            hunt: None,
+            setting: None,
+        })
+    }
+
     fn takes_channel(&self, battle: &Battle, unit: &Unit) -> bool {
         match self {
             Self::LaunchSeeker(launch) => {

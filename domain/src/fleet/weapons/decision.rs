@@ -12,9 +12,9 @@ use crate::game::{Decision, Flow, Forecast, Menu, Prospect, listed};
 #[serde(deny_unknown_fields)]
 pub(crate) struct FireOrder {
     #[serde(default)]
-    shots: Vec<Shot>,
+    pub(crate) shots: Vec<Shot>,
     #[serde(default, skip_serializing_if = "is_default")]
-    actions: Vec<Task>,
+    pub(crate) actions: Vec<Task>,
 }
 
 impl Narrate for FireOrder {

@@ -21,6 +21,7 @@ pub(crate) use loading::LoadDraft;
 pub(crate) use magazine::Magazine;
 pub(crate) use mount::{Load, Mount, MountId};
 pub(crate) use salvo::Opening;
+pub(crate) use shot::Shot;
 pub(crate) use snap::{can_snap, snap};
 pub(crate) use table::{Reading, shift};
 

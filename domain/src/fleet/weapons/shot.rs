@@ -124,6 +124,27 @@ pub(super) struct Aimed {
 }
 
 impl Shot {
+    /// A shot with no extra power, at no box in particular.
+    pub(crate) fn plain(
+        unit: UnitId,
+        weapon: MountId,
+        target: UnitId,
+        mode: Option<ModeId>,
+        reserve: bool,
+    ) -> Self {
+        Self { unit, weapon, target, mode, aim: None, reserve, extra: None }
+    }
+
+    /// Whether it could do any harm. If so, what it uses is marked in `battle`, a scratch copy.
+    pub(crate) fn rehearse_if_useful(self, battle: &mut Battle) -> Result<bool, Refusal> {
+        let mut after = battle.clone();
+        let is_useful = self.rehearse(&mut after)?.solution.odds().expected_hundredths() > 0;
+        if is_useful {
+            *battle = after;
+        }
+        Ok(is_useful)
+    }
+
     /// Works the shot out, and marks what it uses in `battle`, a scratch copy.
     pub(super) fn rehearse(self, battle: &mut Battle) -> Result<Aimed, Refusal> {
         let (unit, target) = (battle.find(self.unit)?, battle.find(self.target)?);

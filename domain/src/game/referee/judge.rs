@@ -83,7 +83,7 @@ pub(super) fn player(position: &Position, seat: SeatId) -> Result<Seat, Refusal>
         .ok_or_else(|| refusal!("game.concede", "Your side has conceded"))
 }
 
-fn order(position: &Position, player: Seat, order: &AnyCommand) -> Result<Accepted, Refusal> {
+pub(super) fn order(position: &Position, player: Seat, order: &AnyCommand) -> Result<Accepted, Refusal> {
     let board = &position.line.board;
     let pending =
         position.line.pending.as_ref().ok_or_else(|| refusal!("game.decision", "No decision is open"))?;

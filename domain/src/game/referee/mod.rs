@@ -1,9 +1,11 @@
 //! Turns an input into the entries that follow from it.
 //!
 //! `judge` alone refuses, and `play` runs the sequence of play on to the next real decision.
+//! `plans` then gives the orders of the seats that have sealed one.
 
 pub(super) mod deadline;
 mod judge;
+mod plans;
 mod play;
 mod rulings;
 
@@ -42,6 +44,7 @@ impl Game {
             }
             Input::Lapse { decision } => referee.lapse(decision)?,
         }
+        referee.follow_plans();
         Ok(Decided { bodies: referee.written, after: referee.position })
     }
 
@@ -122,7 +125,11 @@ impl Referee<'_> {
             Accepted::Procedure { rule } => (rule, None, None),
         };
         let revision = self.position.line.board.revision();
-        let given = GameEvent::CommandGiven { seat, command: command.clone(), decision, by, revision };
+        let is_news =
+            decision.is_some() && by != Some(Proxy::Plan) && !self.position.line.halts.contains_key(&seat);
+        let plan_break = is_news.then(|| self.position.plan_break(seat)).flatten();
+        let given =
+            GameEvent::CommandGiven { seat, command: command.clone(), decision, by, plan_break, revision };
         self.write_note(Note {
             audience: sealed_for.map(|player| player.side.into()),
             ..Note::public(rule.clone(), given)

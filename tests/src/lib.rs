@@ -8,7 +8,7 @@ mod table;
 pub use client::{Client, Reply};
 pub use pattern::mismatch;
 pub use server::{Server, umpire};
-pub use table::Table;
+pub use table::{Table, answers};
 
 /// The root of the repository.
 pub fn root() -> &'static std::path::Path {

@@ -112,7 +112,7 @@ impl Table {
     pub fn random_choice(&self, random: &mut StdRng) -> Option<(String, Value)> {
         let seat = self.waiting_for().into_iter().next()?;
         let decision = self.decision(&seat);
-        let choice = decision["choices"].as_array().unwrap().choose(random).unwrap();
+        let choice = *answers(&decision).choose(random).unwrap();
         Some((seat, json!({ "decision": decision["id"], "choice": choice["id"] })))
     }
 
@@ -127,4 +127,9 @@ impl Table {
     pub fn play_to_the_end(&self, random: &mut StdRng) {
         self.play_to_turn(u64::MAX, random);
     }
+}
+
+/// A decision's choices, without the plans that follow them.
+pub fn answers(decision: &Value) -> Vec<&Value> {
+    decision["choices"].as_array().unwrap().iter().filter(|choice| choice["group"] != "plans").collect()
 }

@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::planning::{self, Planned};
 use super::resolution::Journal;
 use super::stage::{Question, Work};
 use super::{
@@ -58,7 +57,9 @@ pub(super) trait Board: Any + Send + Sync {
     fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>>;
     fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal);
     /// Unchecked. Only a sealed decision has one, since a seat's order may say why its plan broke.
-    fn planned(&self, stage: StageIndex, seat: Seat) -> Planned<AnyCommand>;
+    fn planned(&self, stage: StageIndex, seat: Seat) -> super::Planned<AnyCommand>;
+    /// Those that are legal.
+    fn ready_made_plans(&self, stage: StageIndex, seat: Seat) -> Vec<AnyCommand>;
     fn sets_plan_going(&self, order: &AnyCommand) -> bool;
     fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
     fn run_conclusion(&mut self, journal: &mut Journal);
@@ -171,13 +172,8 @@ impl<R: Ruleset> Board for R {
         let is_legal = |order: &R::Order| (question.check)(self, seat, order.clone()) == Some(Ok(()));
         let others = menu.choices.into_iter().filter(|(_, order)| is_legal(order));
         let choices = std::iter::once(("default", (question.default)(self, seat))).chain(others);
-        let kind = self.stage_name(stage)?;
-        let plans = R::PLANNING.into_iter().flat_map(|planning| (planning.ready_made)(self, kind, seat));
-        let plans =
-            plans.map(Within::wrap).filter(|plan| matches!(self.check_standing(seat, plan), Some(Ok(_))));
-        let choices = choices.map(|(group, order)| (group, order.wrap()));
         Some(Offer {
-            choices: choices.chain(plans.map(|plan| (planning::GROUP, plan))).collect(),
+            choices: choices.map(|(group, order)| (group, order.wrap())).collect(),
             options: menu.options.map(|options| Options(crate::wire::json(&options))),
         })
     }
@@ -227,10 +223,16 @@ impl<R: Ruleset> Board for R {
         }
     }
 
-    fn planned(&self, stage: StageIndex, seat: Seat) -> Planned<AnyCommand> {
+    fn planned(&self, stage: StageIndex, seat: Seat) -> super::Planned<AnyCommand> {
         let planning =
             R::PLANNING.filter(|_| question::<R>(stage).is_some_and(|question| question.sealed))?;
         Some((planning.order)(self, self.stage_name(stage)?, seat)?.map(Within::wrap))
+    }
+
+    fn ready_made_plans(&self, stage: StageIndex, seat: Seat) -> Vec<AnyCommand> {
+        let Some((planning, kind)) = R::PLANNING.zip(self.stage_name(stage)) else { return Vec::new() };
+        let plans = (planning.ready_made)(self, kind, seat).into_iter().map(Within::wrap);
+        plans.filter(|plan| matches!(self.check_standing(seat, plan), Some(Ok(_)))).collect()
     }
 
     fn sets_plan_going(&self, order: &AnyCommand) -> bool {

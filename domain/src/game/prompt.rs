@@ -8,7 +8,7 @@ use super::board::Offer;
 use super::dice::RollRequest;
 use super::dispute::Takeback;
 use super::position::Pending;
-use super::{GameCommand, Narrate, Position, Refusal, RuleId, SeatId, Status};
+use super::{GameCommand, Narrate, Position, Refusal, RuleId, SeatId, Status, planning};
 use crate::Command;
 use crate::rulesets::AnyCommand;
 use crate::wire::Options;
@@ -77,7 +77,7 @@ pub struct Choice {
 impl Choice {
     /// Whether it seals, resumes or cancels a plan. Every other choice answers its decision and no more.
     pub fn is_plan(&self) -> bool {
-        self.group == super::planning::GROUP
+        self.group == planning::GROUP
     }
 }
 
@@ -157,7 +157,11 @@ impl Position {
             let choices = vec![("default", GameCommand::RollDice {}.into())];
             ("roll", rule!("game.entered-dice"), Offer { choices, options: None }, None)
         } else {
-            let offer = board.offer(*stage, self.charter.cast.seat(seat)?)?;
+            let player = self.charter.cast.seat(seat)?;
+            let mut offer = board.offer(*stage, player)?;
+            offer.choices.extend(
+                board.ready_made_plans(*stage, player).into_iter().map(|plan| (planning::GROUP, plan)),
+            );
             (
                 board.stage_name(*stage)?,
                 board.terms(*stage)?.0,

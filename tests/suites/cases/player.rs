@@ -198,7 +198,10 @@ impl Player {
         let decision = self.decision(seat);
         let mut choices =
             decision["choices"].as_array().filter(|_| decision["given"].is_null()).into_iter().flatten();
-        let found = choices.find(|choice| choice["label"].as_str().unwrap().contains(label));
+        // A plan's label names weapons and targets long before any order does.
+        let is_meant = |choice: &Value| choice["group"] != "plans" || label.to_lowercase().contains("plan");
+        let found =
+            choices.find(|choice| is_meant(choice) && choice["label"].as_str().unwrap().contains(label));
         found
             .map(|choice| choice["command"].clone())
             .ok_or_else(|| format!("waiting for the choice \"{label}\""))

@@ -56,6 +56,13 @@ fn the_duel_plays_its_turn() {
 }
 
 #[test]
+fn two_plans_play_a_turn_with_one_break() {
+    let printed = follow("docs/fleet-plans.md", None);
+    assert!(printed.contains("Harrier is at range 8 from Kestrel"), "{printed}");
+    assert!(printed.contains("Kestrel fires") && printed.contains("Next: energy"), "{printed}");
+}
+
+#[test]
 fn the_organisers_guide_plays_a_round() {
     let printed = follow("docs/campaigns.md", None);
     assert!(

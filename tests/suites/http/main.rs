@@ -11,6 +11,7 @@ mod forgery;
 mod games;
 mod idempotency;
 mod pictures;
+mod plans;
 mod problems;
 mod record;
 mod reference;

@@ -43,7 +43,7 @@ fn two_games_that_differ_in_a_sealed_order_read_the_same_by_every_route() {
             let waiting = twins[0].waiting_for();
             let Some(seat) = waiting.first().filter(|_| tried.len() < KINDS) else { break };
             let (decision, last) = (twins[0].decision(seat), waiting.last().unwrap());
-            let choices = decision["choices"].as_array().unwrap().len();
+            let choices = umpire_tests::answers(&decision).len();
             let side_of = |seat: &str| {
                 twins[0].summary()["seats"].as_array().unwrap().iter().find(|it| it["seat"] == seat).unwrap()
                     ["side"]

@@ -17,6 +17,7 @@ pub struct Bots {
     pub game: Game,
     pub keys: DiceKeys,
     pub random: StdRng,
+    pub seals_plans: bool,
 }
 
 pub fn json(value: &impl Serialize) -> Value {
@@ -37,7 +38,7 @@ impl Bots {
     pub fn seat(seed: u64, opening: impl FnOnce(&DiceKeys) -> Vec<Body>) -> Self {
         let mut random = StdRng::seed_from_u64(seed);
         let keys = DiceKeys::from_seed(random.random());
-        let mut bots = Self { game: Game::replay(opening(&keys)).unwrap(), keys, random };
+        let mut bots = Self { game: Game::replay(opening(&keys)).unwrap(), keys, random, seals_plans: false };
         for seat in bots.game.now().waiting_for() {
             bots.give(Input::Claim { seat, name: None, entropy: Some(seat.to_string()) }).unwrap();
         }
@@ -47,7 +48,7 @@ impl Bots {
     /// Another copy of the game, with the same dice to come.
     pub fn twin(&mut self) -> Self {
         let game = Game::replay(self.game.bodies().to_vec()).unwrap();
-        Self { game, keys: self.keys.clone(), random: StdRng::from_rng(&mut self.random) }
+        Self { game, keys: self.keys.clone(), random: StdRng::from_rng(&mut self.random), ..*self }
     }
 
     pub fn is_running(&self) -> bool {
@@ -75,7 +76,7 @@ impl Bots {
         self.send(seat, &read(command).unwrap()).unwrap();
     }
 
-    /// A seat that is waited for, and its choices.
+    /// A seat that is waited for, and its choices other than plans.
     pub fn asked(&mut self) -> (SeatId, Vec<Choice>) {
         let seat = *self
             .game
@@ -85,13 +86,15 @@ impl Bots {
             .expect("a running game waits for someone");
         let decision =
             self.game.now().prompt(Some(seat)).decision.expect("whoever is waited for has a decision");
-        (seat, decision.choices)
+        (seat, decision.choices.into_iter().filter(|choice| !choice.is_plan()).collect())
     }
 
     /// Plays one command.
     pub fn play(&mut self) {
         let (seat, choices) = self.asked();
-        self.pick(seat, &choices);
+        if !(self.seals_plans && crate::plans::maybe_plan(self, seat)) {
+            self.pick(seat, &choices);
+        }
     }
 
     pub fn pick(&mut self, seat: SeatId, choices: &[Choice]) {

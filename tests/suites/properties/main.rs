@@ -7,6 +7,7 @@ mod campaigns;
 mod citations;
 mod dummies;
 mod peoples;
+mod plans;
 mod promises;
 mod secrecy;
 
@@ -26,12 +27,17 @@ fn main() -> ExitCode {
         ("twin games look alike until an entry shows a difference", secrecy::twins),
     ];
     let mut trials = Vec::new();
+    let of_plans: [(&str, Property); 3] = [
+        ("bots that seal plans keep the promises", plans::promises_hold),
+        ("plans look like orders given by hand", plans::look_like_orders_by_hand),
+        ("plans read no other side's secret", plans::read_no_secret),
+    ];
     for scenario in scenarios() {
         // A table has one side, and so no secrets.
         let has_rivals = scenario.ruleset != "table";
-        for (name, property) in
-            properties.into_iter().filter(|(name, _)| has_rivals || !name.starts_with("twin"))
-        {
+        let of_all = properties.into_iter().filter(|(name, _)| has_rivals || !name.starts_with("twin"));
+        let of_plans = of_plans.into_iter().filter(|_| plans::SCENARIOS.contains(&scenario.id.as_str()));
+        for (name, property) in of_all.chain(of_plans) {
             trials.extend((1..=seeds).map(|seed| {
                 Trial::test(format!("{}/{}: {name}, seed {seed}", scenario.ruleset, scenario.id), move || {
                     property(scenario, seed);

@@ -13,18 +13,21 @@ use crate::bots::{Bots, json};
 const MOST_COMMANDS: u32 = 20_000;
 
 pub fn whole_game(scenario: &Scenario, seed: u64) {
-    let mut bots = Bots::start(scenario, seed, DiceMode::Fair);
+    play_whole_game(&mut Bots::start(scenario, seed, DiceMode::Fair));
+}
+
+pub fn play_whole_game(bots: &mut Bots) {
     let mut moments = Vec::new();
     for count in 0..MOST_COMMANDS {
         if !bots.is_running() {
             break;
         }
         if count % 16 == 0 {
-            try_choices(&mut bots);
+            try_choices(bots);
             moments.push(bots.game.now().clone());
         }
         if count == 12 || bots.random.random_ratio(1, 300) {
-            take_back(&mut bots);
+            take_back(bots);
         }
         bots.play();
     }
@@ -39,13 +42,16 @@ pub fn whole_game(scenario: &Scenario, seed: u64) {
     );
     let folded = Game::replay(bodies).unwrap();
     for live in moments.sample(&mut bots.random, 8).chain(moments.last()) {
-        assert_same(&bots, live, &folded.at(live.seq()).unwrap());
+        assert_same(bots, live, &folded.at(live.seq()).unwrap());
     }
     assert_eq!(audit(folded.bodies(), 1), [Verdict::Ok; 2]);
 }
 
 pub fn entered_dice(scenario: &Scenario, seed: u64) {
-    let mut bots = Bots::start(scenario, seed, DiceMode::Entered);
+    play_with_entered_dice(Bots::start(scenario, seed, DiceMode::Entered));
+}
+
+pub fn play_with_entered_dice(mut bots: Bots) {
     bots.play_for(150);
     while bots.is_running() {
         let (seat, _) = bots.asked();
@@ -56,7 +62,10 @@ pub fn entered_dice(scenario: &Scenario, seed: u64) {
 }
 
 pub fn fork(scenario: &Scenario, seed: u64) {
-    let mut parent = Bots::start(scenario, seed, DiceMode::Fair);
+    play_and_fork(Bots::start(scenario, seed, DiceMode::Fair), seed);
+}
+
+pub fn play_and_fork(mut parent: Bots, seed: u64) {
     parent.play_for(12);
     take_back(&mut parent);
     parent.play_for(60);
@@ -66,7 +75,7 @@ pub fn fork(scenario: &Scenario, seed: u64) {
     let opening = |keys: &_| {
         Creation::default().fork(&parent.game, seq, |_| String::new(), keys, DateTime::UNIX_EPOCH).unwrap()
     };
-    let mut child = Bots::seat(seed + 1000, opening);
+    let mut child = Bots { seals_plans: parent.seals_plans, ..Bots::seat(seed + 1000, opening) };
     let (then, now) = (parent.game.at(seq).unwrap(), child.game.now());
     assert_eq!((then.turn(), then.waiting_for()), (now.turn(), now.waiting_for()));
     assert_eq!(then.view(Viewer::Omniscient), now.view(Viewer::Omniscient));

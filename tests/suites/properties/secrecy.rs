@@ -15,7 +15,11 @@ const TRIALS_A_GROUP: usize = 2;
 const FOLLOWED_FOR: u32 = 16;
 
 pub fn twins(scenario: &Scenario, seed: u64) {
-    assert!(!secrets_kept(scenario, seed).is_empty(), "no secret lasted long enough to be tested");
+    twins_of(Bots::start(scenario, seed, DiceMode::Fair));
+}
+
+pub fn twins_of(bots: Bots) {
+    assert!(!secrets_kept(bots).is_empty(), "no secret lasted long enough to be tested");
 }
 
 /// Secrets that random twins might never happen to differ in, each with a scenario that has it.
@@ -29,13 +33,13 @@ pub const MUST_BE_COVERED: [(&str, &str); 5] = [
 
 pub fn covers(scenario: &str, secret: &str) {
     let scenario = scenarios().iter().find(|other| other.id == scenario).unwrap();
-    let is_covered = (1..=12).any(|seed| secrets_kept(scenario, seed).contains(secret));
+    let is_covered =
+        (1..=12).any(|seed| secrets_kept(Bots::start(scenario, seed, DiceMode::Fair)).contains(secret));
     assert!(is_covered, "no twins differed in `{secret}` and still looked alike");
 }
 
 /// Plays a game, and gives the type of each order or secret in which twins differed and still looked alike.
-fn secrets_kept(scenario: &Scenario, seed: u64) -> BTreeSet<String> {
-    let mut bots = Bots::start(scenario, seed, DiceMode::Fair);
+fn secrets_kept(mut bots: Bots) -> BTreeSet<String> {
     let (mut kept, mut tried) = (BTreeSet::new(), Vec::new());
     while bots.is_running() {
         let (seat, choices) = bots.asked();
@@ -77,6 +81,11 @@ fn follow(one: &mut Bots, other: &mut Bots, keeper: SeatId) -> BTreeSet<String> 
         );
 
         let (seat, mut shared) = one.asked();
+        let is_planner = one.seals_plans && outsiders.contains(&one.game.now().viewer(Some(seat)));
+        if let Some(plan) = is_planner.then(|| crate::plans::some_plan(one, seat)).flatten() {
+            assert_eq!(one.send(seat, &plan), other.send(seat, &plan), "a refusal tells {seat} a secret");
+            continue;
+        }
         shared.retain(|choice| other.game.preview(seat, &choice.command).is_ok());
         let Some(choice) = shared.choose(&mut one.random) else { break };
         one.send(seat, &choice.command).unwrap();
@@ -104,6 +113,11 @@ pub fn reads_the_same(viewer: Viewer, ours: &[Body], theirs: &[Body]) -> bool {
         assert_eq!(places(ours), places(theirs), "the number of entries tells {viewer:?} a secret");
         return true;
     };
+    let is_planned = |body: &Body| json(body)["event"]["by"] == "plan";
+    assert!(
+        !is_planned(here) && !is_planned(there),
+        "a plan of {viewer:?} reads a secret: {here:?} or {there:?}"
+    );
     let only_asks = |body: &Body| body.has_type("decision_opened");
     assert!(
         !(only_asks(here) && only_asks(there)),

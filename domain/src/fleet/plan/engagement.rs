@@ -31,7 +31,7 @@ pub(super) struct Engagement {
     /// The most shots or launches in one impulse.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) most: Option<u32>,
-    /// Whether reserve power may make up what a shot lacks.
+    /// Whether reserve power may make up what a weapon lacks.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) reserve: bool,
 }
@@ -61,11 +61,6 @@ pub(super) fn check(battle: &Battle, unit: &Unit, means: Means, engagements: &[E
         engagement.from.map_or(Ok(()), |impulse| check_impulse(battle, impulse))?;
         let is_hostile = engagement.target.find(battle, unit)?.is_none_or(|target| target.side != unit.side);
         require!(is_hostile, "fleet.plan.weapons", "{unit} cannot {means} at its own side");
-        require!(
-            means == Means::Fire || !engagement.reserve,
-            "fleet.plan.weapons",
-            "A launch takes no `reserve`"
-        );
         let can = |mount: &Mount| {
             mount
                 .modes(battle)
@@ -168,7 +163,8 @@ pub(super) fn launches<'a>(
         let mut own = Vec::new();
         for engagement in &part.launch {
             engagement.engage(battle, unit, 1, |weapon, target| {
-                let action = seekers::Action::launch_at(weapon, engagement.mode, target).into();
+                let action =
+                    seekers::Action::launch_at(weapon, engagement.mode, target, engagement.reserve).into();
                 own.push(Task { unit: unit.id, action });
                 action::check(battle, seat, Window::Activity, &own)
                     .map(|_| true)

@@ -298,7 +298,7 @@ pub(crate) fn release(
 
 impl Action {
     /// Launches a weapon's next seeker at a target.
-    pub(crate) fn launch_at(weapon: MountId, mode: Option<ModeId>, target: UnitId) -> Self {
+    pub(crate) fn launch_at(weapon: MountId, mode: Option<ModeId>, target: UnitId, reserve: bool) -> Self {
         let target = Some(target);
         Self::LaunchSeeker(Launch {
             weapon,
@@ -308,6 +308,7 @@ impl Action {
             facing: None,
             hunt: None,
             setting: None,
+            reserve,
         })
     }
 

@@ -124,8 +124,8 @@ fn play(source: Source<'_>, seed: u64) -> Result<(Game, u64), Failure> {
     while game.now().status() == Status::Running && commands < MOST_COMMANDS {
         let seat = *game.now().waiting_for().first().ok_or("the game is waiting for nobody")?;
         let decision = game.now().prompt(Some(seat)).decision.ok_or("the seat waited for has no decision")?;
-        let command =
-            decision.choices.choose(&mut random).ok_or("the decision has no choices")?.command.clone();
+        let answers: Vec<_> = decision.choices.iter().filter(|choice| !choice.is_plan()).collect();
+        let command = answers.choose(&mut random).ok_or("the decision has no choices")?.command.clone();
         game.extend(game.decide(Input::Command { seat, command }, &keys, at)?);
         commands += 1;
     }

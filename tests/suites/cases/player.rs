@@ -155,7 +155,9 @@ impl Player {
             None => {}
         }
         if let Some(prompt) = &step.prompt {
-            matches(prompt, &self.decision(seat()?))?;
+            let decision = self.decision(seat()?);
+            matches(prompt, &decision)?;
+            gather_rules(&decision["plan_break"], &mut self.cited);
         }
         self.check_game(step)
     }

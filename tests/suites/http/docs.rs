@@ -58,7 +58,8 @@ fn the_duel_plays_its_turn() {
 #[test]
 fn two_plans_play_a_turn_with_one_break() {
     let printed = follow("docs/fleet-plans.md", None);
-    assert!(printed.contains("Harrier is at range 8 from Kestrel"), "{printed}");
+    // From 24 the range falls by 2 at a time, but by 1 when Harrier slips.
+    assert!(printed.contains("Harrier is at range 7 from Kestrel"), "{printed}");
     assert!(printed.contains("Kestrel fires") && printed.contains("Next: energy"), "{printed}");
 }
 

@@ -8,7 +8,7 @@ use rand::RngExt;
 use serde_json::{Value, json};
 use umpire_tests::{Client, Server, Table};
 
-use crate::{choice, seeded, verdicts};
+use crate::{seeded, verdicts};
 
 /// Two armed cruisers, bow to bow at speed 12.
 fn duel(range: i32) -> Value {
@@ -111,7 +111,6 @@ fn plans_play_on_from_a_default_order_and_a_break_meets_the_time_limit() {
     let table = Table::start(&server, &json!({ "setup": duel(50), "decision_seconds": 2, "umpire": true }));
     table.command("blue", &json!({ "type": "set_fleet_plan" })).ok();
     table.command("red", &json!({ "type": "set_fleet_plan", "breaks": { "impulses": [32] } })).ok();
-    table.command("blue", &choice(&table, "blue", 0)).ok();
     while table.summary()["turn"] == 1 {
         table.get("blue", "/prompt?wait=5").ok();
     }

@@ -87,7 +87,7 @@ fn run_errands(campaign: &mut Bots, games: &mut Vec<Game>) {
         campaign.give(Chronicle::opened(battle, id)).unwrap();
 
         let random = SeedableRng::from_rng(&mut campaign.random);
-        let mut bots = Bots { game, keys: campaign.keys.of_battle(battle), random };
+        let mut bots = Bots { game, keys: campaign.keys.of_battle(battle), random, seals_plans: false };
         bots.play_for(BATTLE_COMMANDS);
         while bots.is_running() {
             let (seat, _) = bots.asked();

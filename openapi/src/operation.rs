@@ -56,7 +56,8 @@ operations! {
     /// Get the state, now or in the past.
     GetState = GET "/v1/games/{id}/state",
     /// Get a picture of the board, now or in the past.
-    /// It shows no more than the state does. A game that has no board gives 404.
+    /// It shows no more than the state does. A game that has no board gives 404. It is labelled `text/plain`
+    /// if the `Accept` header prefers that.
     GetMap = GET "/v1/games/{id}/map.svg",
     /// Read the log.
     GetLog = GET "/v1/games/{id}/log",

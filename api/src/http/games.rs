@@ -105,9 +105,14 @@ pub(super) async fn state(umpire: Umpire, visit: Visit, query: Query<query::Stat
     ok(umpire.state(visit, query.0).await)
 }
 
-pub(super) async fn map(umpire: Umpire, visit: Visit, query: Query<query::State>) -> Reply {
+pub(super) async fn map(
+    umpire: Umpire,
+    request: HttpRequest,
+    visit: Visit,
+    query: Query<query::State>,
+) -> Reply {
     Ok(HttpResponse::Ok()
-        .content_type(mime::IMAGE_SVG)
+        .content_type(if prefers_text(&request) { mime::TEXT_PLAIN_UTF_8 } else { mime::IMAGE_SVG })
         .insert_header((header::CONTENT_SECURITY_POLICY, "default-src 'none'"))
         .body(umpire.map(visit, query.0).await?))
 }

@@ -87,7 +87,7 @@ fn refit(campaign: &Campaign, buyer: &Faction, unit: &Unit, design: &str) -> Pla
     require!(
         old.id != new.id
             && old.design.is_some()
-            && !unit.landed
+            && unit.landed_from.is_none()
             && (&old.ruleset, &old.class) == (&new.ruleset, &new.class),
         "campaign.refit",
         "{unit} cannot become a {}: a refit is to another design of its own class, {}",

@@ -102,7 +102,7 @@ fn for_unit(campaign: &Campaign, unit: &Unit, ware: &Ware) -> Vec<(&'static str,
     choices.push(("repair", upkeep::Order::ResupplyUnit { unit: id }.into()));
     choices.push(("landing", upkeep::Order::LandMarines { ship: id, parties: PLATOON }.into()));
 
-    if unit.landed {
+    if unit.landed_from.is_some() {
         let ships = free_units(campaign, unit.faction)
             .filter(|(_, other)| other.ruleset != ware.ruleset && other.design.is_some());
         let embark = |(ship, _): (&Unit, _)| {

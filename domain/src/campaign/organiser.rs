@@ -124,9 +124,15 @@ impl Adjustment {
             let (mut unit, mut change) = (draft.unit(&after, faction)?, Plan::default());
             after.check_fit_as_manned(&unit).and_then(|()| after.check_embarked(&unit))?;
             if after.units.contains_key(&unit.id) {
-                let Unit { name, landed, fought, repaired_in, .. } =
+                let Unit { name, landed_from, fought, repaired_in, .. } =
                     after.free_unit(faction, unit.id)?.clone();
-                unit = Unit { name: draft.name.clone().unwrap_or(name), landed, fought, repaired_in, ..unit };
+                unit = Unit {
+                    name: draft.name.clone().unwrap_or(name),
+                    landed_from,
+                    fought,
+                    repaired_in,
+                    ..unit
+                };
                 change.amend(RULE, unit, HOW);
             } else {
                 change.enlist(RULE, unit, HOW);

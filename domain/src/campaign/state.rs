@@ -77,9 +77,9 @@ pub(crate) struct Unit {
     /// The ship that a suit or an officer is on. With none it is in reserve, and goes to no battle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) aboard: Option<UnitId>,
-    /// Whether it was landed from a ship, and so can be boarding parties again.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) landed: bool,
+    /// The ship whose boarding parties it was made of, and can be again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) landed_from: Option<UnitId>,
     /// Whether it has fought since its last repair, and so can have a tactical one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) fought: bool,

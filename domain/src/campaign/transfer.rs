@@ -54,6 +54,12 @@ impl Order {
         match *self {
             Self::TransferUnit { unit, to } => {
                 let (unit, to) = (campaign.free_unit(from.id, unit)?, other(to)?);
+                require!(
+                    unit.landed_from.is_none(),
+                    "campaign.landing",
+                    "{unit} is a landing party, and stays with its ship"
+                );
+                campaign.check_all_aboard(unit)?;
                 plan.release(RULE, campaign, unit, format!("is given to {}", to.name));
                 plan.enlist(
                     RULE,

@@ -113,10 +113,11 @@ fn repair(
 fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Planned {
     const RULE: RuleId = rule!("campaign.resupply");
     require!(
-        !unit.landed,
+        unit.landed_from.is_none(),
         "campaign.resupply",
         "{unit} is a landing party, whose dead are replaced aboard ship"
     );
+    campaign.check_all_aboard(unit)?;
     let ((supplied, _), mut plan) = (campaign.serve(unit, Work::Resupply)?, Plan::default());
     require!(supplied != *unit, "campaign.resupply", "{unit} is short of nothing");
     let price = campaign.setup.ware(&unit.design)?.fee(campaign.setup.fees.resupply);
@@ -126,6 +127,16 @@ fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Planned {
 }
 
 impl Campaign {
+    /// Refuses while a ship has parties ashore. Replacing those would make ground units out of nothing.
+    pub(super) fn check_all_aboard(&self, ship: &Unit) -> Verdict {
+        match self.roster(ship.faction).find(|unit| unit.landed_from == Some(ship.id)) {
+            Some(ashore) => {
+                Err(refusal!("campaign.landing", "{ship} must first take back, or disband, {ashore}"))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn check_marines(&self, design: &str) -> Verdict {
         let ware = self.setup.ware(design)?;
         require!(
@@ -151,7 +162,7 @@ fn land(campaign: &Campaign, owner: &Faction, ship: &Unit, parties: u32) -> Plan
     for (condition, id) in platoons.iter().zip(campaign.fresh_ids(ship.faction)) {
         let (name, condition) = (format!("{ship:.40} marines {id}"), written::<ground::Battle>(condition));
         let unit = Unit::new(id, name, ship.faction, &owner.charter.marines, condition);
-        plan.enlist(LANDING, Unit { landed: true, ..unit }, format!("is landed from {ship}"));
+        plan.enlist(LANDING, Unit { landed_from: Some(ship.id), ..unit }, format!("is landed from {ship}"));
     }
     Ok(plan)
 }
@@ -159,7 +170,8 @@ fn land(campaign: &Campaign, owner: &Faction, ship: &Unit, parties: u32) -> Plan
 fn embark(campaign: &Campaign, units: &[&Unit], ship: &Unit) -> Planned {
     let (mut platoons, mut plan) = (Vec::new(), Plan::default());
     for unit in units {
-        let condition = wire::read(&wire::untagged(&unit.condition.0)).ok().filter(|_| unit.landed);
+        let condition =
+            wire::read(&wire::untagged(&unit.condition.0)).ok().filter(|_| unit.landed_from.is_some());
         platoons.push(
             condition.ok_or_else(|| refusal!("campaign.landing", "{unit} was not landed from a ship"))?,
         );

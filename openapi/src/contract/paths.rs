@@ -30,7 +30,7 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
             .gives::<reply::CommandAccepted>(200),
         Op::PreviewCommand => it.needs_a_token().takes::<request::SendCommand>().gives::<reply::Preview>(200),
         Op::GetState => it.asks::<query::State>().gives::<reply::GameState>(200),
-        Op::GetMap => it.asks::<query::State>().gives_text("image/svg+xml"),
+        Op::GetMap => it.asks::<query::State>().gives_text("image/svg+xml").gives_text("text/plain"),
         Op::GetLog => it.asks::<query::Log>().gives::<reply::LogPage>(200),
         Op::StreamLog => it.asks::<query::Stream>().resumable().gives_text("text/event-stream"),
         Op::GetTurn => it

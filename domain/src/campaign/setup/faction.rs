@@ -71,7 +71,7 @@ impl Unit {
             design,
             condition,
             aboard: None,
-            landed: false,
+            landed_from: None,
             fought: false,
             repaired_in: None,
         }

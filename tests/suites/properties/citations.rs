@@ -1,4 +1,4 @@
-//! Bots that play Battle Rider at random find each other, fight, and reach every rule of the supplement.
+//! Bots that play at random reach the rules that their scenarios are there to show.
 
 use std::collections::BTreeMap;
 
@@ -27,4 +27,23 @@ pub fn every_rule_of_the_supplement() {
     let missed: Vec<_> =
         supplement.map(|rule| rule.id.as_ref()).filter(|id| !cited.contains_key(*id)).collect();
     assert_eq!(missed, [""; 0]);
+}
+
+/// Scenarios, each with a rule that it is built around.
+pub const SHOWCASES: [(&str, &str); 4] = [
+    ("docking-assault", "fleet.power-armor.docking-assault"),
+    ("armored-raid", "fleet.power-armor.landing"),
+    ("armored-sappers", "fleet.power-armor.minesweeping"),
+    ("deck-by-deck", "ground.attack"),
+];
+
+pub fn showcase(scenario: &str, rule: &str) {
+    let scenario = scenarios().iter().find(|other| other.id == scenario).unwrap();
+    let cites = |seed| {
+        let (mut bots, mut cited) = (Bots::start(scenario, seed, DiceMode::Fair), BTreeMap::new());
+        bots.play_for(2000);
+        bots.game.bodies().iter().for_each(|body| body.count_citations(&mut cited));
+        cited.contains_key(rule)
+    };
+    assert!((1..=SEEDS).any(cites), "no game cites {rule}");
 }

@@ -63,6 +63,12 @@ fn main() -> ExitCode {
         citations::every_rule_of_the_supplement();
         Ok(())
     }));
+    trials.extend(citations::SHOWCASES.map(|(scenario, rule)| {
+        Trial::test(format!("fleet/{scenario}: bots reach {rule}"), move || {
+            citations::showcase(scenario, rule);
+            Ok(())
+        })
+    }));
     for sample in sample_campaigns() {
         trials.extend((1..=seeds * 2).map(|seed| {
             Trial::test(

@@ -48,7 +48,9 @@ fn review(play: &mut Play<'_>, unit: &Unit, Assault { ship, inside }: Assault, p
     if !is_there || runaway.is_some() {
         play.emit(RULE, Event::DockingAssaultEnded { suit: unit.id, ship });
         if let Some(ship) = runaway.filter(|_| is_there && !inside) {
-            Course::default().set_out(play, RULE, unit, ship.hex, Moment::default());
+            let since =
+                crate::fleet::systems::shuttle::craft(unit).map(|craft| craft.since).unwrap_or_default();
+            Course::default().set_out(play, RULE, unit, ship.hex, since);
         }
     } else if !inside && phase == Phase::FinalActivity {
         play.emit(RULE, Event::DockingAssaultMade { suit: unit.id, ship, inside: true });

@@ -48,10 +48,6 @@ pub(super) fn is_of_the_order(battle: &Battle, side: SideId) -> bool {
 
 pub(super) fn check(battle: &Battle, flaws: &mut Flaws) {
     let (terms, roster) = (terms(battle), roster(battle));
-    if roster.len().max(terms.suits.len()) > MOST_SUITS {
-        let flaw = refusal!("fleet.power-armor.capacity", "A battle has at most {MOST_SUITS} suits");
-        return flaws.add("systems.power_armor.suits", flaw);
-    }
     if !roster.is_empty() && battle.setup.systems.boarding_conversion.is_some() {
         let flaw = refusal!(
             "ground.boarding-conversion",
@@ -59,8 +55,12 @@ pub(super) fn check(battle: &Battle, flaws: &mut Flaws) {
         );
         flaws.add("systems.boarding_conversion", flaw);
     }
-    for (place, given) in terms.suits.iter().enumerate() {
+    for (place, given) in terms.suits.iter().enumerate().take(MOST_SUITS) {
         given.check(battle, &format!("systems.power_armor.suits[{place}]"), flaws);
+    }
+    if roster.len().max(terms.suits.len()) > MOST_SUITS {
+        let flaw = refusal!("fleet.power-armor.capacity", "A battle has at most {MOST_SUITS} suits");
+        return flaws.add("systems.power_armor.suits", flaw);
     }
     check_ids(battle, &roster, flaws);
     for (unit, ship) in battle.ships() {

@@ -105,8 +105,13 @@ impl Pilot {
     }
 
     fn check_doffing(&self, battle: &Battle, unit: &Unit) -> Verdict {
-        let site = changing_site(battle, unit, self.rule())?;
-        self.worn(battle).into_iter().try_for_each(|other| {
+        let (site, worn) = (changing_site(battle, unit, self.rule())?, self.worn(battle));
+        require!(
+            worn.len() == self.suits(unit).len(),
+            "fleet.power-armor.prime-team",
+            "The prime team of {unit} has lost a member, so it fights on in its suits"
+        );
+        worn.into_iter().try_for_each(|other| {
             require!(
                 trooper::site_of(other) == Some(site),
                 "fleet.power-armor.prime-team",

@@ -84,7 +84,7 @@ impl Forces for Battle {
     }
 
     /// The counters are public, so their number, names and places follow only from the seats.
-    fn muster(muster: &Muster<'_, Self>) -> Value {
+    fn muster(muster: &Muster<'_, Self>) -> Result<Value, Refusal> {
         let (mut forces, mut ships, mut designs) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (contingent, station) in muster.stations(Hex::default(), APPROACH) {
             let (side, seats) =
@@ -107,7 +107,7 @@ impl Forces for Battle {
                 }
             }
         }
-        json!({ "forces": forces, "ships": ships, "designs": designs.into_values().collect::<Vec<_>>() })
+        Ok(json!({ "forces": forces, "ships": ships, "designs": designs.into_values().collect::<Vec<_>>() }))
     }
 
     fn aftermath(&self, side: SideId, unit: &Veteran<Self>) -> Aftermath<Condition> {

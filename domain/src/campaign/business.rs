@@ -87,9 +87,9 @@ impl Decision<Campaign> for Business {
             order.plan(campaign.state(), seat).unwrap_or_default().carry_out(campaign);
             match order {
                 Order::Round(order) => return Ok(order.follow_up(campaign)),
-                Order::Muster(muster::Order::CommitForces { battle, .. }) => {
-                    muster::begin_if_ready(campaign, battle)
-                }
+                Order::Muster(
+                    muster::Order::CommitForces { battle, .. } | muster::Order::DeclareAbsent { battle, .. },
+                ) => muster::begin_if_ready(campaign, battle),
                 Order::Result(order) => result::settle_if_agreed(campaign, order.battle()),
                 _ => {}
             }

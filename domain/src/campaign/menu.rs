@@ -128,6 +128,9 @@ pub(super) fn of_organiser(campaign: &Campaign) -> Menu<Order, Campaign> {
         if battle.is_contested() {
             choices.push(("ruling", result::Order::uphold(battle.id).into()));
         } else if matches!(battle.status, Status::Mustering | Status::UnderWay) {
+            let absent =
+                |&faction| ("call off", muster::Order::DeclareAbsent { battle: battle.id, faction }.into());
+            choices.extend(battle.terms.factions.iter().map(absent));
             let reason = "The battle was not fought".to_owned();
             choices.push(("call off", muster::Order::CallOffBattle { battle: battle.id, reason }.into()));
         }

@@ -121,6 +121,10 @@ impl Ruleset for Battle {
         victory::scores(self)
     }
 
+    fn scores_without(&self, conceding: SideId) -> Vec<Score> {
+        victory::scores_without(self, conceding)
+    }
+
     fn odds(query: &weapons::odds::Query) -> Result<Odds, Refusal> {
         query.answer()
     }

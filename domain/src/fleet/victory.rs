@@ -26,12 +26,16 @@ const WINNING_PERCENTAGE: u64 = 110;
 /// A cheaper side that has left by the end of this turn is not paid the difference.
 const LAST_TURN_OF_FLIGHT: u32 = 2;
 
-/// Who has harmed a unit, in a battle of more than two sides.
+/// Who is owed the points for a unit.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct State {
-    /// The damage that each side's fire and seekers have done, before shields.
+    /// With more than two sides, the damage that each side's fire and seekers have done, before shields.
+    #[serde(default, skip_serializing_if = "is_default")]
     damage_by: BTreeMap<SideId, u32>,
+    /// Whether it was crippled before the battle, for which nobody scores.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) came_crippled: bool,
 }
 
 impl Battle {
@@ -133,10 +137,23 @@ fn points(battle: &Battle, side: SideId) -> u32 {
     let has_fled = force(battle, side).all(|(unit, ship)| {
         unit.status == Fate::Disengaged && ship.left_in_turn.is_some_and(|turn| turn <= LAST_TURN_OF_FLIGHT)
     });
-    let handicap =
-        if has_fled { 0 } else { rivals().map(value).max().unwrap_or(0).saturating_sub(value(side)) };
+    let handicap = if has_fled || battle.conceded.contains(&side) {
+        0
+    } else {
+        rivals().map(value).max().unwrap_or(0).saturating_sub(value(side))
+    };
     let bonus: u32 = SYSTEMS.iter().map(|system| system.bonus(battle, side)).sum();
     rivals().flat_map(|rival| force(battle, rival)).map(forfeit).sum::<u32>() + handicap + bonus
+}
+
+/// The scores as if the side had withdrawn, as it does from a battle that goes on.
+pub(super) fn scores_without(battle: &Battle, side: SideId) -> Vec<Score> {
+    let mut after = battle.clone();
+    after.conceded.push(side);
+    for unit in battle.units().filter(|unit| unit.side == side && unit.crewed_ship().is_some()) {
+        after.change(unit.id, |unit| unit.status = Fate::Disengaged);
+    }
+    scores(&after)
 }
 
 pub(super) fn withdraw(play: &mut Play<'_>, side: SideId) {
@@ -153,7 +170,7 @@ impl System for Victory {
     fn forfeit(&self, unit: &Unit, ship: &Ship) -> u32 {
         match unit.status {
             Fate::Destroyed => 100,
-            _ if ship.crippled => 50,
+            _ if ship.crippled && !unit.systems.victory.came_crippled => 50,
             Fate::Disengaged => 25,
             _ if ship.internals > 0 => 10,
             _ => 0,

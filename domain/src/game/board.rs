@@ -37,7 +37,7 @@ pub(super) trait Board: Any + Send + Sync {
     fn apply_secret(&mut self, secret: &AnySecret);
     fn view(&self, viewer: Viewer) -> View;
     fn picture(&self, viewer: Viewer) -> Option<Picture>;
-    fn scores(&self) -> Vec<Score>;
+    fn scores_without(&self, conceding: SideId) -> Vec<Score>;
 
     /// The first stage of a turn.
     fn top_of_turn(&self) -> StageIndex;
@@ -132,8 +132,8 @@ impl<R: Ruleset> Board for R {
         R::picture(&Ruleset::view(self, viewer))
     }
 
-    fn scores(&self) -> Vec<Score> {
-        Ruleset::scores(self)
+    fn scores_without(&self, conceding: SideId) -> Vec<Score> {
+        Ruleset::scores_without(self, conceding)
     }
 
     fn top_of_turn(&self) -> StageIndex {

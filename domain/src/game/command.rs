@@ -56,6 +56,8 @@ pub(crate) enum Proxy {
 pub(crate) enum GameCommand {
     /// Gives up the game for this seat's whole side. Always legal, and never listed.
     Concede {},
+    /// From the umpire: a side that has gone silent concedes.
+    RuleForfeit { side: super::SideId },
     /// Has the built-in bot play this seat, or with `false` takes the seat back. It is never listed.
     HandToBot { bot: bool },
     /// Adds to the queue of a game with entered dice.
@@ -84,9 +86,10 @@ pub(crate) enum GameCommand {
 }
 
 impl Narrate for GameCommand {
-    fn narrate(&self, _: &Cast) -> String {
+    fn narrate(&self, cast: &Cast) -> String {
         match self {
             Self::Concede {} => "Concede".to_owned(),
+            Self::RuleForfeit { side } => format!("Rule that {} concedes", cast.side(side)),
             Self::HandToBot { bot: true } => "Let the bot play".to_owned(),
             Self::HandToBot { bot: false } => "Take over from the bot".to_owned(),
             Self::EnterDice { values } => format!("Enter the dice {}", super::event::listed(values)),

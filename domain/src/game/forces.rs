@@ -33,7 +33,7 @@ pub(crate) trait Forces: Ruleset<Design: DeserializeOwned> {
 
     /// The parts of a setup that put these forces in the field, designs included. The campaign adds
     /// `ruleset` and `sides`, and merges it all with `muster.field`.
-    fn muster(muster: &Muster<'_, Self>) -> Value;
+    fn muster(muster: &Muster<'_, Self>) -> Result<Value, Refusal>;
 
     /// What becomes of a unit of `side` if the battle ends now.
     fn aftermath(&self, side: SideId, unit: &Veteran<Self>) -> Aftermath<Self::Condition>;

@@ -99,6 +99,11 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// Each side's score as things stand.
     fn scores(&self) -> Vec<Score>;
 
+    /// The scores if this side's concession ends the game.
+    fn scores_without(&self, _conceding: SideId) -> Vec<Score> {
+        self.scores()
+    }
+
     fn odds(query: &Self::OddsQuery) -> Result<Odds, Refusal>;
 }
 

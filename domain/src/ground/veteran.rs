@@ -95,7 +95,7 @@ impl Forces for Battle {
         }
     }
 
-    fn muster(muster: &Muster<'_, Self>) -> Value {
+    fn muster(muster: &Muster<'_, Self>) -> Result<Value, Refusal> {
         let map: Map = serde_json::from_value(muster.field["map"].clone()).unwrap_or_default();
         let is_aboard_ship = !muster.field["ship"].is_null();
         // Open ground is kept to, since some terrain bars some units.
@@ -105,6 +105,14 @@ impl Forces for Battle {
         };
         let (mut units, mut designs, mut taken) = (Vec::new(), Vec::<&Design>::new(), Vec::new());
         for (contingent, station) in muster.stations(Hex::default(), usize::from(map.radius) * 2 / 3) {
+            let room = station.hexes().filter(is_open).count() / muster.contingents.len();
+            require!(
+                is_aboard_ship || contingent.units.len() <= room,
+                "campaign.commitment",
+                "Around {} the map has open ground for {room} units of {}",
+                station.hex,
+                contingent.side
+            );
             for (seat, unit) in &contingent.units {
                 let Some(design) = chart(unit) else { continue };
                 let hex = station
@@ -123,7 +131,7 @@ impl Forces for Battle {
                 }
             }
         }
-        json!({ "units": units, "designs": designs })
+        Ok(json!({ "units": units, "designs": designs }))
     }
 
     fn aftermath(&self, side: SideId, veteran: &Veteran<Self>) -> Aftermath<Condition> {

@@ -130,7 +130,7 @@ impl<R: Forces> Arm for Of<R> {
             Ok(Contingent { side: column.side, station: column.station, units })
         };
         let contingents = columns.iter().map(contingent).collect::<Result<_, Refusal>>()?;
-        Ok(R::muster(&Muster { year, field, contingents }))
+        R::muster(&Muster { year, field, contingents })
     }
 
     fn aftermath(&self, game: &Position, unit: Enlisted<'_>) -> Option<Aftermath<Condition>> {

@@ -248,6 +248,8 @@ pub(crate) enum Event {
     BattleScheduled { battle: u32, terms: Terms },
     /// A faction has answered the call. What it sends is sealed.
     FactionCommitted { battle: u32, faction: SideId },
+    /// The organiser will wait no longer for a faction, which so sends nothing.
+    FactionAbsent { battle: u32, faction: SideId },
     /// Every faction has answered, and these will fight.
     BattleBegan { battle: u32, factions: Vec<SideId> },
     /// The service has created the battle's game.
@@ -283,7 +285,7 @@ impl Event {
                 objections: Vec::new(),
                 line_up: Vec::new(),
             })),
-            Self::FactionCommitted { battle, faction } => {
+            Self::FactionCommitted { battle, faction } | Self::FactionAbsent { battle, faction } => {
                 campaign.change_battle(battle, |battle| _ = battle.forces.entry(faction).or_default());
             }
             Self::BattleBegan { battle, .. } => {
@@ -332,6 +334,9 @@ impl Narrate for Event {
             }
             Self::FactionCommitted { battle, faction } => {
                 format!("{} answers the call to battle {battle}", cast.side(faction))
+            }
+            Self::FactionAbsent { battle, faction } => {
+                format!("{} is declared absent from battle {battle}", cast.side(faction))
             }
             Self::BattleBegan { battle, factions } => format!("{} meet in battle {battle}", named(factions)),
             Self::BattleOpened { battle, game } => format!("Battle {battle} is game {game}"),

@@ -34,6 +34,8 @@ pub(crate) enum Order {
     /// Sends units to a battle, with the suits and officers aboard them; or with none, yields it. It can be
     /// replaced until every faction has answered.
     CommitForces { battle: u32, units: Vec<Command> },
+    /// From the organiser: a faction that has not answered the call sends nothing.
+    DeclareAbsent { battle: u32, faction: SideId },
     /// From the organiser: ends a battle that is not settled, with no result.
     CallOffBattle { battle: u32, reason: String },
     /// From the service alone: the battle's game exists.
@@ -45,6 +47,13 @@ impl Order {
         match self {
             Self::ScheduleBattle { battle } => check_seat(seat).and_then(|()| schedule(campaign, battle)),
             Self::CommitForces { battle, units } => commit(campaign, campaign.battle(*battle)?, seat, units),
+            &Self::DeclareAbsent { battle: id, faction } => {
+                check_seat(seat)?;
+                let battle = campaign.battle(id)?;
+                let is_due = battle.status == Status::Mustering && battle.awaits(faction);
+                require!(is_due, "campaign.forfeit", "Battle {id} is not waiting for {faction} to commit");
+                Ok(Plan::of(rule!("campaign.forfeit"), Event::FactionAbsent { battle: id, faction }))
+            }
             Self::CallOffBattle { battle, reason } => {
                 check_seat(seat).and(check_words(reason))?;
                 let is_over = matches!(campaign.battle(*battle)?.status, Status::Settled | Status::CalledOff);
@@ -104,7 +113,8 @@ fn schedule(campaign: &Campaign, terms: &Terms) -> Planned {
     if let Some(stranger) = stations.keys().find(|faction| !factions.contains(faction)) {
         return Err(refusal!("campaign.battle", "{stranger} has a station, and is not in the battle"));
     }
-    if !field.is_empty() || !stations.is_empty() {
+    // Every ruleset takes two sides on its usual field, and a prompt lists many such battles.
+    if factions.len() > 2 || !field.is_empty() || !stations.is_empty() {
         draft(campaign, terms, &factions.iter().map(|&faction| (faction, &[][..])).collect::<Vec<_>>())?;
     }
     Ok(Plan::of(
@@ -222,6 +232,9 @@ impl Narrate for Order {
                 )
             }
             Self::CommitForces { battle, units } => format!("Send {} to battle {battle}", named(units)),
+            Self::DeclareAbsent { battle, faction } => {
+                format!("Declare {} absent from battle {battle}", cast.side(faction))
+            }
             Self::CallOffBattle { battle, .. } => format!("Call off battle {battle}"),
             Self::OpenBattle { battle, .. } => format!("Open the game of battle {battle}"),
         }

@@ -377,7 +377,7 @@ impl Narrate for UnitResult {
         match (self.lost, &self.captured_by, &self.condition) {
             (true, ..) => format!("{} is lost", self.unit),
             (_, Some(captor), _) => format!("{} is captured by {}", self.unit, cast.side(captor)),
-            (_, _, Some(_)) => format!("{} survives with losses", self.unit),
+            (_, _, Some(_)) => format!("{} survives in a new condition", self.unit),
             _ => format!("{} is unharmed", self.unit),
         }
     }

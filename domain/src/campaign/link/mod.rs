@@ -78,7 +78,7 @@ impl Position {
             self.seats().iter().find(|summary| Some(summary.seat) == seat).and_then(|summary| summary.side);
         let commands =
             |seat: &SeatId| battle.forces.values().flatten().any(|command| command.seat == Some(*seat));
-        match (seat.filter(commands), side) {
+        match (seat.filter(commands).filter(|_| battle.status != Status::CalledOff), side) {
             (Some(seat), _) => Some(Admission::Seat(seat)),
             (_, Some(side)) if side == organiser() => Some(Admission::Seat(SeatId::umpire())),
             (_, Some(side)) if battle.fighters().contains(&side) => Some(Admission::Teammate(side)),

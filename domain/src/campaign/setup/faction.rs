@@ -8,8 +8,8 @@ use crate::game::{check_id, check_name};
 
 pub(in crate::campaign) const MOST_FACTIONS: usize = 16;
 const MOST_SEATS: usize = 8;
-/// This leaves room for a number in the ids of its units.
-const LONGEST_FACTION_ID: usize = 18;
+/// This leaves room for what the ids of its units and counters add to it.
+const LONGEST_FACTION_ID: usize = 15;
 const USUAL_MARINES: &str = "starfleet-marines";
 
 /// A faction, as the organiser writes it.

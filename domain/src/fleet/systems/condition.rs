@@ -71,7 +71,9 @@ pub(crate) enum Event {
 impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let Self::ShipCrippled { ship, crippled } = *self;
+        let came_crippled = crippled && battle.turn == 0;
         battle.change_ship(ship, |ship| ship.crippled = crippled);
+        battle.change(ship, |unit| unit.systems.victory.came_crippled = came_crippled);
     }
 }
 

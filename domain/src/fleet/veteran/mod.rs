@@ -78,8 +78,8 @@ impl Forces for Battle {
         CAREERS.iter().flat_map(|career| career.passengers()).collect()
     }
 
-    fn muster(muster: &Muster<'_, Self>) -> serde_json::Value {
-        muster::setup(muster)
+    fn muster(muster: &Muster<'_, Self>) -> Result<serde_json::Value, Refusal> {
+        Ok(muster::setup(muster))
     }
 
     fn aftermath(&self, side: SideId, veteran: &Veteran) -> Aftermath<Condition> {

@@ -121,6 +121,9 @@ fn procedure(game: &Game, seat: SeatId, command: &GameCommand) -> Result<RuleId,
     let position = game.now();
     let (rule, verdict) = match command {
         GameCommand::Concede {} => (rule!("game.concede"), player(position, seat).map(drop)),
+        GameCommand::RuleForfeit { side } => {
+            (rule!("game.umpire"), rulings::check_forfeit(position, seat, *side))
+        }
         GameCommand::HandToBot { .. } => (rule!("game.bot"), player(position, seat).map(drop)),
         GameCommand::EnterDice { values } => (rule!("game.entered-dice"), enter_dice(position, values)),
         GameCommand::RollDice {} => (rule!("game.entered-dice"), roll_dice(position)),

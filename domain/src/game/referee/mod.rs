@@ -14,8 +14,8 @@ use chrono::{DateTime, Utc};
 use self::judge::Accepted;
 use super::record::Note;
 use super::{
-    Body, DiceKeys, Forecast, Game, GameCommand, GameEvent, Input, Position, Proxy, Refusal, RuleId, Seat,
-    SeatId, Status,
+    Body, DiceKeys, Forecast, Game, GameCommand, GameEvent, Input, Position, Proxy, Refusal, RuleId, SeatId,
+    SideId, Status,
 };
 use crate::Command;
 use crate::rulesets::AnyCommand;
@@ -153,8 +153,9 @@ impl Referee<'_> {
     fn follow_procedure(&mut self, seat: SeatId, command: GameCommand) {
         match command {
             GameCommand::Concede {} => {
-                self.position.charter.cast.seat(seat).into_iter().for_each(|seat| self.concede(seat))
+                self.position.charter.cast.seat(seat).into_iter().for_each(|seat| self.concede(seat.side))
             }
+            GameCommand::RuleForfeit { side } => self.concede(side),
             GameCommand::HandToBot { bot } => {
                 self.write(rule!("game.bot"), GameEvent::SeatHandedOver { seat, bot })
             }
@@ -175,7 +176,7 @@ impl Referee<'_> {
         }
     }
 
-    fn concede(&mut self, Seat { side, .. }: Seat) {
+    fn concede(&mut self, side: SideId) {
         self.write(rule!("game.concede"), GameEvent::SideConceded { side });
         let mut others = self.position.players().map(|seat| seat.side).collect::<Vec<_>>();
         others.dedup();
@@ -185,7 +186,7 @@ impl Referee<'_> {
             self.play_from(stage);
         } else {
             let reason = format!("{} conceded", self.position.charter.cast.side(&side));
-            let scores = self.position.line.board.scores();
+            let scores = self.position.line.board.scores_without(side);
             self.finish(
                 rule!("game.concede"),
                 super::Outcome { winner: others.first().copied(), reason, scores },

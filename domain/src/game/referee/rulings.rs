@@ -7,7 +7,7 @@ use super::{Referee, judge};
 use crate::game::dice::EPOCHS;
 use crate::game::dispute::Ruling;
 use crate::game::position::Milestone;
-use crate::game::{Game, GameEvent, MOST_TURNS, Position, Refusal, SeatId};
+use crate::game::{Game, GameEvent, MOST_TURNS, Position, Refusal, SeatId, SideId};
 
 const LONGEST_STATEMENT: usize = 4000;
 const MOST_OPEN_DISPUTES_A_SEAT: usize = 5;
@@ -65,6 +65,16 @@ pub(super) fn check_ruling(game: &Game, seat: SeatId, ruling: Ruling) -> Result<
         Ruling::Dismiss {} => Ok(()),
         Ruling::Rewind { to } => destination(game, to).map(drop),
     }
+}
+
+pub(super) fn check_forfeit(position: &Position, seat: SeatId, side: SideId) -> Result<(), Refusal> {
+    require!(seat == SeatId::umpire(), "game.umpire", "Only an umpire can rule that a side concedes");
+    require!(
+        position.players().any(|player| player.side == side),
+        "game.concede",
+        "No side `{side}` is still playing"
+    );
+    Ok(())
 }
 
 pub(super) fn check_takeback(game: &Game, seat: SeatId, to: u64) -> Result<(), Refusal> {

@@ -43,6 +43,7 @@ export function batteriesEditor({ type, ships, salvos }, start, name) {
             aims.map(({ open, node }) => labelled(label(open), node)),
           ),
       ),
+      batteries.every(({ aims }) => aims.length === 0) && h("p.quiet", "No battery has a target."),
       strikes.map(({ salvo, node }) => labelled(name(salvo), node)),
     ),
     read: () => ({

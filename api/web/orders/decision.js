@@ -33,7 +33,7 @@ export function decisionEditor(decision, start, state) {
     case "power_vehicles":
       return powerEditor(options, start.type === options.type ? (start.vehicles ?? []) : [], name);
     case "move_unit":
-      return moveEditor(options, name);
+      return moveEditor(options, start.type === options.type ? start.path?.at(-1) : undefined, name);
     case "order_task_forces":
       return generatedEditor(options.type, withEveryForce(options, start), decision, state);
     case "attack_units":

@@ -85,13 +85,22 @@ export function fireEditor({ type, shots, actions }, start, name) {
     ]
       .filter(Boolean)
       .join(" · ");
-  const planned = new Set(start.map(described));
+  /** @param {Api["FleetShot"] | null} shot */
+  const isPlanned = (shot) =>
+    start.some(
+      ({ unit, weapon, target, mode, reserve }) =>
+        unit === shot?.unit &&
+        weapon === shot.weapon &&
+        target === shot.target &&
+        (mode ?? shot.mode) === shot.mode &&
+        !reserve === !shot.reserve,
+    );
   const ships = grouped(shots, ({ shot }) => shot.unit).map(([unit, openings]) => ({
     unit,
     weapons: grouped(openings, ({ shot }) => shot.weapon).map(([weapon, ways]) => {
       /** @type {[string, Api["FleetShot"] | null][]} */
       const aims = ways.map((way) => [label(way), way.shot]);
-      return { weapon, ...select([["Hold fire", null], ...aims], (shot) => planned.has(described(shot))) };
+      return { weapon, ...select([["Hold fire", null], ...aims], isPlanned) };
     }),
   }));
   const weapons = ships.flatMap((ship) => ship.weapons);

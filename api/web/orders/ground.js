@@ -57,10 +57,12 @@ export function powerEditor({ type, vehicles }, start, name) {
  * @returns {Editor<Api["Command"]>}
  */
 export function attacksEditor({ type, units }, start, name) {
-  const planned = new Set(start.map(described));
+  /** @param {Api["GroundStrike"]} strike */
+  const gist = ({ unit, weapon, target, hex }) => described([unit, weapon, target, hex]);
+  const planned = new Set(start.map(gist));
   const sheets = units.map(({ unit, attacks, compulsory }) => ({
     title: `${name(unit)}${compulsory ? " must attack" : ""}`,
-    boxes: attacks.map((open) => ({ ...open, ...checkbox(planned.has(described(open.attack))) })),
+    boxes: attacks.map((open) => ({ ...open, ...checkbox(planned.has(gist(open.attack))) })),
   }));
 
   /** @param {Api["GroundOpenAttack"] & Editor<boolean>} open */
@@ -86,10 +88,11 @@ export function attacksEditor({ type, units }, start, name) {
 
 /**
  * @param {Api["OptionsMoveUnit"]} options
+ * @param {Api["Hex"] | undefined} goal where it goes at first
  * @param {Namer} name
  * @returns {Editor<Api["Command"]>}
  */
-export function moveEditor({ type, unit, allowance, reach, board, disembark }, name) {
+export function moveEditor({ type, unit, allowance, reach, board, disembark }, goal, name) {
   /** @type {(leg?: Api["GroundLeg"]) => Api["Hex"][]} */
   const pathTo = (leg) =>
     leg
@@ -105,7 +108,7 @@ export function moveEditor({ type, unit, allowance, reach, board, disembark }, n
     moves.push([`Go to ${described(leg.hex)}, for ${leg.cost}`, { path: pathTo(leg) }]);
   for (const carrier of board) moves.push([`Board ${name(carrier)}`, { board: carrier }]);
   if (disembark) moves.push(["Get out", { disembark }]);
-  const { node, read } = select(moves);
+  const { node, read } = select(moves, ({ path }) => described(path?.at(-1)) === described(goal));
   return {
     node: labelled(name(unit), node, `It has ${allowance} movement points.`),
     read: () => ({ type, unit, ...read() }),

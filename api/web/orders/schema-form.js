@@ -119,6 +119,9 @@ function objectEditor(context, { properties = {}, required = [] }, value) {
       const isRequired = required.includes(name);
       return { name, isRequired, ...framed(context, properties[name], value?.[name], { name, isRequired }) };
     });
+  const rank = (/** @type {(typeof fields)[0]} */ { isRequired, node }) =>
+    (node.matches(".wide") ? 2 : 0) + (isRequired ? 0 : 1);
+  fields.sort((a, b) => rank(a) - rank(b));
   const said = () =>
     fields
       .map((field) => ({ ...field, value: field.read() }))

@@ -3,7 +3,7 @@
 use super::{Game, GameEvent, Viewer};
 use crate::picture::{Sheet, Tracks};
 
-/// Tracks go back to the start of the turn before, but over no more entries than this.
+/// Tracks go back to the start of the turn before, but not into the deployment, nor over more entries than this.
 const LONGEST_LOOK_BACK: u64 = 500;
 
 impl Game {
@@ -12,8 +12,10 @@ impl Game {
     pub fn picture(&self, seq: u64, viewer: Viewer) -> Option<String> {
         let then = self.at(seq)?;
         let picture = then.line.board.picture(viewer)?;
-        let turn_before = then.turn().checked_sub(2).and_then(|turn| then.end_of_turn(turn));
-        let since = turn_before.unwrap_or(1).max(seq.saturating_sub(LONGEST_LOOK_BACK));
+        let since = then
+            .end_of_turn(then.turn().saturating_sub(2))
+            .unwrap_or(seq)
+            .max(seq.saturating_sub(LONGEST_LOOK_BACK));
         let tracks = if picture.field.is_some() { self.tracks(since, seq, viewer)? } else { Tracks::new() };
         Some(Sheet { title: then.name(), turn: then.turn(), cast: then.cast(), picture, tracks }.svg())
     }

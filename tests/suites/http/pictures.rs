@@ -51,6 +51,15 @@ fn a_hidden_mine_is_drawn_only_for_those_who_know_of_it() {
 }
 
 #[test]
+fn a_dummy_is_a_bogey_to_all_but_its_owner() {
+    let server = Server::start();
+    let table = Table::start(&server, &json!({ "scenario": "meeting" }));
+    let count = |who, what| words(&table, who, "").iter().filter(|word| word.starts_with(what)).count();
+    assert_eq!([count("crown", "dummy"), count("crown", "bogey")], [2, 3]);
+    assert_eq!([count("spectator", "dummy"), count("spectator", "bogey")], [0, 6]);
+}
+
+#[test]
 fn the_past_is_drawn_as_it_was() {
     let server = Server::start();
     let table = Table::start(&server, &json!({ "scenario": "crossroads" }));

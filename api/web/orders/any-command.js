@@ -25,7 +25,7 @@ function commandsIn(schemas) {
 /**
  * The form for one type of command. It fills in once the contract has been read.
  * @param {string} type
- * @param {Api["Command"] | undefined} start
+ * @param {{ type: string } | undefined} start
  * @param {Api["Decision"] | null} decision
  * @param {Api["View"]} state
  * @returns {Editor<Api["Command"]>}
@@ -67,9 +67,21 @@ function suggester(decision, state, designs) {
   return (/** @type {string} */ field, /** @type {string} */ type) => {
     if (type === "UnitId") return [...namedUnits(state).keys()];
     if (type === "SideId") return [...new Set([...found(state, "side"), ...found(state, "faction")])];
-    const seen = [...new Set(found(decision, field))];
-    return seen.length === 0 && field === "design" ? designs.items.map(({ id }) => id) : seen;
+    const shelf = designs.items.filter(
+      ({ ruleset }) => !type || type.toLowerCase().startsWith(ruleset.replace("-", "")),
+    );
+    const seen = found(decision, field);
+    if (seen.length === 0 && field === "design") return shelf.map(({ id }) => id);
+    if (seen.length === 0 && field === "weapon") return [...new Set(shelf.flatMap(weaponsOf))];
+    return [...new Set(seen)];
   };
+}
+
+/** @param {Api["Design"]} design */
+function weaponsOf(design) {
+  /** @type {(string | { kind?: string, weapon?: string })[]} */
+  const weapons = ("weapons" in design && design.weapons) || [];
+  return weapons.flatMap((it) => (typeof it === "string" ? it : (it.kind ?? it.weapon ?? [])));
 }
 
 /**

@@ -13,23 +13,24 @@ const FINAL = ["concede", "close_table", "end_campaign", "disband_unit"];
 /**
  * @param {import("../service/visit.js").Visit} visit
  * @param {Editor<Api["Command"]>} editor
- * @param {number} [decision] the decision that it answers
+ * @param {{ decision?: number, label?: string, onSent?: (reply: Api["CommandAccepted"]) => void }} [options]
  */
-export function composer(visit, editor, decision) {
+export function composer(visit, editor, { decision, label = "Send", onSent } = {}) {
   const verdict = h("div.verdict", { "aria-live": "polite" });
-  const node = form(send, editor.node, h("footer", verdict, h("button.primary", "Send")));
+  const node = form(send, editor.node, h("footer", verdict, h("button.primary", label)));
   let [timer, latest] = [0, 0];
 
   async function send() {
     const command = editor.read();
     if (FINAL.includes(command.type) && !confirm("This cannot be undone. Go on?")) return;
-    await visit.command({ command, decision }).then(
-      () => node.isConnected && preview(),
-      (error) => {
-        fill(verdict, objection(error));
-        if (!node.isConnected) throw error;
-      },
-    );
+    try {
+      const reply = await visit.command({ command, decision });
+      onSent?.(reply);
+      if (node.isConnected) preview();
+    } catch (error) {
+      if (!node.isConnected) throw error;
+      fill(verdict, objection(error));
+    }
   }
 
   async function judge() {

@@ -2,12 +2,13 @@
 
 import { h } from "../page/dom.js";
 import { labelled } from "../page/widgets.js";
-import { unitNames } from "../records/names.js";
+import { namedUnits, unitNames } from "../records/names.js";
+import { generatedEditor } from "./any-command.js";
 import { batteriesEditor, withEveryForce } from "./battle-rider.js";
+import { marketEditor } from "./campaign.js";
 import { energyEditor } from "./fleet-energy.js";
 import { activityEditor, fireEditor, steeringEditor } from "./fleet.js";
 import { attacksEditor, moveEditor, powerEditor } from "./ground.js";
-import { generatedEditor } from "./any-command.js";
 
 /**
  * @param {Api["Decision"]} decision
@@ -32,6 +33,8 @@ export function decisionEditor(decision, start, state) {
       return fireEditor(options, start.type === options.type ? (start.shots ?? []) : [], name);
     case "power_vehicles":
       return powerEditor(options, start.type === options.type ? (start.vehicles ?? []) : [], name);
+    case "buy_unit":
+      return marketEditor(options, namedUnits(state));
     case "move_unit":
       return moveEditor(options, start.type === options.type ? start.path?.at(-1) : undefined, name);
     case "order_task_forces":

@@ -8,6 +8,7 @@ import { anyCommand } from "./any-command.js";
 import { choicesEditor } from "./choices.js";
 import { composer } from "./composer.js";
 import { decisionEditor } from "./decision.js";
+import { planForm, planStatus } from "./plan.js";
 
 /** @typedef {import("../service/visit.js").Visit} Visit */
 
@@ -42,19 +43,23 @@ export function ordersPanel(visit, ruleset) {
       h("h2", decision ? titled(decision.kind) : "Waiting"),
       decision && ruleLink(decision.rule, "rule"),
     );
-    fill(situation, standing(visit, prompt));
+    fill(situation, standing(visit, prompt), planStatus(visit, decision, shown.state));
     answers.hidden = visit.at != null || !visit.seat || summary.status !== "running";
 
     // A form that is being filled in must outlive updates that leave its question as it was.
     const asked = JSON.stringify([visit.seat, decision?.id, decision?.choices.map(({ id }) => id)]);
     if (answers.hidden || asked === question) return;
     question = asked;
-    const panels = { ...(decision && ways(visit, decision, shown.state)), "Any command": others.node };
+    const panels = {
+      ...(decision && ways(visit, decision, shown.state)),
+      ...(decision && planForm(visit, decision, shown.state)),
+      "Any command": others.node,
+    };
     const onShow = (/** @type {string} */ tab) => {
-      habits.set(decision?.kind, tab);
+      if (tab === "Choices" || tab === "Your own") habits.set(decision?.kind, tab);
       if (tab === "Any command") others.open();
     };
-    const first = habits.get(decision?.kind) ?? (ruleset === "table" ? "Any command" : "");
+    const first = habits.get(decision?.kind);
     const tucked = () =>
       h("details", { ontoggle: () => others.open() }, h("summary", "Any command"), others.node);
     fill(answers, decision ? tabs("Ways to answer", panels, { first, onShow }) : tucked());
@@ -74,13 +79,13 @@ export function ordersPanel(visit, ruleset) {
  */
 function ways(visit, decision, state) {
   const choices = choicesEditor(decision);
-  const ready = composer(visit, choices, decision.id);
+  const ready = composer(visit, choices, { decision: decision.id });
   const build = () => decisionEditor(decision, choices.read(), state);
   if (!build()) return { Choices: ready };
   const own = h("div");
   const restart = () => {
     const editor = build();
-    fill(own, editor && composer(visit, editor, decision.id));
+    fill(own, editor && composer(visit, editor, { decision: decision.id }));
   };
   restart();
   choices.node.addEventListener("change", restart);

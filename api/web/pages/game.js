@@ -1,6 +1,7 @@
 /** A game: its board and timeline, the seat's orders, and its units, log and audit. */
 
 import { ordersPanel } from "../orders/panel.js";
+import { tablePanel } from "../orders/table.js";
 import { h } from "../page/dom.js";
 import { tabs } from "../page/widgets.js";
 import { auditPanel } from "../panels/audit.js";
@@ -28,19 +29,28 @@ export async function gamePage(id, query, left) {
     visit = new Visit("games", id, query, left);
   }
   const cast = await castOf(visit, summary);
-  const hasBoard = summary.ruleset !== "table";
-  const [log, audit] = [logPanel(visit), auditPanel(visit)];
-  const record = tabs("The record", { Log: log, Audit: audit.node }, { onShow: audit.checkIfShown });
-  const orders = [ordersPanel(visit, summary.ruleset), invitesPanel(visit)];
+  const audit = auditPanel(visit);
+  const record = h(
+    "section.card.record",
+    tabs("The record", { Log: logPanel(visit), Audit: audit.node }, { onShow: audit.checkIfShown }),
+  );
+  const [units, invites] = [recordsPanel(visit, cast), invitesPanel(visit)];
+  const columns =
+    summary.ruleset === "table"
+      ? [
+          [tablePanel(visit), invites],
+          [record, units],
+        ]
+      : [
+          [boardPanel(visit, cast, left), units],
+          [ordersPanel(visit, summary.ruleset), invites, record],
+        ];
   const page = [
     headingPanel(visit, cast),
-    hasBoard
-      ? h(
-          "div.desk",
-          h("div.column", boardPanel(visit, cast, left), recordsPanel(visit, cast)),
-          h("div.column", orders, h("section.card.record", record)),
-        )
-      : h("div.desk.even", h("div.column", orders), h("div.column", h("section.card.record", record))),
+    h(
+      "div.desk",
+      columns.map((panels) => h("div.column", panels)),
+    ),
   ];
   await visit.begin();
   return page;

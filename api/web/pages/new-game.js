@@ -44,7 +44,7 @@ export async function newGamePage(shelf) {
     /** @type {[string, string][]} */
     const kinds = [
       ["Me", "me"],
-      ["Someone I invite", "guest"],
+      ["A guest", "guest"],
       ["The bot", "bot"],
     ];
     const chooser = (/** @type {boolean} */ isMine) =>

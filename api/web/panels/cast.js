@@ -24,7 +24,9 @@ export async function castOf(visit, summary) {
   const { setup } = (await visit.ask("/log?limit=1")).items[0].body.event;
   /** @type {{ id: string, name?: string }[]} */
   const named = setup.sides ?? setup.factions ?? [];
-  const sides = [...new Set(summary.seats.flatMap(({ side }) => side ?? []))];
+  const sides = [
+    ...new Set([...named.map(({ id }) => id), ...summary.seats.flatMap(({ side }) => side ?? [])]),
+  ];
   const unnamed = sides.filter((side) => !COLOURS.has(side));
   const free = [...COLOURS].filter(([name]) => !sides.includes(name));
 

@@ -15,6 +15,7 @@ export function recordsPanel(visit, cast) {
     fill(
       node,
       state.ruleset === "fleet" && fleetRecords(state, cast),
+      state.ruleset === "table" && state.target?.ruleset === "fleet" && fleetRecords(state.target, cast),
       state.ruleset === "ground" && groundRecords(state, cast),
       state.ruleset === "battle-rider" && riderRecords(state, cast),
     ),

@@ -77,11 +77,15 @@ export class Visit {
     return (await this.send(route, options)).json();
   }
 
-  /** @param {Api["SendCommand"]} body */
+  /**
+   * @param {Api["SendCommand"]} body
+   * @returns {Promise<Api["CommandAccepted"]>}
+   */
   async command(body) {
     try {
-      await this.send("/commands", { body });
+      const reply = await this.ask("/commands", { body });
       this.at = null;
+      return reply;
     } finally {
       await this.refresh();
     }

@@ -91,11 +91,15 @@ impl Sheet<'_> {
     }
 }
 
-/// At most so many characters of a player's text, and none that XML cannot hold.
+/// About so many characters of a player's text, and none that XML cannot hold. The end is kept, since that
+/// is often all that tells one unit's name from the next.
 pub(super) fn shortened(text: &str, most: usize) -> String {
-    let mut fit = text.chars().filter(|&it| !it.is_control() && !matches!(it, '\u{fffe}' | '\u{ffff}'));
-    let kept: String = fit.by_ref().take(most).collect();
-    if fit.next().is_some() { kept + "…" } else { kept }
+    let is_fit = |it: &char| !it.is_control() && !matches!(it, '\u{fffe}' | '\u{ffff}');
+    let fit: Vec<char> = text.chars().filter(is_fit).collect();
+    if fit.len() <= most {
+        return fit.into_iter().collect();
+    }
+    fit[..most - most / 3].iter().chain(&['…']).chain(&fit[fit.len() - most / 3..]).collect()
 }
 
 /// Roughly, in pixels.

@@ -32,7 +32,7 @@ async function invitation(request) {
   return `/#/join/games/${id}/${seats[0].seat}/${seats[0].invite}`;
 }
 
-test("one click starts a game against the bot, whose energy form is checked as it is filled in", async (t) => {
+test("one click starts a game against the bot, with forms for energy and a plan", async (t) => {
   const page = await umpire.open(t, "/");
   /** @type {import("playwright-core").Request[]} */
   const posts = [];
@@ -49,6 +49,12 @@ test("one click starts a game against the bot, whose energy form is checked as i
   await shows(page, "costs 27 energy");
   await press(page, "Send");
   await logs(page, /Kestrel: speed 9/);
+
+  await page.getByRole("heading", { name: "Energy" }).waitFor({ state: "hidden" });
+  await openTab(page, "Plan");
+  await shows(page, "Legal");
+  await press(page, "Seal");
+  await logs(page, /plan/i);
 
   assert.ok(posts.every((post) => post.headers()["idempotency-key"].length >= 20));
   assert.ok(posts.find((post) => post.url().endsWith("/claim"))?.postDataJSON().entropy.length >= 20);
@@ -145,4 +151,19 @@ test("a campaign shows its standings, and takes a command from a generated form"
     .getByText(/Dauntless/)
     .last()
     .waitFor();
+});
+
+test("one click opens a table, whose target keeps its damage from volley to volley", async (t) => {
+  const page = await umpire.open(t, "/");
+  await press(page, "Dice and charts for a real table");
+  // At range 0 a phaser-3 does at least 3, so twelve of them take down a shield of 30.
+  await page.getByLabel("Weapon", { exact: true }).fill("phaser-3");
+  await page.getByLabel("Count").fill("12");
+  await page.getByLabel("Range").fill("0");
+  await page.getByRole("checkbox", { name: "Target" }).check();
+  await page.getByLabel("Design", { exact: true }).fill("meridian-cruiser");
+  await press(page, "Roll");
+  await page.getByTitle("Shield 1: 0 of 30").waitFor();
+  await page.getByRole("checkbox", { name: "Damage", checked: true }).waitFor();
+  assert.equal(await page.getByLabel("Shields", { exact: true }).first().inputValue(), "30");
 });

@@ -17,6 +17,7 @@ const ROLLS = {
 /** @param {import("../service/visit.js").Visit} visit */
 export function tablePanel(visit) {
   const node = h("section.card.orders", { "aria-label": "Rolls" });
+  const wanted = h("p.warn", { role: "status" });
   const others = anyCommand(visit, "table");
 
   /**
@@ -40,14 +41,20 @@ export function tablePanel(visit) {
     return holder;
   }
 
-  visit.watch(({ summary, shown }) => {
+  visit.watch(({ summary, prompt, shown }) => {
     node.hidden = summary.status !== "running" || !visit.seat;
+    const owed = prompt.decision?.roll;
+    wanted.textContent = owed
+      ? `Roll ${owed.dice}d${owed.sides}, and enter it under More: ${owed.purpose}.`
+      : "";
+    wanted.hidden = !owed;
     if (node.hasChildNodes()) return;
     const forms = Object.fromEntries(
       Object.entries(ROLLS).map(([title, start]) => [title, roll(start, shown.state)]),
     );
     fill(
       node,
+      wanted,
       tabs("Rolls", { ...forms, More: others.node }, { onShow: (tab) => tab === "More" && others.open() }),
     );
   });

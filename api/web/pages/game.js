@@ -38,8 +38,8 @@ export async function gamePage(id, query, left) {
   const columns =
     summary.ruleset === "table"
       ? [
-          [tablePanel(visit), invites],
-          [record, units],
+          [tablePanel(visit), units],
+          [invites, record],
         ]
       : [
           [boardPanel(visit, cast, left), units],

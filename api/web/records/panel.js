@@ -15,10 +15,23 @@ export function recordsPanel(visit, cast) {
     fill(
       node,
       state.ruleset === "fleet" && fleetRecords(state, cast),
-      state.ruleset === "table" && state.target?.ruleset === "fleet" && fleetRecords(state.target, cast),
+      state.ruleset === "table" && targetRecord(state, cast),
       state.ruleset === "ground" && groundRecords(state, cast),
       state.ruleset === "battle-rider" && riderRecords(state, cast),
     ),
   );
   return node;
+}
+
+/**
+ * A volley's target is the table's own unit in a fleet battle, whose other ship only stands in for the firer.
+ * @param {Api["ViewTable"]} state
+ * @param {import("../panels/cast.js").Cast} cast
+ */
+function targetRecord({ target }, cast) {
+  if (target?.ruleset !== "fleet") return null;
+  return fleetRecords(
+    { ...target, units: target.units.filter(({ side }) => cast.sides.includes(side)) },
+    cast,
+  );
 }

@@ -18,11 +18,11 @@ function browserPath() {
   );
 }
 
-/** Starts both. `UMPIRE` names the binary, which by default is the one that `cargo build` makes. */
+/** Starts both. `TEST_BINARY` names the binary, which by default is the one that `cargo build` makes. */
 export async function start() {
   const browser = await chromium.launch({ executablePath: browserPath() });
   const data = mkdtempSync(join(tmpdir(), "umpire-"));
-  const binary = process.env.UMPIRE ?? "target/debug/umpire";
+  const binary = process.env.TEST_BINARY ?? "target/debug/umpire";
   const service = spawn(binary, ["serve", "--listen", "127.0.0.1:0", "--data", data], {
     stdio: ["ignore", "pipe", "ignore"],
   });

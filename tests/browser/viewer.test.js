@@ -54,7 +54,7 @@ test("one click starts a game against the bot, with forms for energy and a plan"
   await openTab(page, "Plan");
   await shows(page, "Legal");
   await press(page, "Seal");
-  await logs(page, /plan/i);
+  await logs(page, /Impulse \d\d begins/);
 
   assert.ok(posts.every((post) => post.headers()["idempotency-key"].length >= 20));
   assert.ok(posts.find((post) => post.url().endsWith("/claim"))?.postDataJSON().entropy.length >= 20);

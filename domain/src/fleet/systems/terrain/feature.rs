@@ -60,7 +60,8 @@ impl TerrainKind {
     fn colour(self) -> Colour {
         match self {
             Self::Planet => "#3f8f7a",
-            Self::Moon | Self::AsteroidField => "#9a8f80",
+            Self::Moon => "#b8bcc8",
+            Self::AsteroidField => "#9a8060",
             Self::Sun => "#ffd166",
             Self::BlackHole => "#000",
             Self::NeutronStar => "#d6e6ff",

@@ -109,7 +109,6 @@ function standing(visit, { status, waiting_for, decision, deadline, takeback, op
         button("Back to now", () => visit.look({ at: null })),
       ),
     decision?.given && h("p", "Your order is sealed. You may replace it until the last is in."),
-    decision?.plan_break && h("p", `${decision.plan_break.detail}.`),
     !isAsked &&
       others.length > 0 &&
       h("p.quiet", `Waiting for ${listed(others)}${status === "open" ? " to join" : ""}.`),

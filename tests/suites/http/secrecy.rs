@@ -20,8 +20,8 @@ fn two_games_that_differ_in_a_sealed_order_read_the_same_by_every_route() {
         .filter(|(path, method, _)| method == "get" && path.starts_with("/v1/games"))
         .map(|(path, ..)| path)
         .collect();
-    // A table has one seat, and so no secrets.
-    for ruleset in umpire_domain::rulesets().filter(|ruleset| *ruleset != "table") {
+    // A table has no secrets, and a campaign is not played from a scenario.
+    for ruleset in umpire_domain::rulesets().filter(|ruleset| !["table", "campaign"].contains(ruleset)) {
         let scenario =
             umpire_domain::scenarios().iter().find(|scenario| scenario.ruleset == ruleset).unwrap();
         let servers = [Server::start(), Server::start()];

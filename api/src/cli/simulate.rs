@@ -1,10 +1,10 @@
-//! `umpire simulate`: bots play whole games in memory, through the same prompts that players get.
+//! `umpire simulate`: whole games in memory, played by random choice from the prompts or by the built-in bot.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+use std::{fmt, fs};
 
 use chrono::DateTime;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,7 +13,8 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 use umpire_domain::{
-    Creation, DiceKeys, Game, Input, Rejection, SetupDraft, SideId, Source, Status, read, scenarios, unknown,
+    Creation, DiceKeys, Game, Input, Rejection, SetupDraft, SideId, Source, Status, Viewer, read, scenarios,
+    unknown,
 };
 
 use super::Failure;
@@ -23,7 +24,7 @@ const MOST_COMMANDS: u64 = 200_000;
 
 #[derive(clap::Args)]
 pub(super) struct Settings {
-    /// The id of a scenario, or `all`
+    /// The id of a scenario, that of a ruleset for all of its scenarios, or `all`
     #[arg(long, default_value = "all", value_name = "ID")]
     scenario: String,
     /// Play the setup in this JSON file instead, written as for `POST /v1/games`
@@ -35,6 +36,9 @@ pub(super) struct Settings {
     /// The same seed plays the same games
     #[arg(long, default_value_t = 1, value_name = "S")]
     seed: u64,
+    /// The side that the built-in bot plays, or `alternate` for each in turn. All others choose at random
+    #[arg(long, value_name = "SIDE")]
+    bot: Option<String>,
     /// Print JSON, which also counts the citations of each rule
     #[arg(long)]
     json: bool,
@@ -49,6 +53,9 @@ struct Totals {
     seconds: f64,
     rules: BTreeMap<String, u64>,
     scenarios: BTreeMap<String, Results>,
+    /// By ruleset.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    bot: BTreeMap<&'static str, Share>,
 }
 
 #[derive(Default, Serialize)]
@@ -58,6 +65,22 @@ struct Results {
     commands: u64,
     most_commands: u64,
     turns: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bot: Option<Share>,
+}
+
+/// How the built-in bot has done. A draw is not a win.
+#[derive(Default, Serialize)]
+struct Share {
+    games: u64,
+    wins: u64,
+}
+
+/// A game that has been played.
+struct Played {
+    game: Game,
+    commands: u64,
+    bot: Option<SideId>,
 }
 
 pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failure> {
@@ -72,10 +95,11 @@ pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failu
     let (mut totals, start) = (Totals::default(), Instant::now());
     for (name, source) in chosen {
         progress.set_message(name);
-        for seed in (0..settings.games).map(|nth| settings.seed.wrapping_add(nth.into())) {
+        for nth in 0..settings.games {
+            let seed = settings.seed.wrapping_add(nth.into());
             let failed = |failure| format!("{name} with seed {seed}: {failure}");
-            let (game, commands) = play(source, seed).map_err(failed)?;
-            totals.add(name, &game, commands, settings.json);
+            let played = play(source, seed, settings.bot.as_deref(), nth).map_err(failed)?;
+            totals.add(name, &played, settings.json);
             progress.inc(1);
         }
     }
@@ -94,10 +118,10 @@ pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failu
 }
 
 fn shipped(wanted: &str) -> Result<Vec<(&'static str, Source<'static>)>, Failure> {
-    let ids = || scenarios().iter().map(|scenario| scenario.id.as_str());
-    let chosen: Vec<_> =
-        ids().filter(|&id| wanted == "all" || id == wanted).map(|id| (id, Source::Scenario(id))).collect();
-    if chosen.is_empty() { Err(unknown("scenario", wanted, ids()).into()) } else { Ok(chosen) }
+    let chosen = scenarios().iter().filter(|it| ["all", &it.ruleset, &it.id].contains(&wanted));
+    let chosen: Vec<_> = chosen.map(|it| (it.id.as_str(), Source::Scenario(&it.id))).collect();
+    let ids = scenarios().iter().map(|scenario| &scenario.id);
+    if chosen.is_empty() { Err(unknown("scenario", wanted, ids).into()) } else { Ok(chosen) }
 }
 
 fn load(path: &Path) -> Result<SetupDraft, Failure> {
@@ -112,7 +136,18 @@ fn explain(rejection: Rejection) -> Failure {
     flaws.join("; ").into()
 }
 
-fn play(source: Source<'_>, seed: u64) -> Result<(Game, u64), Failure> {
+/// The side that `--bot` names in the `nth` game of a scenario.
+fn bot_side(game: &Game, wanted: &str, nth: u32) -> Result<SideId, Failure> {
+    let mut sides: Vec<_> = game.now().seats().iter().filter_map(|seat| seat.side).collect();
+    sides.dedup();
+    let side = match wanted {
+        "alternate" => sides.iter().cycle().nth(nth as usize),
+        _ => sides.iter().find(|side| side.as_ref() == wanted),
+    };
+    side.copied().ok_or_else(|| unknown("side", wanted, &sides).into())
+}
+
+fn play(source: Source<'_>, seed: u64, bot: Option<&str>, nth: u32) -> Result<Played, Failure> {
     let mut random = StdRng::seed_from_u64(seed);
     let (keys, at) = (DiceKeys::from_seed(random.random()), DateTime::UNIX_EPOCH);
     let opening = Creation::default().begin(source, &BTreeMap::new(), &keys, at).map_err(explain)?;
@@ -120,20 +155,41 @@ fn play(source: Source<'_>, seed: u64) -> Result<(Game, u64), Failure> {
     for seat in game.now().waiting_for() {
         game.extend(game.decide(Input::Claim { seat, name: None, entropy: None }, &keys, at)?);
     }
+    let bot = bot.map(|wanted| bot_side(&game, wanted, nth)).transpose()?;
     let mut commands = 0;
     while game.now().status() == Status::Running && commands < MOST_COMMANDS {
         let seat = *game.now().waiting_for().first().ok_or("the game is waiting for nobody")?;
-        let decision = game.now().prompt(Some(seat)).decision.ok_or("the seat waited for has no decision")?;
-        let answers: Vec<_> = decision.choices.iter().filter(|choice| !choice.is_plan()).collect();
-        let command = answers.choose(&mut random).ok_or("the decision has no choices")?.command.clone();
+        let command = if bot.is_some_and(|side| game.now().viewer(Some(seat)) == Viewer::Side(side)) {
+            game.now().advice(seat)
+        } else {
+            let choices = game.now().prompt(Some(seat)).decision.into_iter().flat_map(|it| it.choices);
+            let answers: Vec<_> = choices.filter(|choice| !choice.is_plan()).collect();
+            answers.choose(&mut random).map(|choice| choice.command.clone())
+        };
+        let command = command.ok_or("the seat waited for has no choice")?;
         game.extend(game.decide(Input::Command { seat, command }, &keys, at)?);
         commands += 1;
     }
-    Ok((game, commands))
+    Ok(Played { game, commands, bot })
+}
+
+impl Share {
+    fn add(&mut self, is_won: bool) {
+        self.games += 1;
+        self.wins += u64::from(is_won);
+    }
+}
+
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { games, wins } = *self;
+        write!(f, "the bot won {wins} of {games} ({:.1}%)", wins as f64 * 100.0 / games as f64)
+    }
 }
 
 impl Totals {
-    fn add(&mut self, name: &str, game: &Game, commands: u64, count_rules: bool) {
+    fn add(&mut self, name: &str, played: &Played, count_rules: bool) {
+        let Played { ref game, commands, bot } = *played;
         self.games += 1;
         self.commands += commands;
         self.events += game.now().seq();
@@ -148,6 +204,11 @@ impl Totals {
             self.finished += 1;
             *outcome.winner().map_or(&mut results.draws, |side| results.wins.entry(side).or_default()) += 1;
         }
+        if bot.is_some() {
+            let is_won = game.now().result().is_some_and(|outcome| outcome.winner() == bot);
+            results.bot.get_or_insert_default().add(is_won);
+            self.bot.entry(game.now().ruleset()).or_default().add(is_won);
+        }
     }
 
     fn print(&self, games_each: u32, out: &mut impl Write) -> Result<(), Failure> {
@@ -156,7 +217,14 @@ impl Totals {
             let mean = |total: u64| total as f64 / f64::from(games_each);
             let wins: String = results.wins.iter().map(|(side, wins)| format!("{side} {wins}, ")).collect();
             let (turns, commands, draws) = (mean(results.turns), mean(results.commands), results.draws);
-            writeln!(out, "{scenario:28} {turns:>10.1} {commands:>14.0}  {wins}drawn {draws}")?;
+            let bot = results.bot.as_ref().map(|share| format!("; {share}")).unwrap_or_default();
+            writeln!(out, "{scenario:28} {turns:>10.1} {commands:>14.0}  {wins}drawn {draws}{bot}")?;
+        }
+        for (ruleset, share) in &self.bot {
+            write!(out, "\nIn {ruleset} {share}")?;
+        }
+        if !self.bot.is_empty() {
+            writeln!(out)?;
         }
         let Self { games, finished, commands, events, seconds, .. } = self;
         Ok(writeln!(

@@ -7,6 +7,7 @@
 
 mod backstage;
 mod battle;
+mod bot;
 mod charts;
 mod combat;
 mod condition;
@@ -41,7 +42,7 @@ use utoipa::ToSchema;
 
 use self::squadron::Squadron;
 use crate::game::{
-    Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
+    Briefing, Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
 };
 use crate::picture::Picture;
 
@@ -196,6 +197,10 @@ impl Ruleset for Battle {
 
     /// With two sides, no game goes on after a concession.
     fn withdraw(_: &mut Resolution<'_>, _: SideId) {}
+
+    fn advise(briefing: &Briefing<'_, Self>) -> Option<Order> {
+        bot::advise(briefing)
+    }
 
     fn scores(&self) -> Vec<Score> {
         victory::scores(self)

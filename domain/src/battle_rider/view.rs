@@ -24,11 +24,11 @@ pub(crate) struct View {
     rules: Switches,
     /// The side that is still surprised.
     #[serde(skip_serializing_if = "Option::is_none")]
-    surprised: Option<SideId>,
+    pub(super) surprised: Option<SideId>,
     /// Everything on the map that the viewer can see.
     pub(super) counters: Vec<CounterView>,
     /// The viewer's own, with those that have left the map.
-    ships: Vec<ShipView>,
+    pub(super) ships: Vec<ShipView>,
     pub(super) wrecks: Vec<Wreck>,
     /// As they would be if the game ended now. They would tell a side secrets, so it is not shown them.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ pub(crate) struct CounterView {
     /// The same for jammers.
     jammer: u8,
     /// Whether it has fired a beam or split, which no dummy can.
-    shown_real: bool,
+    pub(super) shown_real: bool,
     /// For its enemy: the last that a lock showed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) sighting: Option<Sighting>,
@@ -86,7 +86,7 @@ pub(crate) struct SalvoView {
 /// A ship, with its ratings as damage has left them.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct ShipView {
-    id: UnitId,
+    pub(super) id: UnitId,
     name: String,
     side: SideId,
     design: DesignId,
@@ -95,10 +95,10 @@ pub(crate) struct ShipView {
     size: Size,
     /// The counter that it is in, while it is on the map.
     #[serde(skip_serializing_if = "Option::is_none")]
-    force: Option<UnitId>,
+    pub(super) force: Option<UnitId>,
     /// The tender that it is docked with.
     #[serde(skip_serializing_if = "Option::is_none")]
-    dock: Option<UnitId>,
+    pub(super) dock: Option<UnitId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fate: Option<Fate>,
     /// The turn at whose end it jumps.
@@ -107,8 +107,8 @@ pub(crate) struct ShipView {
     condition: Condition,
     crew: Crew,
     structure: u8,
-    g: u8,
-    fuel: u16,
+    pub(super) g: u8,
+    pub(super) fuel: u16,
     missiles: u16,
     sensors: Sensors,
     /// The short range of its passive sensor as it is set; 0 if it is blind.

@@ -192,8 +192,8 @@ impl Battle {
 pub(crate) struct View {
     /// From 1 to 32; 0 before the turn's first impulse.
     pub(super) impulse: u32,
-    moment: Moment,
-    last_turn: u32,
+    pub(super) moment: Moment,
+    pub(super) last_turn: u32,
     year: u32,
     /// Absent if the map floats.
     #[serde(skip_serializing_if = "Option::is_none")]

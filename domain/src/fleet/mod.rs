@@ -7,6 +7,7 @@ mod action;
 mod activity;
 mod arcs;
 mod battle;
+mod bot;
 mod clock;
 mod damage;
 mod energy;
@@ -34,7 +35,7 @@ pub(crate) use orders::Order;
 use prelude::*;
 pub(crate) use registry::{Event, Secret};
 
-use crate::game::{Guest, GuestMut, Odds, Planning, Ruleset, Score, Stage, StandingOrder, Viewer};
+use crate::game::{Briefing, Guest, GuestMut, Odds, Planning, Ruleset, Score, Stage, StandingOrder, Viewer};
 
 impl Ruleset for Battle {
     const ID: &'static str = "fleet";
@@ -115,6 +116,10 @@ impl Ruleset for Battle {
 
     fn conclude(play: &mut Play<'_>) {
         hooks::gather(|system, ()| system.conclude(play));
+    }
+
+    fn advise(briefing: &Briefing<'_, Self>) -> Option<Order> {
+        bot::advise(briefing)
     }
 
     fn scores(&self) -> Vec<Score> {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::resolution::Journal;
 use super::stage::{Question, Work};
 use super::{
-    Flow, Forecast, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage, Step, Viewer,
+    Briefing, Flow, Forecast, Menu, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage,
+    Step, Viewer,
 };
 use crate::picture::Picture;
 use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
@@ -51,6 +52,8 @@ pub(super) trait Board: Any + Send + Sync {
     /// `None` if the order is not of the kind that the stage asks for.
     fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>>;
     fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast>;
+    /// The order of the ruleset's bot, unchecked.
+    fn advise(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand>;
     fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow>;
 
     /// `None` if it is not a standing order; otherwise the rule that allows or refuses it.
@@ -89,6 +92,14 @@ fn borrowed<R: Ruleset>(host: &R, stage: StageIndex) -> Option<(&dyn Board, Stag
 
 fn own<R: Ruleset>(order: &AnyCommand) -> Option<R::Order> {
     R::Order::find(order).cloned()
+}
+
+/// The default order, and then what is legal on a seat's menu.
+fn legal_menu<R: Ruleset>(state: &R, question: &Question<R>, seat: Seat) -> Menu<R::Order, R> {
+    let Menu { mut choices, options } = (question.menu)(state, seat);
+    choices.retain(|(_, order)| (question.check)(state, seat, order.clone()) == Some(Ok(())));
+    choices.insert(0, ("default", (question.default)(state, seat)));
+    Menu { choices, options }
 }
 
 impl<R: Ruleset> Board for R {
@@ -167,13 +178,9 @@ impl<R: Ruleset> Board for R {
         if let Some((guest, stage)) = borrowed(self, stage) {
             return guest.offer(stage, seat);
         }
-        let question = question::<R>(stage)?;
-        let menu = (question.menu)(self, seat);
-        let is_legal = |order: &R::Order| (question.check)(self, seat, order.clone()) == Some(Ok(()));
-        let others = menu.choices.into_iter().filter(|(_, order)| is_legal(order));
-        let choices = std::iter::once(("default", (question.default)(self, seat))).chain(others);
+        let menu = legal_menu(self, question::<R>(stage)?, seat);
         Some(Offer {
-            choices: choices.map(|(group, order)| (group, order.wrap())).collect(),
+            choices: menu.choices.into_iter().map(|(group, order)| (group, order.wrap())).collect(),
             options: menu.options.map(|options| Options(crate::wire::json(&options))),
         })
     }
@@ -190,6 +197,23 @@ impl<R: Ruleset> Board for R {
             return guest.forecast(stage, seat, order);
         }
         (question::<R>(stage)?.forecast)(self, seat, own::<R>(order)?)
+    }
+
+    fn advise(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.advise(stage, seat);
+        }
+        let question = question::<R>(stage)?;
+        let Menu { choices, options } = legal_menu(self, question, seat);
+        let briefing = Briefing {
+            seat,
+            view: Ruleset::view(self, Viewer::Side(seat.side)),
+            choices,
+            options,
+            check: &|order| (question.check)(self, seat, order) == Some(Ok(())),
+            forecast: &|order| (question.forecast)(self, seat, order),
+        };
+        <R as Ruleset>::advise(&briefing).map(Within::wrap)
     }
 
     fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow> {

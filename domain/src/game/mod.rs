@@ -39,6 +39,7 @@ mod stage;
 pub(crate) use aid::{Aid, Roller};
 pub(crate) use audit::published_keys;
 pub use audit::{Finding, Trail, Verdict, audit_dice, audit_rules};
+pub(crate) use bot::Briefing;
 pub use catalog::{Rule, RuleId, Standing, rules};
 pub use command::Input;
 pub(crate) use command::{GameCommand, Proxy};

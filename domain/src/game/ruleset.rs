@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Cast, Flaws, Guest, GuestMut, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder, UnitId,
-    Viewer,
+    Briefing, Cast, Flaws, Guest, GuestMut, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder,
+    UnitId, Viewer,
 };
 use crate::picture::Picture;
 use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
@@ -78,6 +78,11 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
 
     /// Draws a view, if the game has a board. It is not given the state, so it cannot show a secret.
     fn picture(_: &Self::View) -> Option<Picture> {
+        None
+    }
+
+    /// The built-in bot's order, or `None` for the default. It is not given the state.
+    fn advise(_: &Briefing<'_, Self>) -> Option<Self::Order> {
         None
     }
 

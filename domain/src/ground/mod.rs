@@ -7,6 +7,7 @@ mod area;
 mod artillery;
 mod attack;
 mod battle;
+mod bot;
 mod charts;
 mod conversion;
 mod damage;
@@ -47,7 +48,7 @@ pub(crate) use veteran::{Condition, TROOPS};
 pub(crate) use wording::soldiers;
 
 use crate::game::{
-    Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
+    Briefing, Cast, Flaws, Narrate, Odds, Refusal, Ruleset, Score, Secrets, SideId, Stage, UnitId, Viewer,
 };
 use crate::picture::Picture;
 
@@ -204,6 +205,10 @@ impl Ruleset for Battle {
 
     fn withdraw(battle: &mut Resolution<'_>, side: SideId) {
         victory::withdraw(battle, side);
+    }
+
+    fn advise(briefing: &Briefing<'_, Self>) -> Option<Order> {
+        bot::advise(briefing)
     }
 
     fn scores(&self) -> Vec<Score> {

@@ -44,7 +44,7 @@ pub(crate) enum MajorBonus {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TakePostures {
-    troops: Vec<Posture>,
+    pub(super) troops: Vec<Posture>,
     /// Only for the seat that has the Major. By default, `attack`.
     #[serde(skip_serializing_if = "Option::is_none")]
     major: Option<MajorBonus>,
@@ -54,9 +54,9 @@ pub(crate) struct TakePostures {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Posture {
-    unit: UnitId,
+    pub(super) unit: UnitId,
     #[serde(default)]
-    mode: Mode,
+    pub(super) mode: Mode,
     /// By default, partial if there is any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     cover: Option<Cover>,

@@ -70,7 +70,7 @@ pub(crate) struct UnitView {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) hex: Option<Hex>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    carrier: Option<UnitId>,
+    pub(super) carrier: Option<UnitId>,
     /// This turn's, once it is rolled.
     #[serde(skip_serializing_if = "Option::is_none")]
     initiative: Option<i32>,

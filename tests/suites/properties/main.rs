@@ -2,6 +2,7 @@
 //!
 //! `SEEDS=50 cargo test --test properties` plays more games than the one of each that is usual.
 
+mod advice;
 mod bots;
 mod campaigns;
 mod citations;
@@ -67,6 +68,27 @@ fn main() -> ExitCode {
         Trial::test(format!("fleet/{scenario}: bots reach {rule}"), move || {
             citations::showcase(scenario, rule);
             Ok(())
+        })
+    }));
+    trials.extend(advice::SAMPLES.map(|(ruleset, sample)| {
+        Trial::test(
+            format!("{ruleset}: the built-in bot beats random choice, with legal orders"),
+            move || {
+                advice::beats_random_choice(sample);
+                Ok(())
+            },
+        )
+    }));
+    trials.extend(scenarios().iter().filter(|scenario| advice::has_bot(scenario)).flat_map(|scenario| {
+        (1..=seeds).map(move |seed| {
+            let name = format!(
+                "{}/{}: the built-in bot's orders are legal, seed {seed}",
+                scenario.ruleset, scenario.id
+            );
+            Trial::test(name, move || {
+                advice::is_legal(scenario, seed);
+                Ok(())
+            })
         })
     }));
     for sample in sample_campaigns() {

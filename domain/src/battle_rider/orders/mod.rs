@@ -8,7 +8,7 @@ mod narration;
 mod options;
 pub(super) mod sensors;
 
-pub(super) use options::OrderOptions;
+pub(super) use options::{OrderOptions, ShipOptions};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -29,9 +29,9 @@ pub(crate) struct OrderTaskForces {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     merges: Vec<Merge>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    forces: Vec<ForceOrder>,
+    pub(super) forces: Vec<ForceOrder>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    ships: Vec<ShipOrder>,
+    pub(super) ships: Vec<ShipOrder>,
 }
 
 /// Makes one counter of two that share a hex and a velocity.
@@ -46,62 +46,62 @@ pub(crate) struct Merge {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ForceOrder {
-    force: UnitId,
+    pub(super) force: UnitId,
     /// Splits these ships off as a new counter. The rest of this order is then for that one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    detach: Vec<UnitId>,
+    pub(super) detach: Vec<UnitId>,
     #[serde(default, skip_serializing_if = "is_default")]
-    thrust: Vector,
+    pub(super) thrust: Vector,
     /// Instead of a thrust: an enemy counter to close on and stay with, using what G-turns are left.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    intercept: Option<UnitId>,
+    pub(super) intercept: Option<UnitId>,
     #[serde(default, skip_serializing_if = "is_default")]
-    evasion: u8,
+    pub(super) evasion: u8,
     #[serde(default, skip_serializing_if = "is_default")]
-    tracking: u8,
+    pub(super) tracking: u8,
     /// Leaves the battle at the end of this turn, if it can.
     #[serde(default, skip_serializing_if = "is_default")]
-    withdraw: bool,
+    pub(super) withdraw: bool,
 }
 
 /// What one ship does. A setting that is left out stays as it is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ShipOrder {
-    ship: UnitId,
+    pub(super) ship: UnitId,
     #[serde(default, skip_serializing_if = "is_default")]
-    undock: bool,
+    pub(super) undock: bool,
     /// The tender to dock with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    dock: Option<UnitId>,
+    pub(super) dock: Option<UnitId>,
     /// Unfolds or folds its array.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    unfolded: Option<bool>,
+    pub(super) unfolded: Option<bool>,
     /// The short range to run its active sensor at; 0 is off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    active: Option<u8>,
+    pub(super) active: Option<u8>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    jammer: Option<bool>,
+    pub(super) jammer: Option<bool>,
     /// How many missiles to launch as a salvo.
     #[serde(default, skip_serializing_if = "is_default")]
-    launch: u8,
+    pub(super) launch: u8,
     /// Declares a jump, or cancels one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    jump: Option<bool>,
+    pub(super) jump: Option<bool>,
     /// A hit for each repair party. Those left over take the oldest.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    repair: Vec<Critical>,
+    pub(super) repair: Vec<Critical>,
 }
 
 impl ForceOrder {
-    fn coast(force: UnitId) -> Self {
+    pub(super) fn coast(force: UnitId) -> Self {
         let thrust = Vector::default();
         Self { force, detach: Vec::new(), thrust, intercept: None, evasion: 0, tracking: 0, withdraw: false }
     }
 }
 
 impl ShipOrder {
-    fn carry_on(ship: UnitId) -> Self {
+    pub(super) fn carry_on(ship: UnitId) -> Self {
         Self {
             ship,
             undock: false,

@@ -20,15 +20,15 @@ pub(crate) struct OrderOptions {
     tracking: bool,
     /// The enemy counters that can be intercepted.
     contacts: Vec<UnitId>,
-    forces: Vec<ForceOptions>,
-    ships: Vec<ShipOptions>,
+    pub(crate) forces: Vec<ForceOptions>,
+    pub(crate) ships: Vec<ShipOptions>,
 }
 
 #[derive(Serialize, ToSchema)]
 pub(crate) struct ForceOptions {
-    force: UnitId,
+    pub(crate) force: UnitId,
     /// For thrust, evasion and tracking together, with the ships that are now undocked in it.
-    g_turns: u8,
+    pub(crate) g_turns: u8,
     /// Ships that must fold an array or cancel a jump before it can spend any.
     held_by: Vec<UnitId>,
     merges_with: Vec<UnitId>,
@@ -42,20 +42,20 @@ pub(crate) struct ForceOptions {
 /// What a ship can do. One that is docked must undock in the same order to do any of it.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct ShipOptions {
-    ship: UnitId,
-    can_undock: bool,
+    pub(crate) ship: UnitId,
+    pub(crate) can_undock: bool,
     /// The tenders that have a berth for it.
     docks_with: Vec<UnitId>,
     /// Whether it has an array that it can fold or unfold.
-    can_fold: bool,
+    pub(crate) can_fold: bool,
     /// The short ranges that its active sensor can be set to.
     #[schema(value_type = Vec<u32>)]
-    active: Vec<u8>,
+    pub(crate) active: Vec<u8>,
     can_jam: bool,
     /// The most missiles that it can launch.
-    launch: u8,
+    pub(crate) launch: u8,
     can_jump: bool,
-    can_cancel_jump: bool,
+    pub(crate) can_cancel_jump: bool,
     repair_parties: u8,
     repairable: Vec<Critical>,
 }

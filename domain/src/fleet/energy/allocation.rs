@@ -13,16 +13,16 @@ use crate::fleet::weapons::arming::{self, Arm, Charge};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Allocation {
-    pub(super) ship: UnitId,
+    pub(crate) ship: UnitId,
     /// By default it keeps its speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) plot: Option<Plot>,
+    pub(crate) plot: Option<Plot>,
     /// Energy by line. A line that is left out gets its default.
     #[serde(default)]
-    pub(super) lines: BTreeMap<String, Energy>,
+    pub(crate) lines: BTreeMap<String, Energy>,
     /// The weapons to arm or hold. Any other loses its charge, unless it holds for nothing.
     #[serde(default)]
-    pub(super) arm: Vec<Arm>,
+    pub(crate) arm: Vec<Arm>,
 }
 
 /// A legal allocation, worked out.

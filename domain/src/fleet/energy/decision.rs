@@ -16,9 +16,9 @@ use crate::game::{Decision, Flow, Forecast, Menu};
 pub(crate) struct EnergyOrder {
     /// A ship that is left out keeps its speed, and arms with what remains.
     #[serde(default)]
-    ships: Vec<Allocation>,
+    pub(crate) ships: Vec<Allocation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    actions: Vec<Task>,
+    pub(crate) actions: Vec<Task>,
 }
 
 impl Narrate for EnergyOrder {

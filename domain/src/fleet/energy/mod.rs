@@ -10,6 +10,7 @@ mod plot;
 
 use std::collections::BTreeMap;
 
+pub(crate) use allocation::Allocation;
 pub(crate) use amount::Energy;
 use budget::Budget;
 pub(crate) use budget::{Price, Source};

@@ -39,10 +39,10 @@ struct Move {
 /// A legal move, and where it leads.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Course {
-    unit: UnitId,
+    pub(crate) unit: UnitId,
     manoeuvre: Manoeuvre,
-    hex: Hex,
-    facing: Direction,
+    pub(crate) hex: Hex,
+    pub(crate) facing: Direction,
     leaves_the_map: bool,
 }
 
@@ -59,6 +59,12 @@ impl MoveOrder {
         let turning = steered.iter().filter(|(_, manoeuvre)| *manoeuvre != Manoeuvre::Straight);
         moves.extend(turning.map(|&(unit, manoeuvre)| Move { unit, manoeuvre }));
         Self { moves, actions }
+    }
+
+    /// Whether it sends a unit on this course.
+    pub(crate) fn takes(&self, course: &Course) -> bool {
+        let given = self.moves.iter().find(|given| given.unit == course.unit);
+        given.map(|given| given.manoeuvre).unwrap_or_default() == course.manoeuvre
     }
 }
 

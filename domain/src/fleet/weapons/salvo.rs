@@ -22,13 +22,13 @@ const ALTERNATIVE: &str = "alternative";
 /// A shot that is legal by itself, and its prospects.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct Opening {
-    shot: Shot,
+    pub(crate) shot: Shot,
     range: u32,
     effective_range: u32,
     shift: u32,
     /// The target's shield that it would strike, if the target is a ship.
     shield: Shield,
-    odds: Odds,
+    pub(crate) odds: Odds,
 }
 
 /// Whether, for all that the other sides know, a unit has a shot worth asking about.

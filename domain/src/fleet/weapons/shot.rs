@@ -14,9 +14,9 @@ const AREA: &str = "area";
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Shot {
-    pub(super) unit: UnitId,
-    pub(super) weapon: MountId,
-    pub(super) target: UnitId,
+    pub(crate) unit: UnitId,
+    pub(crate) weapon: MountId,
+    pub(crate) target: UnitId,
     /// By default, that of the weapon's load, or else its first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) mode: Option<ModeId>,

@@ -25,7 +25,7 @@ type Reach = BTreeMap<Hex, Leg>;
 /// Where the unit whose turn it is can go. It can always stay where it is.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct MoveOptions {
-    unit: UnitId,
+    pub(crate) unit: UnitId,
     /// Its movement points.
     allowance: u32,
     /// What went into the allowance.

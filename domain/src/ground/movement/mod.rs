@@ -26,13 +26,13 @@ pub(crate) struct MoveUnit {
     #[serde(skip_serializing_if = "Option::is_none")]
     unit: Option<UnitId>,
     /// Each hex that it enters, in order.
-    path: Vec<Hex>,
+    pub(super) path: Vec<Hex>,
     /// The carrier that troops get into.
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<UnitId>,
     /// Whether troops get out of their carrier.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    disembark: bool,
+    pub(super) disembark: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]

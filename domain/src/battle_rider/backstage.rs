@@ -83,7 +83,7 @@ impl<'a, 'b> Backstage<'a, 'b> {
     }
 
     /// All dice are secret: beside its result, a roll would tell a level or a crew's quality. With entered
-    /// dice `purpose` is public, so it names counters and sides, and never ships.
+    /// dice `purpose` is public, so it names sides and the counters on the plot, and never ships.
     pub(super) fn roll(&mut self, sides: u8, purpose: impl Display) -> Step<u8> {
         self.resolution.roll_secretly(1, sides, purpose)
     }

@@ -107,7 +107,7 @@ impl Search<'_> {
         let active = observers.iter().filter(|it| it.active > 0).map(|observer| (observer, Sensor::Active));
         let mut is_locked = false;
         for (observer, sensor) in passive.chain(active) {
-            let (from, target) = (observer.id, self.target.id);
+            let (from, target) = (self.public_name(observer), self.public_name(self.target));
             let may_be_jammed = sensor == Sensor::Active && self.target.jammer > 0;
             let jam = may_be_jammed
                 .then(|| stage.roll(DIE, format_args!("jamming of {from} by {target}")))
@@ -116,6 +116,11 @@ impl Search<'_> {
             is_locked = is_locked || self.attempt(stage, observer, sensor, jam, die);
         }
         Ok(is_locked)
+    }
+
+    /// What a request for a die calls a counter. A surprised side reads it too.
+    fn public_name<'c>(&self, counter: &'c Counter) -> &'c str {
+        if self.battle.is_unseen(counter.side) { "a hidden counter" } else { counter.id.as_ref() }
     }
 
     fn attempt(

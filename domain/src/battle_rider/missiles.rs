@@ -10,12 +10,13 @@ use super::plot::{Counter, CounterKind};
 use super::ship::Ship;
 use super::squadron::{Salvo, Squadron, check_named_once};
 use super::vector::{Track, Vector};
-use super::wording::{clauses, counted, is_default};
 use super::{Battle, Options, Resolution};
 use crate::game::{
     Cast, Cost, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId,
+    clauses, counted,
 };
 use crate::hex::Hex;
+use crate::wire::is_default;
 
 const G: u8 = 6;
 const FUEL: u8 = 12;

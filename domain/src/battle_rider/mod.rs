@@ -34,7 +34,6 @@ mod vector;
 mod veteran;
 mod victory;
 mod view;
-mod wording;
 
 pub(crate) use battle::Battle;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use super::plot::CounterKind;
 use super::view::{CounterView, View};
-use super::wording::counted;
+use crate::game::counted;
 use crate::picture::{Edge, Field, Picture, Symbol, Token};
 
 pub(super) fn of(view: &View) -> Picture {

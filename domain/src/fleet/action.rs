@@ -8,7 +8,7 @@ use super::hooks;
 use super::policy::Pace;
 use super::prelude::*;
 use super::registry::{Action, SYSTEMS};
-use crate::game::Cost;
+use crate::game::{Cost, clauses};
 
 /// The most entries in any list of an order.
 pub(crate) const LONGEST_LIST: usize = 1000;
@@ -213,6 +213,5 @@ pub(crate) fn label(
     tasks: &[Task],
     idle: &str,
 ) -> String {
-    let parts: Vec<_> = parts.into_iter().chain(tasks.iter().map(|task| task.narrate(cast))).collect();
-    if parts.is_empty() { idle.to_owned() } else { parts.join("; ") }
+    clauses(parts.into_iter().chain(tasks.iter().map(|task| task.narrate(cast))), idle)
 }

@@ -20,14 +20,10 @@ pub(crate) use crate::game::{
 };
 pub(crate) use crate::hex::{Direction, Hex};
 pub(crate) use crate::picture::Picture;
+pub(crate) use crate::wire::is_default;
 
 /// A stage of a battle being played: its state, its dice and its log.
 pub(crate) type Play<'a> = crate::game::Resolution<'a, Battle>;
 pub(crate) type Secrets = crate::game::Secrets<Battle>;
 /// The answer to "may this be done?".
 pub(crate) type Verdict = Result<(), Refusal>;
-
-/// For leaving a field off the wire while it says nothing.
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}

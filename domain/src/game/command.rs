@@ -92,7 +92,7 @@ impl Narrate for GameCommand {
             Self::RuleForfeit { side } => format!("Rule that {} concedes", cast.side(side)),
             Self::HandToBot { bot: true } => "Let the bot play".to_owned(),
             Self::HandToBot { bot: false } => "Take over from the bot".to_owned(),
-            Self::EnterDice { values } => format!("Enter the dice {}", super::event::listed(values)),
+            Self::EnterDice { values } => format!("Enter the dice {}", super::listed(values)),
             Self::RollDice {} => "Let the service roll".to_owned(),
             Self::OpenDispute { from, to, .. } => format!("Dispute entries {from} to {to}"),
             Self::AnswerDispute { dispute, .. } => format!("Answer dispute {dispute}"),

@@ -1,7 +1,6 @@
 //! The events that every game has, and how each reads.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -9,6 +8,7 @@ use utoipa::ToSchema;
 use super::dice::{DiceTerms, Key, RollRequest};
 use super::dispute::Ruling;
 use super::record::Confidence;
+use super::wording::listed;
 use super::{Cast, Narrate, Outcome, Parent, Proxy, Refusal, SeatId, SideId, UnitId};
 use crate::{Command, Setup, SetupDraft};
 
@@ -233,15 +233,6 @@ impl Narrate for GameEvent {
                 None => format!("The game is drawn: {}", result.reason),
             },
         }
-    }
-}
-
-/// Items as they are listed in a sentence: "a, b and c".
-pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
     }
 }
 

@@ -12,6 +12,7 @@ mod aid;
 mod audit;
 mod board;
 mod bot;
+mod bounds;
 mod catalog;
 mod command;
 mod creation;
@@ -35,18 +36,20 @@ mod rulebook;
 mod ruleset;
 mod sides;
 mod stage;
+mod wording;
 
 pub(crate) use aid::{Aid, Roller};
 pub(crate) use audit::published_keys;
 pub use audit::{Finding, Trail, Verdict, audit_dice, audit_rules};
 pub(crate) use bot::Briefing;
+pub(crate) use bounds::Bounds;
 pub use catalog::{Rule, RuleId, Standing, rules};
 pub use command::Input;
 pub(crate) use command::{GameCommand, Proxy};
 pub use creation::{Creation, Parent, Source};
 pub use dice::{DiceKeys, DiceMode};
 pub use dispute::Dispute;
-pub(crate) use event::{GameEvent, listed};
+pub(crate) use event::GameEvent;
 pub(crate) use forces::{
     Aftermath, Contingent, Forces, Goods, Muster, RepairLevel, Served, Station, Veteran, Work,
 };
@@ -74,3 +77,4 @@ pub(crate) use ruleset::{MOST_TURNS, Narrate, Ruleset, Score};
 pub use sides::{Audience, Viewer};
 pub(crate) use sides::{Cast, Seat, Side, check_sides, check_so_many_sides, controlling_seat};
 pub(crate) use stage::{Anytime, Decision, Flow, Menu, Stage, StandingOrder};
+pub(crate) use wording::{clauses, counted, listed};

@@ -8,8 +8,8 @@ use super::charts::{Delivery, HeavyWeapon, TroopWeapon, WeaponId, entry};
 use super::design::{FULL_STRENGTH, MEGA, Training, TroopDesign};
 use super::environment::Hazard;
 use super::posture::{Cover, MajorBonus, Mode};
-use super::wording::{counted, soldiers, spoken};
-use crate::game::{Modifier, Odds, Prospect, Refusal, RuleId};
+use super::wording::{soldiers, spoken};
+use crate::game::{Modifier, Odds, Prospect, Refusal, RuleId, counted};
 
 /// What fire between an aircraft and the surface adds to the range.
 const ALTITUDE: u32 = 2;
@@ -194,7 +194,7 @@ impl Damage {
     }
 
     pub(super) fn mega(mega_points: u8) -> Self {
-        let reason = format!("for {}", counted(mega_points, "mega-point", "mega-points"));
+        let reason = format!("for {}", counted(mega_points, "mega-point"));
         let points = i32::from(mega_points) * MEGA as i32;
         Self::at_least(0, vec![Modifier::new(rule!("ground.vehicle-damage.mega-points"), reason, points)])
     }

@@ -6,9 +6,10 @@ use utoipa::ToSchema;
 
 use super::attack::{Stance, Target};
 use super::unit::{Body, Place, Troops, Unit};
-use super::wording::clauses;
 use super::{Battle, Options, Resolution};
-use crate::game::{Cast, Decision, Flow, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId};
+use crate::game::{
+    Cast, Decision, Flow, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId, clauses,
+};
 
 /// How boldly troops fight this turn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]

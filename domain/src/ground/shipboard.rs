@@ -8,9 +8,9 @@ use super::design::FULL_STRENGTH;
 use super::environment::{Medium, Temperature};
 use super::intent::Intent;
 use super::unit::{Place, Unit};
-use super::wording::{counted, soldiers};
+use super::wording::soldiers;
 use super::{Battle, Resolution};
-use crate::game::{Cast, Flow, Narrate, Refusal, SideId, Step, UnitId};
+use crate::game::{Cast, Flow, Narrate, Refusal, SideId, Step, UnitId, counted};
 
 /// The full units that a megabox of boarding parties makes.
 pub(super) const UNITS_PER_MEGABOX: u8 = 2;
@@ -150,7 +150,7 @@ impl Narrate for Event {
                 format!("{} is engaged, and fails to prepare", cast.unit(unit))
             }
             Self::TroopsReformed { side, soldiers: left, megaboxes } => {
-                let (left, megaboxes) = (soldiers(*left), counted(*megaboxes, "megabox", "megaboxes"));
+                let (left, megaboxes) = (soldiers(*left), counted(*megaboxes, "megabox"));
                 format!("With {left} left, {} can form {megaboxes} of boarding parties", cast.side(side))
             }
         }

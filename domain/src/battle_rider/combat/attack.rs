@@ -13,8 +13,7 @@ use crate::battle_rider::missiles;
 use crate::battle_rider::plot::Removal;
 use crate::battle_rider::squadron::Squadron;
 use crate::battle_rider::task::{Attempt, Degree};
-use crate::battle_rider::wording::counted;
-use crate::game::{Cast, Narrate, RuleId, SideId, Step, UnitId};
+use crate::game::{Cast, Narrate, RuleId, SideId, Step, UnitId, counted};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]

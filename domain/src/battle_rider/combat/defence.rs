@@ -7,8 +7,7 @@ use super::Exchange;
 use crate::battle_rider::design::Weapon;
 use crate::battle_rider::ship::Ship;
 use crate::battle_rider::task::{Attempt, MesonScreen, Task};
-use crate::battle_rider::wording::counted;
-use crate::game::{Cast, Narrate, SideId, Step, UnitId};
+use crate::game::{Cast, Narrate, SideId, Step, UnitId, counted};
 
 /// What each success of a sandcaster takes off.
 const SAND: u8 = 2;

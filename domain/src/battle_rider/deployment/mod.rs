@@ -16,10 +16,9 @@ use super::design::ShipDesign;
 use super::ship::{Doings, Sensors, Ship};
 use super::squadron::{Burn, Force, Squadron, check_named_once};
 use super::vector::{Track, Vector};
-use super::wording::clauses;
 use super::{Battle, Resolution};
 use crate::game::{
-    Cast, Decision, Flow, Menu, Narrate, Refusal, RuleId, Seat, SeatId, SideId, Step, UnitId, listed,
+    Cast, Decision, Flow, Menu, Narrate, Refusal, RuleId, Seat, SeatId, SideId, Step, UnitId, clauses, listed,
 };
 use crate::hex::Hex;
 

@@ -12,8 +12,7 @@ use crate::battle_rider::charts::Size;
 use crate::battle_rider::design::DesignId;
 use crate::battle_rider::ship::Ship;
 use crate::battle_rider::squadron::Squadron;
-use crate::battle_rider::wording::counted;
-use crate::game::{UnitId, listed};
+use crate::game::{UnitId, counted, listed};
 
 /// What a side learned by locking a counter.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

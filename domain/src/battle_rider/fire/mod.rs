@@ -15,10 +15,10 @@ use super::design::{Battery, BatteryId, Weapon};
 use super::ship::Ship;
 use super::squadron::{Force, Salvo, check_named_once};
 use super::task::{MissileAttack, Task};
-use super::wording::{clauses, counted};
 use super::{Battle, Options, Resolution, combat};
 use crate::game::{
-    Cast, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId,
+    Cast, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId, clauses,
+    counted,
 };
 use crate::wire::unknown;
 

@@ -17,9 +17,9 @@ use super::battle::Picture;
 use super::condition::Critical;
 use super::squadron::check_named_once;
 use super::vector::Vector;
-use super::wording::is_default;
 use super::{Battle, Options, Resolution, departure, missiles, repair};
 use crate::game::{Decision, Flow, Forecast, Menu, Refusal, RuleId, Seat, SeatId, Step, UnitId};
+use crate::wire::is_default;
 
 /// A seat's orders for the turn. They take effect in this order: merging, undocking, docking, detaching,
 /// the ships' other orders, and movement. A task force that is left out coasts.

@@ -9,9 +9,9 @@ use crate::battle_rider::departure;
 use crate::battle_rider::ship::Ship;
 use crate::battle_rider::squadron::{Burn, Force, Squadron};
 use crate::battle_rider::vector::{Track, Vector};
-use crate::battle_rider::wording::{counted, is_default};
-use crate::game::{Cast, Narrate, Refusal, UnitId};
+use crate::game::{Cast, Narrate, Refusal, UnitId, counted};
 use crate::hex::Hex;
+use crate::wire::is_default;
 
 const DUMMY_G: u8 = 4;
 

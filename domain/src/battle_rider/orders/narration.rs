@@ -1,8 +1,8 @@
 //! A turn's orders in plain words.
 
 use super::{ForceOrder, OrderTaskForces, ShipOrder, sensors};
-use crate::battle_rider::wording::{clauses, counted, is_default};
-use crate::game::{Cast, Narrate, listed};
+use crate::game::{Cast, Narrate, clauses, counted, listed};
+use crate::wire::is_default;
 
 impl Narrate for OrderTaskForces {
     fn narrate(&self, cast: &Cast) -> String {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{limited, within};
+use super::BOUNDS;
 use crate::battle_rider::charts::{HIGHEST_RATING, MesonChart};
 use crate::battle_rider::design::{ShipDesign, Weapon};
 use crate::game::{Flaws, Refusal, check_id, check_name};
@@ -14,7 +14,9 @@ const LONGEST_SHORT_RANGE: u16 = 60;
 pub(super) const MOST_STRUCTURE: u16 = 200;
 
 pub(super) fn check(designs: &[ShipDesign], flaws: &mut Flaws) {
-    for (index, (field, design)) in limited(designs, MOST_DESIGNS, "designs", flaws).into_iter().enumerate() {
+    for (index, (field, design)) in
+        BOUNDS.limited(designs, MOST_DESIGNS, "designs", flaws).into_iter().enumerate()
+    {
         flaws.check(format!("{field}.id"), check_id(design.id, designs[..index].iter().map(|it| it.id)));
         flaws.check(format!("{field}.name"), check_name(&design.name));
         check_ratings(design, &field, flaws);
@@ -24,7 +26,7 @@ pub(super) fn check(designs: &[ShipDesign], flaws: &mut Flaws) {
 
 fn check_all<const N: usize>(numbers: [(&str, u16, RangeInclusive<u16>); N], field: &str, flaws: &mut Flaws) {
     for (name, number, limits) in numbers {
-        flaws.check(format!("{field}.{name}"), within(number, limits, &format!("`{name}`")));
+        flaws.check(format!("{field}.{name}"), BOUNDS.within(number, limits, &format!("`{name}`")));
     }
 }
 
@@ -64,7 +66,7 @@ fn check_ratings(design: &ShipDesign, field: &str, flaws: &mut Flaws) {
 }
 
 fn check_batteries(design: &ShipDesign, field: &str, flaws: &mut Flaws) {
-    let batteries = limited(&design.batteries, MOST_BATTERIES, &format!("{field}.batteries"), flaws);
+    let batteries = BOUNDS.limited(&design.batteries, MOST_BATTERIES, &format!("{field}.batteries"), flaws);
     for (index, (field, battery)) in batteries.into_iter().enumerate() {
         let earlier = design.batteries[..index].iter().map(|it| it.id);
         flaws.check(format!("{field}.id"), check_id(battery.id, earlier));

@@ -3,9 +3,6 @@
 mod designs;
 mod roster;
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 pub(super) use roster::{MOST_FORCES, MOST_SHIPS};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -15,9 +12,10 @@ use super::charts::MesonChart;
 use super::design::{self, ShipDesign};
 use super::plot::Counter;
 use super::switches::Switches;
-use crate::game::{Flaws, MOST_TURNS, Refusal, Secrets, Side, SideId, UnitId, check_sides};
+use crate::game::{Bounds, Flaws, MOST_TURNS, Refusal, Secrets, Side, SideId, UnitId, check_sides};
 use crate::wire::unknown;
 
+const BOUNDS: Bounds = Bounds(rule!("battle-rider.setup"));
 const USUAL_TURNS: u32 = 20;
 const USUAL_SPREAD: u8 = 3;
 const WIDEST_SPREAD: u8 = 20;
@@ -88,8 +86,8 @@ impl Draft {
             flaws.add("surprised", refusal!("battle-rider.setup", "In this setup {unknown}"));
         }
         let (turns, spread) = (turns.unwrap_or(USUAL_TURNS), spread.unwrap_or(USUAL_SPREAD));
-        flaws.check("turns", within(turns, 1..=MOST_TURNS, "The last turn"));
-        flaws.check("spread", within(spread, 0..=WIDEST_SPREAD, "The spread"));
+        flaws.check("turns", BOUNDS.within(turns, 1..=MOST_TURNS, "The last turn"));
+        flaws.check("spread", BOUNDS.within(spread, 0..=WIDEST_SPREAD, "The spread"));
         rules.check(&mut flaws);
         flaws.check("meson_chart", meson_chart.check());
         designs::check(&designs, &mut flaws);
@@ -98,21 +96,4 @@ impl Draft {
         let (counters, secrets) = roster::muster(&setup, &designs, &forces, &ships, &mut flaws);
         if flaws.is_empty() { Ok((Setup { counters, ..setup }, secrets)) } else { Err(flaws) }
     }
-}
-
-/// Checks a number against its limits. `what` begins the sentence.
-fn within<T: PartialOrd + Display>(number: T, limits: RangeInclusive<T>, what: &str) -> Result<(), Refusal> {
-    let (least, most) = (limits.start(), limits.end());
-    require!(
-        limits.contains(&number),
-        "battle-rider.setup",
-        "{what} must be from {least} to {most}, not {number}"
-    );
-    Ok(())
-}
-
-/// Notes a list that is too long, and gives as much of it as is allowed, each item with its field.
-fn limited<'a, T>(list: &'a [T], most: usize, field: &str, flaws: &mut Flaws) -> Vec<(String, &'a T)> {
-    flaws.check(field, within(list.len(), 0..=most, "The length of this list"));
-    list.iter().take(most).enumerate().map(|(index, item)| (format!("{field}[{index}]"), item)).collect()
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::designs::{MOST_STRUCTURE, check_charted};
-use super::{Setup, limited, within};
+use super::{BOUNDS, Setup};
 use crate::battle_rider::Battle;
 use crate::battle_rider::charts::{Crew, Size};
 use crate::battle_rider::condition::Condition;
@@ -90,8 +90,8 @@ pub(super) fn muster(
 ) -> (Vec<Counter>, Secrets<Battle>) {
     let squadrons = setup.sides.iter().map(|side| Squadron::new(side.id)).collect();
     let mut muster = Muster { setup, squadrons, secrets: Secrets::new() };
-    let forces = limited(forces, MOST_FORCES, "forces", flaws);
-    let ships = limited(ships, MOST_SHIPS, "ships", flaws);
+    let forces = BOUNDS.limited(forces, MOST_FORCES, "forces", flaws);
+    let ships = BOUNDS.limited(ships, MOST_SHIPS, "ships", flaws);
 
     let force_names = forces.iter().map(|(field, it)| (field, it.id, &it.name));
     let mut ids = Vec::new();
@@ -135,8 +135,11 @@ impl Muster<'_> {
     fn add_force(&mut self, force: &ForceDraft, is_dummy: bool, field: &str, flaws: &mut Flaws) {
         let ForceDraft { id, side, hex, velocity, size, .. } = *force;
         let distance = Hex::default().distance(hex);
-        flaws.check(format!("{field}.hex"), within(distance, 0..=MAP_RADIUS, "The distance from (0, 0)"));
-        flaws.check(format!("{field}.velocity"), within(velocity.length(), 0..=FASTEST, "The speed"));
+        flaws.check(
+            format!("{field}.hex"),
+            BOUNDS.within(distance, 0..=MAP_RADIUS, "The distance from (0, 0)"),
+        );
+        flaws.check(format!("{field}.velocity"), BOUNDS.within(velocity.length(), 0..=FASTEST, "The speed"));
         if size.is_some() && !is_dummy {
             let refusal =
                 refusal!("battle-rider.task-force", "Only a dummy is given a size, and `{id}` has ships");
@@ -224,10 +227,10 @@ fn check_free(id: UnitId, setup: &Setup) -> Result<(), Refusal> {
 /// Checks that battles could have left the ship so, and still fit to fight.
 fn check_condition(mut ship: Ship) -> Result<(), Refusal> {
     let (condition, design) = (std::mem::take(&mut ship.condition), ship.design.clone());
-    within(condition.structure_lost, 0..=design.structure.saturating_sub(1), "`structure_lost`")?;
-    within(condition.fuel_spent, 0..=design.fuel, "`fuel_spent`")?;
-    within(condition.missiles_spent, 0..=design.magazine(), "`missiles_spent`")?;
-    within(condition.criticals.len(), 0..=MOST_STRUCTURE.into(), "The number of `criticals`")?;
+    BOUNDS.within(condition.structure_lost, 0..=design.structure.saturating_sub(1), "`structure_lost`")?;
+    BOUNDS.within(condition.fuel_spent, 0..=design.fuel, "`fuel_spent`")?;
+    BOUNDS.within(condition.missiles_spent, 0..=design.magazine(), "`missiles_spent`")?;
+    BOUNDS.within(condition.criticals.len(), 0..=MOST_STRUCTURE.into(), "The number of `criticals`")?;
     for hit in condition.criticals {
         require!(
             hit.lasts(),

@@ -9,11 +9,11 @@ use utoipa::ToSchema;
 use super::battle::repeated;
 use super::charts::WeaponId;
 use super::unit::{Unit, Vehicle};
-use super::wording::{self, clauses, spoken};
+use super::wording::{self, spoken};
 use super::{Battle, Options, Resolution};
 use crate::game::{
     Cast, Cost, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Secrets, Step,
-    UnitId, listed,
+    UnitId, clauses, listed,
 };
 
 /// Divides the power of a seat's vehicles. One that is left out spends nothing.

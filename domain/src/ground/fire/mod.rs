@@ -12,9 +12,11 @@ pub(super) use strike::{Strike, check_able};
 use utoipa::ToSchema;
 
 use super::unit::Unit;
-use super::wording::{clauses, spoken};
+use super::wording::spoken;
 use super::{Battle, Options, Resolution};
-use crate::game::{Cast, Cost, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step};
+use crate::game::{
+    Cast, Cost, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, clauses,
+};
 
 /// Declares the turn's attacks. A unit that is left out holds its fire, unless it has just started hand
 /// to hand.

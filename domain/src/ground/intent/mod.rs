@@ -10,10 +10,10 @@ use utoipa::ToSchema;
 use super::artillery::{self, Plot};
 use super::shipboard::{self, ShipSystem};
 use super::unit::{Place, Unit};
-use super::wording::{clauses, spoken};
+use super::wording::spoken;
 use super::{Battle, Resolution, raid, self_destruct};
 use crate::game::{
-    Cast, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId,
+    Cast, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId, clauses,
 };
 
 /// What troops mean to do this turn. `advance` and `run` are for the surface, `fight` and `prepare` for

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{limited, within};
+use super::BOUNDS;
 use crate::game::{Flaws, Refusal, Side, check_id};
 use crate::ground::charts::{Charts, TerrainId};
 use crate::ground::map::Map;
@@ -17,17 +17,19 @@ const MOST_OBJECTIVES: usize = 16;
 const MOST_SYSTEMS: usize = 16;
 
 pub(super) fn check_map(map: &Map, charts: &Charts, flaws: &mut Flaws) {
-    flaws.check("map.radius", within(map.radius, 1..=LARGEST_RADIUS, "A map's radius"));
+    flaws.check("map.radius", BOUNDS.within(map.radius, 1..=LARGEST_RADIUS, "A map's radius"));
     flaws.check("map.terrain", check_terrain(map.terrain, charts));
     let mut covered = BTreeSet::new();
-    for (field, feature) in limited(&map.features, MOST_FEATURES, "map.features", flaws) {
+    for (field, feature) in BOUNDS.limited(&map.features, MOST_FEATURES, "map.features", flaws) {
         flaws.check(format!("{field}.terrain"), check_terrain(feature.terrain, charts));
-        for (field, &hex) in limited(&feature.hexes, MOST_HEXES_A_FEATURE, &format!("{field}.hexes"), flaws) {
+        for (field, &hex) in
+            BOUNDS.limited(&feature.hexes, MOST_HEXES_A_FEATURE, &format!("{field}.hexes"), flaws)
+        {
             flaws.check(field, check_hex(map, hex, &mut covered));
         }
     }
     let mut objectives = BTreeSet::new();
-    for (field, &hex) in limited(&map.objectives, MOST_OBJECTIVES, "map.objectives", flaws) {
+    for (field, &hex) in BOUNDS.limited(&map.objectives, MOST_OBJECTIVES, "map.objectives", flaws) {
         flaws.check(field, check_hex(map, hex, &mut objectives));
     }
 }
@@ -56,7 +58,7 @@ pub(super) fn check_ship(ship: &Ship, sides: &[Side], flaws: &mut Flaws) {
     if ship.systems.is_empty() {
         flaws.add("ship.systems", refusal!("ground.hit-and-run", "A ship has at least one system to raid"));
     }
-    let systems = limited(&ship.systems, MOST_SYSTEMS, "ship.systems", flaws);
+    let systems = BOUNDS.limited(&ship.systems, MOST_SYSTEMS, "ship.systems", flaws);
     for (index, (field, system)) in systems.into_iter().enumerate() {
         flaws.check(field, check_id(system, &ship.systems[..index]));
     }

@@ -1,7 +1,7 @@
 //! Checks a setup's units against its sides, its battlefield and each other.
 
+use super::BOUNDS;
 use super::roster::{Deployment, MOST_MEGABOXES, UnitDraft};
-use super::{limited, within};
 use crate::game::{Flaws, Refusal, SeatId, Side, check_id, check_name, controlling_seat};
 use crate::ground::design::{self, Chassis, Design, VehicleDesign};
 use crate::ground::map::Landscape;
@@ -24,7 +24,9 @@ impl Muster<'_> {
     /// Gives the units, and the designs that they use.
     pub(super) fn check(&self, drafts: &[UnitDraft], flaws: &mut Flaws) -> (Vec<Deployment>, Vec<Design>) {
         let (mut units, mut designs) = (Vec::new(), Vec::<Design>::new());
-        for (index, (field, draft)) in limited(drafts, MOST_UNITS, "units", flaws).into_iter().enumerate() {
+        for (index, (field, draft)) in
+            BOUNDS.limited(drafts, MOST_UNITS, "units", flaws).into_iter().enumerate()
+        {
             let (earlier, at) = (&drafts[..index], |name: &str| format!("{field}.{name}"));
             let seat = self.check_identity(draft, earlier, &field, flaws);
             flaws.check(at("hex"), self.check_place(draft, earlier));
@@ -38,7 +40,7 @@ impl Muster<'_> {
             }
         }
         units.iter_mut().for_each(|unit| unit.aboard |= self.ship.is_some_and(|ship| ship.side == unit.side));
-        flaws.check("units", within(units.len(), 0..=MOST_UNITS, "The number of units"));
+        flaws.check("units", BOUNDS.within(units.len(), 0..=MOST_UNITS, "The number of units"));
         for side in self.sides.iter().filter(|side| drafts.iter().all(|unit| unit.side != side.id)) {
             flaws.add("units", refusal!("ground.setup", "The side `{}` has no unit", side.id));
         }
@@ -138,7 +140,7 @@ impl Muster<'_> {
             "On a map, list a megabox's two units, each with its hex"
         );
         require!(unit.soldiers.is_none(), "ground.boarding-party", "A megabox makes two full units");
-        within(megaboxes, 1..=MOST_MEGABOXES, "The number of megaboxes")?;
+        BOUNDS.within(megaboxes, 1..=MOST_MEGABOXES, "The number of megaboxes")?;
         let taken = unit.parts().into_iter().find(|(id, _)| all.iter().any(|other| other.id == *id));
         taken.map_or(Ok(()), |(id, _)| Err(refusal!("game.name", "The id `{id}` is used twice")))
     }

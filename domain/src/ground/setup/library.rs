@@ -1,6 +1,6 @@
 //! Checks a player's own designs and charts, and lays them over the standard ones.
 
-use super::{limited, within};
+use super::BOUNDS;
 use crate::game::{Flaws, Refusal, check_id, check_name};
 use crate::ground::battle::repeated;
 use crate::ground::charts::{Charts, Delivery, HeavyWeapon, Terrain, TroopWeapon, WeaponId};
@@ -21,7 +21,7 @@ const MOST_HOMES: usize = 5;
 pub(crate) fn check(designs: &[Design], own: &Charts, flaws: &mut Flaws) -> Charts {
     let charts = check_charts(own, flaws);
     let mut ids = Vec::new();
-    for (field, design) in limited(designs, MOST_DESIGNS, "designs", flaws) {
+    for (field, design) in BOUNDS.limited(designs, MOST_DESIGNS, "designs", flaws) {
         if ids.contains(&design.id()) {
             flaws.add(format!("{field}.id"), refusal!("game.name", "The id `{}` is used twice", design.id()));
         }
@@ -69,7 +69,7 @@ fn check_charts(own: &Charts, flaws: &mut Flaws) -> Charts {
 
 fn overlay<T: Row>(own: &[T], standard: &[T], field: &str, flaws: &mut Flaws) -> Vec<T> {
     let mut rows: Vec<T> = Vec::new();
-    for (field, row) in limited(own, MOST_ROWS, field, flaws) {
+    for (field, row) in BOUNDS.limited(own, MOST_ROWS, field, flaws) {
         flaws.check(format!("{field}.id"), check_id(row.id(), rows.iter().map(Row::id)));
         row.check(&field, flaws);
         rows.push(row.clone());
@@ -95,7 +95,11 @@ fn check_columns<T>(row: &[T], count: usize, each: &str) -> Result<(), Refusal> 
 
 fn check_to_hit(min_range: u8, to_hit: &[u8]) -> Result<(), Refusal> {
     require!(!to_hit.is_empty(), "ground.charts", "A weapon needs a number to hit for at least one range");
-    within(usize::from(min_range) + to_hit.len() - 1, 0..=LONGEST_RANGE, "The longest range of direct fire")
+    BOUNDS.within(
+        usize::from(min_range) + to_hit.len() - 1,
+        0..=LONGEST_RANGE,
+        "The longest range of direct fire",
+    )
 }
 
 impl Row for TroopWeapon {
@@ -129,9 +133,9 @@ impl Row for HeavyWeapon {
         let verdict = match self.delivery {
             Delivery::Direct { ref to_hit, .. } => check_to_hit(0, to_hit),
             Delivery::Artillery { min_range, max_range, .. } => {
-                within(min_range, 0..=max_range, "The shortest range")
+                BOUNDS.within(min_range, 0..=max_range, "The shortest range")
             }
-            Delivery::Bombs { loads, .. } => within(loads, 1..=u8::MAX, "The number of loads"),
+            Delivery::Bombs { loads, .. } => BOUNDS.within(loads, 1..=u8::MAX, "The number of loads"),
         };
         flaws.check(format!("{field}.delivery"), verdict);
     }
@@ -146,7 +150,7 @@ impl Row for Terrain {
         for (name, cost) in [("troop_cost", self.troop_cost), ("vehicle_cost", self.vehicle_cost)] {
             flaws.check(
                 format!("{field}.{name}"),
-                within(cost.unwrap_or(1), 1..=FASTEST, "The cost of a hex"),
+                BOUNDS.within(cost.unwrap_or(1), 1..=FASTEST, "The cost of a hex"),
             );
         }
     }
@@ -154,18 +158,21 @@ impl Row for Terrain {
 
 fn check_troops(design: &TroopDesign, charts: &Charts, field: &str, flaws: &mut Flaws) {
     flaws.check(format!("{field}.name"), check_name(&design.name));
-    flaws.check(format!("{field}.run"), within(design.run, 1..=FASTEST, "A run"));
-    limited(&design.habitat.temperatures, MOST_HOMES, &format!("{field}.habitat.temperatures"), flaws);
-    limited(&design.habitat.media, MOST_HOMES, &format!("{field}.habitat.media"), flaws);
+    flaws.check(format!("{field}.run"), BOUNDS.within(design.run, 1..=FASTEST, "A run"));
+    BOUNDS.limited(&design.habitat.temperatures, MOST_HOMES, &format!("{field}.habitat.temperatures"), flaws);
+    BOUNDS.limited(&design.habitat.media, MOST_HOMES, &format!("{field}.habitat.media"), flaws);
     let known = charts.troop_weapons.iter().map(|weapon| weapon.id).filter(|id| !id.is_hand_to_hand());
     check_weapons(&design.weapons, &known.collect::<Vec<_>>(), "ranged troop weapon", field, flaws);
 }
 
 fn check_vehicle(design: &VehicleDesign, charts: &Charts, field: &str, flaws: &mut Flaws) {
     flaws.check(format!("{field}.name"), check_name(&design.name));
-    flaws.check(format!("{field}.hull"), within(design.hull, 1..=u8::MAX, "A hull"));
+    flaws.check(format!("{field}.hull"), BOUNDS.within(design.hull, 1..=u8::MAX, "A hull"));
     let fastest = if design.chassis == Chassis::Structure { 0 } else { FASTEST };
-    flaws.check(format!("{field}.speed"), within(design.speed, 0..=fastest, "The speed of this chassis"));
+    flaws.check(
+        format!("{field}.speed"),
+        BOUNDS.within(design.speed, 0..=fastest, "The speed of this chassis"),
+    );
     let known: Vec<_> = charts.heavy_weapons.iter().map(|weapon| weapon.id).collect();
     check_weapons(&design.weapons, &known, "heavy weapon", field, flaws);
     let is_bombs = |&id: &WeaponId| matches!(charts.delivery(id), Some(Delivery::Bombs { .. }));
@@ -176,7 +183,7 @@ fn check_vehicle(design: &VehicleDesign, charts: &Charts, field: &str, flaws: &m
 
 fn check_weapons(weapons: &[WeaponId], known: &[WeaponId], kind: &str, field: &str, flaws: &mut Flaws) {
     let field = format!("{field}.weapons");
-    for (field, weapon) in limited(weapons, MOST_WEAPONS, &field, flaws) {
+    for (field, weapon) in BOUNDS.limited(weapons, MOST_WEAPONS, &field, flaws) {
         if !known.contains(weapon) {
             let unknown = unknown(kind, weapon.as_ref(), known);
             flaws.add(field, refusal!("ground.charts", "On the charts {unknown}"));

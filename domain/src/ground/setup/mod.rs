@@ -5,9 +5,6 @@ mod forces;
 pub(super) mod library;
 mod roster;
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
 pub(super) use forces::MOST_UNITS;
 pub(super) use roster::{Deployment, check_soldiers};
 use serde::{Deserialize, Serialize};
@@ -17,9 +14,10 @@ use super::charts::Charts;
 use super::design::{self, Design};
 use super::map::{Landscape, Map};
 use super::shipboard::Ship;
-use crate::game::{Flaws, MOST_TURNS, Refusal, Side, UnitId, check_sides};
+use crate::game::{Bounds, Flaws, MOST_TURNS, Refusal, Side, UnitId, check_sides};
 use crate::wire::unknown;
 
+const BOUNDS: Bounds = Bounds(rule!("ground.setup"));
 const USUAL_TURNS: u32 = 12;
 
 /// A ground battle: on a `map`, or aboard a `ship`. With neither, it is on a clear map of radius 8.
@@ -75,7 +73,7 @@ impl Draft {
         let mut flaws = Flaws::default();
         let sides = check_sides(sides, &mut flaws);
         let turns = turns.unwrap_or(USUAL_TURNS);
-        flaws.check("turns", within(turns, 1..=MOST_TURNS, "The last turn"));
+        flaws.check("turns", BOUNDS.within(turns, 1..=MOST_TURNS, "The last turn"));
         let charts = library::check(&designs, &charts, &mut flaws);
 
         let map = if ship.is_some() { map } else { Some(map.unwrap_or_default()) };
@@ -97,17 +95,4 @@ impl Draft {
         let charts = library::in_use(charts, &designs, map.as_ref());
         Ok(Setup { sides, turns, map, ship, units, designs, charts })
     }
-}
-
-/// Checks a number against its limits. `what` begins the sentence.
-fn within<T: PartialOrd + Display>(number: T, limits: RangeInclusive<T>, what: &str) -> Result<(), Refusal> {
-    let (least, most) = (limits.start(), limits.end());
-    require!(limits.contains(&number), "ground.setup", "{what} must be from {least} to {most}, not {number}");
-    Ok(())
-}
-
-/// Notes a list that is too long, and gives as much of it as is allowed, each item with its field.
-fn limited<'a, T>(list: &'a [T], most: usize, field: &str, flaws: &mut Flaws) -> Vec<(String, &'a T)> {
-    flaws.check(field, within(list.len(), 0..=most, "The length of this list"));
-    list.iter().take(most).enumerate().map(|(index, item)| (format!("{field}[{index}]"), item)).collect()
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{limited, within};
+use super::BOUNDS;
 use crate::game::{Flaws, Refusal, SeatId, SideId, UnitId};
 use crate::ground::charts::System;
 use crate::ground::design::{Design, DesignId, FULL_STRENGTH, VehicleDesign};
@@ -84,7 +84,7 @@ pub(crate) struct Deployment {
 }
 
 pub(crate) fn check_soldiers(soldiers: u8) -> Result<u8, Refusal> {
-    within(soldiers, 1..=FULL_STRENGTH, "The number of soldiers").map(|()| soldiers)
+    BOUNDS.within(soldiers, 1..=FULL_STRENGTH, "The number of soldiers").map(|()| soldiers)
 }
 
 impl UnitDraft {
@@ -132,7 +132,7 @@ impl UnitDraft {
         for (name, _) in misplaced.into_iter().filter(|&(_, is_given)| is_given) {
             flaws.add(format!("{field}.{name}"), refusal!("ground.setup", "Only a vehicle has `{name}`"));
         }
-        limited(&self.equipped, HAZARDS, &format!("{field}.equipped"), flaws);
+        BOUNDS.limited(&self.equipped, HAZARDS, &format!("{field}.equipped"), flaws);
         flaws.check(format!("{field}.soldiers"), check_soldiers(self.soldiers.unwrap_or(FULL_STRENGTH)))
     }
 
@@ -149,9 +149,9 @@ impl UnitDraft {
         }
         let mut vehicle = Vehicle::new(design);
         let most = (vehicle.armor + vehicle.hull).saturating_sub(1);
-        flaws.check(format!("{field}.damage"), within(self.damage, 0..=most, "This vehicle's damage"));
+        flaws.check(format!("{field}.damage"), BOUNDS.within(self.damage, 0..=most, "This vehicle's damage"));
         let field = format!("{field}.system_hits");
-        for (field, &system) in limited(&self.system_hits, MOST_SYSTEM_HITS, &field, flaws) {
+        for (field, &system) in BOUNDS.limited(&self.system_hits, MOST_SYSTEM_HITS, &field, flaws) {
             match vehicle.hit_on(system) {
                 Some(hit) => vehicle.system_hits.push(hit),
                 None => flaws.add(field, refusal!("ground.setup", "No weapon is left to knock out")),

@@ -14,9 +14,9 @@ pub(crate) enum Posting {
     /// A faction gains points, or with a negative `amount` pays them.
     TreasuryChanged { faction: SideId, amount: i64, purpose: String },
     /// A unit joins its faction's roster. `how` completes a sentence that begins with its name.
-    UnitEnlisted { unit: Unit, how: String },
+    UnitEnlisted { unit: Arc<Unit>, how: String },
     /// A unit's record is now this.
-    UnitRecordChanged { unit: Unit, how: String },
+    UnitRecordChanged { unit: Arc<Unit>, how: String },
     /// A unit leaves a faction's roster.
     UnitStruckOff { faction: SideId, unit: UnitId, name: String, how: String },
 }
@@ -48,7 +48,7 @@ impl Posting {
                 if !campaign.enlisted.contains(&unit.id) {
                     Arc::make_mut(&mut campaign.enlisted).insert(unit.id);
                 }
-                campaign.units.insert(unit.id, unit.clone().into());
+                campaign.units.insert(unit.id, unit.clone());
             }
             // Sealed entries are in the order of the sides, so a unit may have joined its new roster already.
             Self::UnitStruckOff { faction, unit, .. } => {
@@ -96,11 +96,11 @@ impl Plan {
     }
 
     pub(super) fn enlist(&mut self, rule: RuleId, unit: Unit, how: impl Into<String>) {
-        self.post(rule, Posting::UnitEnlisted { unit, how: how.into() });
+        self.post(rule, Posting::UnitEnlisted { unit: unit.into(), how: how.into() });
     }
 
     pub(super) fn amend(&mut self, rule: RuleId, unit: Unit, how: impl Into<String>) {
-        self.post(rule, Posting::UnitRecordChanged { unit, how: how.into() });
+        self.post(rule, Posting::UnitRecordChanged { unit: unit.into(), how: how.into() });
     }
 
     pub(super) fn strike_off(&mut self, rule: RuleId, unit: &Unit, how: impl Into<String>) {

@@ -87,7 +87,7 @@ impl Referee<'_> {
             work(board, journal);
             Ok(())
         });
-        debug_assert!(done.is_ok());
+        assert!(done.is_ok(), "work outside the sequence of play rolled dice");
     }
 
     /// Keeps all that `work` did, or none of it if the entered dice ran out.

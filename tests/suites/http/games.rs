@@ -141,10 +141,7 @@ fn the_host_replaces_a_lost_token_in_public() {
     table.post("defenders", "/seats/raiders/invite", &json!({})).problem(403, "forbidden");
     let invite = table.post("host", "/seats/raiders/invite", &json!({})).ok()["invite"].take();
     table.get("raiders", "/prompt").problem(401, "unauthorized");
-    assert_eq!(
-        table.log("spectator").pop().unwrap()["text"],
-        "The host issues a fresh invite for seat raiders"
-    );
+    assert_eq!(table.log("spectator").pop().unwrap()["text"], "A fresh invite is issued for seat raiders");
 
     let claimed =
         table.post("spectator", "/seats/raiders/claim", &json!({ "invite": invite, "entropy": "late" })).ok();

@@ -1,7 +1,7 @@
 //! Checks that each result in a campaign's log is the one that its game gives.
 
 use super::Chronicle;
-use crate::campaign::battle::result::{BattleResult, Source};
+use crate::campaign::battle::report::{BattleResult, Source};
 use crate::campaign::{Event, battle};
 use crate::game::{Body, DiceKeys, Game, GameEvent, Input, Ruleset, Trail, published_keys};
 use crate::rulesets::Within;

@@ -10,8 +10,8 @@ pub use audit::{Fought, audit_results};
 use chrono::{DateTime, Utc};
 pub use history::ServiceEntry;
 
-use super::battle::result::{self, Report, UnitResult};
-use super::battle::{Battle, Status, muster};
+use super::battle::report::{Report, UnitResult};
+use super::battle::{Battle, Status, muster, result};
 use super::prelude::*;
 use super::{Order, Rank, standings};
 use crate::Command;

@@ -99,6 +99,10 @@ test("a guest joins by link on a phone, and the host sees the game to its end an
   const guest = await umpire.open(t, link, PHONE);
   await press(guest, "Take the seat");
   await logs(host, "Turn 1 begins");
+  await guest.getByRole("list", { name: "Log" }).waitFor();
+  // The spent link still leads its player back in.
+  await guest.goto(link);
+  await guest.waitForURL((url) => !url.hash.includes("join"));
   await drawsTheMap(guest);
   assert.equal(await guest.locator("html").evaluate((root) => root.scrollWidth), PHONE.width);
 

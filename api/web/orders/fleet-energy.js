@@ -46,7 +46,11 @@ function sheet(form, start, title) {
   }));
   const lines = form.lines
     .filter(({ most }) => numeric(most) > 0)
-    .map((line) => ({ id: line.id, ...lineEditor(line, start.lines?.[line.id] ?? line.default) }));
+    .map((line) => ({
+      id: line.id,
+      usual: line.default,
+      ...lineEditor(line, start.lines?.[line.id] ?? line.default),
+    }));
   const { any: power, warp, impulse } = form.power;
   return {
     node: h(
@@ -73,7 +77,11 @@ function sheet(form, start, title) {
       ship: form.ship,
       plot: plot.read(),
       arm: weapons.flatMap(({ read }) => read() ?? []),
-      lines: Object.fromEntries(lines.map(({ id, read }) => [id, read()])),
+      lines: Object.fromEntries(
+        lines
+          .filter(({ usual, read }) => numeric(usual) !== 0 || numeric(read()) !== 0)
+          .map(({ id, read }) => [id, read()]),
+      ),
     }),
   };
 }

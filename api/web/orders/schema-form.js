@@ -119,8 +119,8 @@ function objectEditor(context, { properties = {}, required = [] }, value) {
       const isRequired = required.includes(name);
       return { name, isRequired, ...framed(context, properties[name], value?.[name], { name, isRequired }) };
     });
-  const rank = (/** @type {(typeof fields)[0]} */ { isRequired, node }) =>
-    (node.matches(".wide") ? 2 : 0) + (isRequired ? 0 : 1);
+  const rank = (/** @type {(typeof fields)[0]} */ { name, isRequired, node }) =>
+    (node.matches(".wide") ? 2 : 0) + (isRequired || name === "units" ? 0 : 1);
   fields.sort((a, b) => rank(a) - rank(b));
   const said = () =>
     fields

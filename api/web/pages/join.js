@@ -2,7 +2,7 @@
 
 import { h } from "../page/dom.js";
 import { form, labelled } from "../page/widgets.js";
-import { player } from "../service/keyring.js";
+import { keysOf, player } from "../service/keyring.js";
 import { request } from "../service/request.js";
 import { address, claim } from "../service/seating.js";
 
@@ -13,8 +13,16 @@ import { address, claim } from "../service/seating.js";
  * @param {string} invite
  */
 export async function joinPage(shelf, id, seat, invite) {
+  const path = `v1/${shelf}/${encodeURIComponent(id)}`;
+  // Players keep their invite link as the way back in. A fresh invite has ended the old token.
+  const token = keysOf(shelf, id).tokens[seat];
+  if (token && (await request(path, { token }).catch(() => null))) {
+    location.replace(address(shelf, id, { seat }));
+    return h("p", "You have this seat already.");
+  }
+
   /** @type {Api["GameSummary"] | null} A private game shows nothing until the seat is taken. */
-  const summary = await request(`v1/${shelf}/${encodeURIComponent(id)}`).catch(() => null);
+  const summary = await request(path).catch(() => null);
   const name = h("input", { maxlength: 80, value: player.name });
 
   async function join() {

@@ -12,7 +12,7 @@ pub(super) struct BreakConditions {
     /// An enemy ship comes within this range of one of the seat's ships.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) range: Option<u32>,
-    /// An enemy seeker does.
+    /// An enemy seeker comes within this range of one of the seat's ships.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) seeker_range: Option<u32>,
     /// An enemy seeker, shuttle or other unit comes onto the map.
@@ -21,7 +21,7 @@ pub(super) struct BreakConditions {
     /// One of the seat's ships takes this much damage, to its shields and within them together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) damage: Option<u32>,
-    /// One takes this much internal damage.
+    /// One of the seat's ships takes this much internal damage.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) internals: Option<u32>,
     /// One of these impulses begins.

@@ -58,6 +58,11 @@ pub(super) fn check(battle: &Battle, unit: &Unit, means: Means, engagements: &[E
     check_length(engagements)?;
     for engagement in engagements {
         check_length(&engagement.weapons)?;
+        require!(
+            engagement.most != Some(0),
+            "fleet.plan.weapons",
+            "With `most` at 0, {unit} would never {means}"
+        );
         engagement.from.map_or(Ok(()), |impulse| check_impulse(battle, impulse))?;
         let is_hostile = engagement.target.find(battle, unit)?.is_none_or(|target| target.side != unit.side);
         require!(is_hostile, "fleet.plan.weapons", "{unit} cannot {means} at its own side");

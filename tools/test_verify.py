@@ -195,9 +195,24 @@ class RealExports(Verdicts):
     def test_the_kept_exports(self) -> None:
         files = sorted(ROOT.glob("tests/exports/*.ndjson"))
         self.assertTrue(files)
-        for file in files:
+        for file in (file for file in files if file.stem != "campaign"):
             with self.subTest(file.name):
                 self.assert_passes(file.read_bytes())
+
+    def test_a_campaign_and_its_battle(self) -> None:
+        export = parse((ROOT / "tests/exports/campaign.ndjson").read_bytes())
+        code, output = run(export)
+        verdicts = r"chain: ok: .*\ndice: ok\n"
+        self.assertRegex(output, rf"\A{verdicts}battle .*\n{verdicts}\Z")
+        self.assertEqual(code, 0)
+
+        own = next(n for n, value in enumerate(export, 1) if "signature" in value)
+        code, output = run(export[:own])
+        self.assertEqual((code, "cut off" in output), (1, True))
+
+        export[-2]["body"]["turn"] += 1
+        code, output = run(export)
+        self.assertEqual((code, "its body was altered" in output), (1, True))
 
     def test_a_live_game_as_each_caller_sees_it(self) -> None:
         game = Game()

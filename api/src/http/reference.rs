@@ -8,7 +8,7 @@ use umpire_openapi::{Code, Problem, reply};
 use super::extract::{Json, Query};
 use super::games::{Bare, ok};
 use super::{Reply, Umpire};
-use crate::service::Outcome;
+use crate::service::{Kind, Outcome};
 
 /// The items of one ruleset, or all of them.
 fn shelved<T>(items: &'static [T], shelf: Shelf, ruleset: fn(&T) -> &str) -> Outcome<Vec<&'static T>> {
@@ -38,7 +38,7 @@ pub(super) async fn rule(id: Path<String>, _: Bare) -> Reply {
 }
 
 pub(super) async fn scenarios(query: Query<Shelf>) -> Reply {
-    let is_for_campaigns = query.0.ruleset.as_deref() == Some("campaign");
+    let is_for_campaigns = query.0.ruleset.as_deref().map(Kind::of_ruleset) == Some(Kind::Campaign);
     let all = if is_for_campaigns { domain::sample_campaigns() } else { domain::scenarios() };
     ok(shelved(all, query.0, |scenario| &scenario.ruleset).map(|items| reply::ScenarioList { items }))
 }

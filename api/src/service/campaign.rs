@@ -93,14 +93,15 @@ impl Service {
             self.store_battle(id, battle, self.blocking(found).await?).await?;
             tell(Chronicle::opened(battle, battle_id(id, battle))).await?;
         }
-        let chronicle = campaign.record.read().await.chronicle()?;
-        let game = self.table(&battle_id(id, battle)).await?.record.clone().read_owned().await;
-        if game.game.now().status() == Status::Finished {
-            let debrief =
-                move |_: &Self| Ok(chronicle.debrief(battle, &game.game, game.head().hash.to_string()));
-            tell(self.blocking(debrief).await?.ok_or_else(|| fault("a finished battle gives no result"))?)
-                .await?;
+        let table = self.table(&battle_id(id, battle)).await?;
+        if table.record.read().await.game.now().status() != Status::Finished {
+            return Ok(());
         }
+        let chronicle = campaign.record.read().await.chronicle()?;
+        let game = table.record.clone().read_owned().await;
+        let debrief = move |_: &Self| Ok(chronicle.debrief(battle, &game.game, game.head().hash.to_string()));
+        tell(self.blocking(debrief).await?.ok_or_else(|| fault("a finished battle gives no result"))?)
+            .await?;
         Ok(())
     }
 

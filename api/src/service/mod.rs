@@ -39,6 +39,11 @@ impl Kind {
         if position.is_campaign() { Self::Campaign } else { Self::Game }
     }
 
+    /// What is played under the ruleset with this id.
+    pub(crate) fn of_ruleset(id: &str) -> Self {
+        if id == "campaign" { Self::Campaign } else { Self::Game }
+    }
+
     pub(crate) fn path(self) -> &'static str {
         match self {
             Self::Game => "/v1/games",

@@ -61,7 +61,7 @@ impl Service {
         check_filter("ruleset", query.ruleset.as_deref(), &rulesets().collect::<Vec<_>>())?;
         let is_wanted = move |game: &reply::GameSummary| {
             game.visibility == Visibility::Public
-                && (game.ruleset == "campaign") == (kind == Kind::Campaign)
+                && Kind::of_ruleset(&game.ruleset) == kind
                 && query.status.is_none_or(|status| status == game.status)
                 && query.ruleset.as_ref().is_none_or(|ruleset| *ruleset == game.ruleset)
                 && (query.scenario.is_none() || query.scenario == game.scenario)

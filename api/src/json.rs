@@ -1,20 +1,50 @@
-//! Reads JSON that means the same to every reader.
+//! Reads JSON that means the same to every reader, and that cannot grow far beyond its text in memory.
 
+use std::cell::Cell;
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
+use umpire_openapi::limit;
 
-/// Any JSON in which no object has a key twice. Readers differ on which of the two would count.
-pub(crate) struct Unambiguous(pub(crate) Value);
-
-impl<'de> Deserialize<'de> for Unambiguous {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Builder).map(Self)
+/// Reads a request's body, or a file that holds one: UTF-8, or UTF-16 with a byte-order mark. The error completes
+/// a sentence that starts with what was read.
+pub(crate) fn object(bytes: &[u8]) -> Result<Value, String> {
+    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    if has_errors {
+        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
+        return Err(format!("is not {} text at line {line}; save it as UTF-8", encoding.name()));
+    }
+    let mut deserializer = serde_json::Deserializer::from_str(&text);
+    match value(&mut deserializer, limit::BODY_OBJECTS).and_then(|json| deserializer.end().map(|()| json)) {
+        Ok(json) if json.is_object() => Ok(json),
+        Ok(_) => Err("must be a JSON object".to_owned()),
+        Err(error) if error.is_data() => Err(format!("cannot be read: {error}")),
+        Err(error) => Err(format!("is not JSON: {error}")),
     }
 }
 
-struct Builder;
+/// Any JSON in which no object has a key twice, since readers differ on which of the two would count.
+pub(crate) fn value<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    most_objects: usize,
+) -> Result<Value, D::Error> {
+    Builder { objects: &Cell::new(0), most_objects }.deserialize(deserializer)
+}
+
+#[derive(Clone, Copy)]
+struct Builder<'a> {
+    objects: &'a Cell<usize>,
+    most_objects: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for Builder<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
 
 macro_rules! scalars {
     ($($visit:ident($scalar:ty),)+) => {$(
@@ -24,32 +54,39 @@ macro_rules! scalars {
     )+};
 }
 
-impl<'de> Visitor<'de> for Builder {
+impl<'de> Visitor<'de> for Builder<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    scalars! { visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str), }
+    scalars! { visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_str(&str), }
+
+    /// JSON has one kind of number, so `5.0` is an integer too.
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        let is_whole = number.fract() == 0.0 && number.abs() < 2_f64.powi(53);
+        Ok(if is_whole { (number as i64).into() } else { number.into() })
+    }
 
     fn visit_unit<E>(self) -> Result<Value, E> {
         Ok(Value::Null)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| list.next_element().transpose())
-            .map(|item| item.map(|Unambiguous(item)| item))
-            .collect()
+        std::iter::from_fn(|| list.next_element_seed(self).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
+        if self.objects.replace(self.objects.get() + 1) == self.most_objects {
+            return Err(A::Error::custom(format!("there are more than {} objects", self.most_objects)));
+        }
         let mut fields = Map::new();
-        while let Some((key, Unambiguous(value))) = object.next_entry::<String, _>()? {
+        while let Some(key) = object.next_key::<String>()? {
             if fields.contains_key(&key) {
                 return Err(A::Error::custom(format!("the key `{key:.64}` is given twice")));
             }
-            fields.insert(key, value);
+            fields.insert(key, object.next_value_seed(self)?);
         }
         Ok(fields.into())
     }

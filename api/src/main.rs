@@ -11,6 +11,10 @@ mod service;
 
 use std::process::ExitCode;
 
+/// A command makes thousands of small allocations, which the system's allocator is much slower at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cli::run()
 }

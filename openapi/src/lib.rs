@@ -1,18 +1,28 @@
-//! Umpire's HTTP contract: the requests, the replies, the problem documents, the list of operations, and
-//! the OpenAPI document that is generated from them all.
+//! Umpire's HTTP contract, as an OpenAPI document.
 //!
 //! ```
 //! let contract = umpire_openapi::contract();
 //! assert_eq!(contract["paths"]["/v1/games"]["post"]["operationId"], "create_game");
 //! ```
+//!
+//! The crate also holds the requests, replies, problems and operations that the document is generated from.
+//! Their JSON is kept in later releases. Their Rust types are the service's own, and so are hidden here.
 
 mod contract;
+#[doc(hidden)]
+pub mod limit;
 mod operation;
 mod problem;
+#[doc(hidden)]
 pub mod query;
+#[doc(hidden)]
 pub mod reply;
+#[doc(hidden)]
 pub mod request;
 
 pub use contract::contract;
-pub use operation::Operation;
-pub use problem::{Code, Problem};
+#[doc(hidden)]
+pub use {
+    operation::Operation,
+    problem::{Code, Problem},
+};

@@ -11,7 +11,7 @@ macro_rules! operations {
             /// All of them. Where two paths could match, the more exact is first.
             pub const ALL: &[Self] = &[$(Self::$name),+];
 
-            /// `GET` or `POST`.
+            /// `GET`, `POST` or `DELETE`.
             pub fn method(self) -> &'static str {
                 match self { $(Self::$name => stringify!($method),)+ }
             }
@@ -36,10 +36,14 @@ operations! {
     /// List the public games.
     ListGames = GET "/v1/games",
     /// Import a finished game.
-    /// The export, of up to 64 MiB, is verified first. The game gets a new id here, and is read-only.
+    /// The export is verified first. The game gets a new id here, and is read-only.
     ImportGame = POST "/v1/games/import",
     /// Get a game's summary.
     GetGame = GET "/v1/games/{id}",
+    /// Take a game off the service.
+    /// Needs the operator key. From then on the game is not found, listed or backed up. A battle goes only with its
+    /// campaign, unless it cannot be read.
+    RemoveGame = DELETE "/v1/games/{id}",
     /// Claim a seat.
     ClaimSeat = POST "/v1/games/{id}/seats/{seat}/claim",
     /// Issue a fresh invite for a seat.
@@ -91,11 +95,14 @@ operations! {
     /// List the public campaigns.
     ListCampaigns = GET "/v1/campaigns",
     /// Import a finished campaign, with its battles.
-    /// The export, of up to 256 MiB, is verified first. The campaign gets a new id here, and is a read-only archive.
+    /// The export is verified first. The campaign gets a new id here, and is a read-only archive.
     ImportCampaign = POST "/v1/campaigns/import",
     /// Get a campaign's summary.
     /// Its `turn` is the round.
     GetCampaign = GET "/v1/campaigns/{id}",
+    /// Take a campaign off the service, with its battles.
+    /// Needs the operator key.
+    RemoveCampaign = DELETE "/v1/campaigns/{id}",
     /// Claim a seat in a campaign.
     /// The token works in the campaign's battles too.
     ClaimCampaignSeat = POST "/v1/campaigns/{id}/seats/{seat}/claim",
@@ -144,6 +151,12 @@ operations! {
     GetOdds = POST "/v1/odds",
     /// Check that the service can store commands.
     GetHealth = GET "/healthz",
+    /// Get figures for Prometheus.
+    GetMetrics = GET "/metrics",
+    /// Back the service up.
+    /// Needs the operator key. The reply holds every secret, and is whole only if it has its last line, which
+    /// `umpire backup` checks. It is labelled `text/plain` if the `Accept` header prefers that.
+    GetBackup = GET "/v1/backup",
 }
 
 impl Operation {
@@ -153,6 +166,7 @@ impl Operation {
             Self::ListCampaigns => Self::ListGames,
             Self::ImportCampaign => Self::ImportGame,
             Self::GetCampaign => Self::GetGame,
+            Self::RemoveCampaign => Self::RemoveGame,
             Self::ClaimCampaignSeat => Self::ClaimSeat,
             Self::InviteToCampaign => Self::ReinviteSeat,
             Self::GetCampaignPrompt => Self::GetPrompt,

@@ -27,6 +27,8 @@ pub enum Code {
     StaleDecision,
     /// The invite has been used.
     SeatTaken,
+    /// The log has reached the service's limit, and takes only what ends the game.
+    LogFull,
     /// The body is over the limit.
     TooLarge,
     /// The rules forbid it.
@@ -37,6 +39,8 @@ pub enum Code {
     InvalidExport,
     /// The idempotency key was used for another request.
     IdempotencyKeyReused,
+    /// The caller, or the service, has too many requests in hand. `Retry-After` says when to try again.
+    TooManyRequests,
     /// The stored game cannot be read.
     GameDamaged,
     /// A fault in the service. Nothing was stored.
@@ -56,11 +60,13 @@ impl Code {
             Self::MethodNotAllowed => (405, "Method not allowed"),
             Self::StaleDecision => (409, "The decision has closed"),
             Self::SeatTaken => (409, "The seat is taken"),
+            Self::LogFull => (409, "The log is full"),
             Self::TooLarge => (413, "The body is too large"),
             Self::IllegalCommand => (422, "Against the rules"),
             Self::InvalidSetup => (422, "Invalid setup"),
             Self::InvalidExport => (422, "Invalid export"),
             Self::IdempotencyKeyReused => (422, "The idempotency key was used for another request"),
+            Self::TooManyRequests => (429, "Too many requests"),
             Self::GameDamaged => (500, "The game's record is damaged"),
             Self::InternalError => (500, "Internal error"),
             Self::Unavailable => (503, "The store is unavailable"),
@@ -132,6 +138,7 @@ impl From<Rejection> for Problem {
                 let rule = problems.first().map(|flaw| flaw.rule.clone());
                 Self { rule, problems: problems.into(), ..Code::InvalidSetup.because(each.join("; ")) }
             }
+            other => Code::InvalidSetup.because(other.to_string()),
         }
     }
 }

@@ -6,9 +6,6 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::request::Visibility;
 
-/// The most items on one page.
-pub const LARGEST_PAGE: usize = 1000;
-
 /// For an operation that takes no parameters.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,9 +29,6 @@ pub struct Games {
     /// Only games of this scenario.
     pub scenario: Option<String>,
 }
-
-/// The most seconds that a request can wait.
-pub const LONGEST_WAIT: u64 = 300;
 
 /// When to give a prompt.
 #[derive(Debug, Deserialize, IntoParams)]

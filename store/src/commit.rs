@@ -16,11 +16,19 @@ use crate::{Entry, Hash, Head, Salt, digest};
 
 /// What one command wrote, stored all together or not at all.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Commit {
     /// At least one entry, each linked to the one before.
     pub entries: Vec<Entry>,
     /// Opaque bytes kept beside the log, outside its chain.
     pub attachment: Vec<u8>,
+}
+
+impl Commit {
+    /// These entries, with their attachment.
+    pub fn new(entries: Vec<Entry>, attachment: Vec<u8>) -> Self {
+        Self { entries, attachment }
+    }
 }
 
 /// A commit that is sound in itself, in its stored form.
@@ -41,7 +49,9 @@ impl Record {
             return None;
         }
 
-        let mut bytes = [size(0), size(entries.len())].concat();
+        let bodies: usize = entries.iter().map(|entry| entry.body.get().len()).sum();
+        let mut bytes = Vec::with_capacity(48 + 56 * entries.len() + bodies + attachment.len());
+        bytes.extend([size(0), size(entries.len())].as_flattened());
         for entry in entries {
             let body = entry.body.get().as_bytes();
             for field in [&entry.salt.0[..], &entry.hash.0, &size(body.len()), body] {

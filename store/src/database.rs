@@ -40,10 +40,10 @@ pub(crate) struct Database {
 }
 
 impl Database {
-    /// Makes a database in an empty folder, holding only a new secret.
-    pub(crate) fn create(folder: &Path) -> Result<(), OpenCause> {
+    /// Makes a database in an empty folder, holding only its secret.
+    pub(crate) fn create(folder: &Path, secret: &[u8; 32]) -> Result<(), OpenCause> {
         let database = Self { db: config(folder).open()?, data_file: open_file(folder, DATA_FILE)? };
-        database.db.insert(keys::SECRET, &rand::random::<[u8; 32]>())?;
+        database.db.insert(keys::SECRET, secret)?;
         database.sync()?;
         open_file(folder, CONFIG_FILE)?.sync_all()?;
         Ok(sync_folder(folder)?)

@@ -21,18 +21,40 @@ pub(crate) enum OpenCause {
     Version { found: u32, supported: u32 },
     #[error("its database is missing or has been emptied")]
     Emptied,
+    #[error(
+        "its database is damaged, and has lost the last {lost} of its writes. Restore a backup into another \
+         folder, or delete the file `{}` in this one to go on without them",
+        crate::tally::FILE
+    )]
+    RolledBack { lost: u64 },
+    #[error("it is a data folder already, and a backup is restored only into an empty one")]
+    Occupied,
+    #[error("the backup cannot be restored: {0}")]
+    Backup(#[from] crate::BackupError),
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error("its database is corrupt. Restore a backup into another folder")]
+    Corrupt,
     #[error(transparent)]
-    Sled(#[from] sled::Error),
+    Sled(sled::Error),
+}
+
+impl From<sled::Error> for OpenCause {
+    fn from(error: sled::Error) -> Self {
+        if matches!(error, sled::Error::Corruption { .. }) { Self::Corrupt } else { Self::Sled(error) }
+    }
 }
 
 /// A commit was not acknowledged.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum WriteError {
     /// The entries are not a chain that continues the stream's head. Nothing was stored.
     #[error("the entries do not continue the stream")]
     Conflict,
+    /// The stream has been removed. Nothing was stored.
+    #[error("the stream has been removed")]
+    Removed,
     /// The store cannot take the commit, for the reason given. If a write failed, the store takes no more
     /// until it is opened again, and this commit will then be there either whole or not at all.
     #[error("the store cannot write: {0}")]
@@ -41,6 +63,7 @@ pub enum WriteError {
 
 /// A stream could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ReadError {
     /// What is stored fails its checks. Other streams are not affected.
     #[error("stream {stream} is damaged at seq {seq}: {cause}")]
@@ -65,6 +88,16 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
+    /// What an error of sled's means for a stream that is being read from `seq`.
+    pub(crate) fn at(seq: u64) -> impl Fn(sled::Error) -> Self {
+        move |error| match error {
+            sled::Error::Corruption { .. } => {
+                Self::Damaged { seq, cause: "its page of the database is corrupt" }
+            }
+            error => Self::Sled(error),
+        }
+    }
+
     pub(crate) fn in_stream(self, stream: &str) -> ReadError {
         match self {
             Self::Damaged { seq, cause } => {
@@ -72,11 +105,5 @@ impl Fault {
             }
             Self::Sled(error) => ReadError::Io(error.to_string()),
         }
-    }
-}
-
-impl From<sled::Error> for Fault {
-    fn from(error: sled::Error) -> Self {
-        Self::Sled(error)
     }
 }

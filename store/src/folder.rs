@@ -42,9 +42,13 @@ impl Folder {
         let folder = Self { _lock: lock(&path.join(LOCK))?, path };
         if !is_created(&folder.path)? {
             folder.begin_creation()?;
-            create(&folder.database())?;
+            create(&folder.database()).inspect_err(|_| _ = fs::remove_dir_all(folder.database()))?;
             fs::rename(folder.path.join(DRAFT_MARKER), folder.path.join(MARKER))?;
         }
+        // At every opening, since a copy of the folder may have lost its modes. A mounted volume may belong to
+        // another user, and then the database's own folder keeps the secrets.
+        ignoring(ErrorKind::PermissionDenied, make_private(&folder.path))?;
+        ignoring(ErrorKind::NotFound, make_private(&folder.database()))?;
         sync_folder(&folder.path)?;
         Ok(folder)
     }
@@ -55,8 +59,6 @@ impl Folder {
     }
 
     fn begin_creation(&self) -> io::Result<()> {
-        // A mounted volume may belong to another user. Then the database's own folder keeps the secrets.
-        ignoring(ErrorKind::PermissionDenied, make_private(&self.path))?;
         let mut draft = File::create(self.path.join(DRAFT_MARKER))?;
         writeln!(draft, "{MARKER_PREFIX}{VERSION}")?;
         draft.sync_all()?;

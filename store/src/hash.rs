@@ -58,7 +58,9 @@ macro_rules! spelled_in_hex {
     ($name:ident) => {
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(&hex::encode(self.0))
+                let digits = &mut [0; 64][..2 * self.0.len()];
+                hex::encode_to_slice(self.0, digits).map_err(|_| fmt::Error)?;
+                f.write_str(str::from_utf8(digits).map_err(|_| fmt::Error)?)
             }
         }
 

@@ -10,7 +10,7 @@
 //!
 //! let body = canonical(&json!({"turn": 1, "event": {"type": "created"}}))?;
 //! let entry = Entry::link(Head::EMPTY, body, Salt::random());
-//! let commit = Commit { entries: vec![entry], attachment: Vec::new() };
+//! let commit = Commit::new(vec![entry], Vec::new());
 //! block_on(store.append("first-game", commit, b"open".to_vec()))?;
 //! drop(store);
 //!
@@ -25,11 +25,13 @@
 //!
 //! - a commit is stored whole or not at all, and is never changed afterwards;
 //! - it is on disk before it is acknowledged, and before anybody can read it;
-//! - what is read has been checked, and a damaged stream does not stop the others.
+//! - what is read has been checked, and a damaged stream does not stop the others;
+//! - a database that has lost acknowledged commits does not open as if it were whole.
 //!
 //! The chain itself ([`Entry`], [`Head`], [`digest`], [`canonical`]) needs no store, so an exported log can
 //! be checked with it offline.
 
+mod backup;
 mod chain;
 mod commit;
 mod database;
@@ -40,8 +42,10 @@ mod keys;
 mod store;
 mod streams;
 mod summary;
+mod tally;
 mod writer;
 
+pub use backup::{BackupError, Inventory, check_backup};
 pub use chain::{Entry, Head, canonical, digest};
 pub use commit::Commit;
 pub use error::{OpenError, ReadError, WriteError};

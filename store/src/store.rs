@@ -1,6 +1,7 @@
 //! The store as its users see it.
 
 use std::fmt;
+use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,8 +10,9 @@ use crate::database::Database;
 use crate::error::OpenCause;
 use crate::folder::Folder;
 use crate::streams::Streams;
-use crate::writer::{Append, Writer};
-use crate::{Commit, Listing, OpenError, ReadError, WriteError};
+use crate::tally::Tally;
+use crate::writer::{Change, Writer};
+use crate::{Commit, Inventory, Listing, OpenError, ReadError, WriteError, backup};
 
 // A name and a label are each stored unsplit, so they must stay well within one value.
 const MAX_NAME: usize = 1 << 10;
@@ -24,7 +26,8 @@ pub struct Store {
     writer: Writer,
     streams: Arc<Streams>,
     secret: [u8; 32],
-    _folder: Folder,
+    /// `None` while it is being restored, when the folder is not yet a data folder.
+    _folder: Option<Folder>,
 }
 
 impl Store {
@@ -32,7 +35,8 @@ impl Store {
     ///
     /// # Errors
     ///
-    /// If the folder is in use, holds something else, has another format version, or cannot be read.
+    /// If the folder is in use, holds something else, has another format version, has lost commits, or cannot
+    /// be read.
     pub fn open(dir: &Path) -> Result<Self, OpenError> {
         Self::open_with(dir, Database::sync).map_err(|cause| OpenError { folder: dir.to_owned(), cause })
     }
@@ -42,12 +46,52 @@ impl Store {
         dir: &Path,
         mut sync: impl FnMut(&Database) -> sled::Result<()> + Send + 'static,
     ) -> Result<Self, OpenCause> {
-        let folder = Folder::open(dir, Database::create)?;
+        let folder = Folder::open(dir, |new| Database::create(new, &rand::random()))?;
         let database = Database::open(&folder.database())?;
+        database.secret()?;
+        let mut tally = Tally::open(&database.db, dir)?;
+        Self::start(database, Some(folder), move |database| tally.count(|| sync(database)))
+    }
+
+    fn start(
+        database: Database,
+        folder: Option<Folder>,
+        mut sync: impl FnMut(&Database) -> sled::Result<()> + Send + 'static,
+    ) -> Result<Self, OpenCause> {
         let secret = database.secret()?;
-        let streams = Arc::new(Streams::new(database.db.clone()));
+        let streams = Arc::new(Streams::open(database.db.clone())?);
         let writer = Writer::start(Arc::clone(&streams), move || sync(&database))?;
         Ok(Self { writer, streams, secret, _folder: folder })
+    }
+
+    /// Makes a store in a missing or empty folder from a [backup](Self::backup): all of it, or nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the folder is not empty or cannot be written, or the backup is not whole.
+    pub fn restore(dir: &Path, backup: impl BufRead) -> Result<Inventory, OpenError> {
+        let restore = || {
+            let (reader, mut inventory) = (backup::Reader::new(backup)?, None);
+            Folder::open(dir, |new| {
+                Database::create(new, reader.secret())?;
+                inventory = Some(reader.fill(&Self::start(Database::open(new)?, None, Database::sync)?)?);
+                Ok(())
+            })?;
+            // sled replays its log on the first opening, which is better done now than when it is needed.
+            inventory.ok_or(OpenCause::Occupied).inspect(|_| _ = Self::open(dir))
+        };
+        restore().map_err(|cause| OpenError { folder: dir.to_owned(), cause })
+    }
+
+    /// Writes out the secret and every stream, as they all stood at one moment. Commits go on meanwhile.
+    /// A damaged stream is named in place of its commits.
+    ///
+    /// # Errors
+    ///
+    /// If the database cannot be read or `out` cannot be written. What was written then fails
+    /// [`check_backup`](crate::check_backup).
+    pub fn backup(&self, out: impl Write) -> io::Result<()> {
+        backup::write(&self.streams, self.secret, out)
     }
 
     /// Random bytes made when the store was created, and the same ever after.
@@ -63,6 +107,7 @@ impl Store {
     /// # Errors
     ///
     /// - [`WriteError::Conflict`] unless there are entries and they continue the stream's chain.
+    /// - [`WriteError::Removed`] if the stream has been.
     /// - [`WriteError::Unavailable`] once any write has failed. Also, for this commit alone, if the name is
     ///   over 1 KiB, the label is over 48 KiB, or the stream's head cannot be read.
     pub fn append(
@@ -71,7 +116,36 @@ impl Store {
         commit: Commit,
         label: Vec<u8>,
     ) -> impl Future<Output = Result<(), WriteError>> + Send + 'static + use<> {
-        let queued = self.prepare(stream, &commit, label).map(|append| self.writer.enqueue(append));
+        // Checked and encoded on the caller's thread, which leaves the one writer as little as possible to do.
+        let append = within("label", label.len(), MAX_LABEL)
+            .and_then(|()| Record::encode(&commit).ok_or(WriteError::Conflict))
+            .map(|record| Change::Append { record, label });
+        self.enqueue(stream, append)
+    }
+
+    /// Takes a stream out of reads, lists and backups, and keeps its name from ever being used again. Its bytes
+    /// stay in the database. It is queued and resolves as [`Self::append`] does.
+    ///
+    /// # Errors
+    ///
+    /// [`WriteError::Removed`] if that has been done, and [`WriteError::Unavailable`] as for a commit.
+    pub fn remove(
+        &self,
+        stream: &str,
+    ) -> impl Future<Output = Result<(), WriteError>> + Send + 'static + use<> {
+        self.enqueue(stream, Ok(Change::Remove))
+    }
+
+    fn enqueue(
+        &self,
+        stream: &str,
+        change: Result<Change, WriteError>,
+    ) -> impl Future<Output = Result<(), WriteError>> + Send + 'static + use<> {
+        let change = match self.failure() {
+            Some(cause) => Err(WriteError::Unavailable(cause)),
+            None => within("name", stream.len(), MAX_NAME).and(change),
+        };
+        let queued = change.map(|change| self.writer.enqueue((stream.to_owned(), change)));
         async {
             queued?
                 .await
@@ -79,20 +153,14 @@ impl Store {
         }
     }
 
-    /// Checks and encodes on the caller's thread, which leaves the one writer as little as possible to do.
-    fn prepare(&self, stream: &str, commit: &Commit, label: Vec<u8>) -> Result<Append, WriteError> {
-        if let Some(cause) = self.failure() {
-            return Err(WriteError::Unavailable(cause));
-        }
-        for (what, length, limit) in [("name", stream.len(), MAX_NAME), ("label", label.len(), MAX_LABEL)] {
-            if length > limit {
-                return Err(WriteError::Unavailable(format!(
-                    "a stream's {what} may have {limit} bytes, not {length}"
-                )));
-            }
-        }
-        let record = Record::encode(commit).ok_or(WriteError::Conflict)?;
-        Ok(Append { stream: stream.to_owned(), record, label })
+    /// Whether there is a stream of this name, damaged or not.
+    pub fn contains(&self, stream: &str) -> bool {
+        self.streams.contains(stream)
+    }
+
+    /// How many streams there are, counting any whose first commit is being written.
+    pub fn count(&self) -> u64 {
+        self.streams.count()
     }
 
     /// Every commit of a stream, oldest first, with its chain and attachments checked. An unknown stream has
@@ -117,6 +185,15 @@ impl Store {
     pub fn failure(&self) -> Option<String> {
         self.writer.failure()
     }
+}
+
+fn within(what: &str, length: usize, limit: usize) -> Result<(), WriteError> {
+    if length > limit {
+        return Err(WriteError::Unavailable(format!(
+            "a stream's {what} may have {limit} bytes, not {length}"
+        )));
+    }
+    Ok(())
 }
 
 /// Leaves out the secret.

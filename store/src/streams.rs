@@ -8,8 +8,9 @@
 //! **A summary counts once it is synced.** sled shows an insert at once, even one that it then fails to
 //! write. So the summary being replaced is held in memory, and readers get that one until the sync is done.
 
-use std::collections::HashMap;
-use std::sync::{PoisonError, RwLock};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::commit::{self, Record};
 use crate::database::MAX_VALUE;
@@ -17,8 +18,11 @@ use crate::error::Fault;
 use crate::summary::Summary;
 use crate::{Commit, Head, ReadError, keys};
 
+type Row = sled::Result<(sled::IVec, sled::IVec)>;
+
 /// One stream in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Listing {
     /// Its place in order of creation. It never changes, and a newer stream has a higher one.
     pub position: u64,
@@ -26,78 +30,142 @@ pub struct Listing {
     pub stream: String,
     /// The label given with its last commit.
     pub label: Vec<u8>,
+    /// The end of its chain.
+    pub head: Head,
+}
+
+/// The streams as they all stood at one moment.
+pub(crate) struct Cut {
+    /// Oldest first.
+    pub(crate) listings: Vec<Result<Listing, ReadError>>,
+    pub(crate) removed: BTreeSet<String>,
 }
 
 pub(crate) struct Streams {
     db: sled::Db,
+    shown: RwLock<Shown>,
+    /// Every stream has one position, a removed one too, and they count from 1 without a gap.
+    last_position: AtomicU64,
+}
+
+/// Where readers must not go by what sled shows.
+struct Shown {
     /// For each stream with unsynced inserts, its last acknowledged summary, or `None` if it is new.
-    held: RwLock<HashMap<String, Option<Summary>>>,
+    held: HashMap<String, Option<Summary>>,
+    removed: BTreeSet<String>,
 }
 
 /// What readers use.
 impl Streams {
-    pub(crate) fn new(db: sled::Db) -> Self {
-        Self { db, held: RwLock::default() }
+    pub(crate) fn open(db: sled::Db) -> sled::Result<Self> {
+        let name = |key: sled::IVec| String::from_utf8_lossy(&key[keys::REMOVED.len()..]).into_owned();
+        let removed: BTreeSet<String> =
+            db.scan_prefix(keys::REMOVED).keys().map(|key| key.map(name)).collect::<Result<_, _>>()?;
+        let mut last_position = 0;
+        if let Some((key, name)) = db.range(keys::positions(None)).next_back().transpose()? {
+            let name = String::from_utf8_lossy(&name);
+            let is_torn =
+                db.get(keys::summary(&name)).is_ok_and(|found| found.is_none()) && !removed.contains(&*name);
+            last_position = keys::position_in(&key).unwrap_or(0).saturating_sub(is_torn.into());
+        }
+        let shown = Shown { held: HashMap::new(), removed }.into();
+        Ok(Self { db, shown, last_position: last_position.into() })
+    }
+
+    fn shown(&self) -> RwLockReadGuard<'_, Shown> {
+        self.shown.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn count(&self) -> u64 {
+        self.last_position.load(Ordering::Relaxed).saturating_sub(self.shown().removed.len() as u64)
+    }
+
+    pub(crate) fn is_removed(&self, stream: &str) -> bool {
+        self.shown().removed.contains(stream)
+    }
+
+    /// A damaged stream is there too.
+    pub(crate) fn contains(&self, stream: &str) -> bool {
+        !matches!(self.acknowledged(&self.shown(), stream), Ok(None))
     }
 
     pub(crate) fn commits(&self, stream: &str) -> Result<Vec<Commit>, Fault> {
-        let Some(summary) = self.acknowledged(stream)? else { return Ok(Vec::new()) };
+        let summary = self.acknowledged(&self.shown(), stream)?;
+        summary.map_or(Ok(Vec::new()), |summary| self.commits_to(summary.position, summary.head))
+    }
+
+    pub(crate) fn commits_to(&self, position: u64, end: Head) -> Result<Vec<Commit>, Fault> {
         let mut commits = Vec::new();
         let mut head = Head::EMPTY;
-        while head.seq < summary.head.seq {
-            let (commit, next) = commit::decode(&self.record(summary.position, head.seq + 1)?, head)?;
+        while head.seq < end.seq {
+            let (commit, next) = commit::decode(&self.record(position, head.seq + 1)?, head)?;
             commits.push(commit);
             head = next;
         }
-        if head != summary.head {
-            return Err(Fault::Damaged {
-                seq: summary.head.seq,
-                cause: "the chain does not end at its head",
-            });
+        if head != end {
+            return Err(Fault::Damaged { seq: end.seq, cause: "the chain does not end at its head" });
         }
         Ok(commits)
     }
 
     pub(crate) fn list(&self, before: Option<u64>) -> impl Iterator<Item = Result<Listing, ReadError>> {
+        self.rows(before).filter_map(|row| self.listing(&self.shown(), row).transpose())
+    }
+
+    /// The writer waits meanwhile, so no stream is ahead of another.
+    pub(crate) fn cut(&self) -> Cut {
+        let shown = self.shown();
+        let mut listings: Vec<_> =
+            self.rows(None).filter_map(|row| self.listing(&shown, row).transpose()).collect();
+        listings.reverse();
+        Cut { listings, removed: shown.removed.clone() }
+    }
+
+    /// Positions with their names, newest first.
+    fn rows(&self, before: Option<u64>) -> impl Iterator<Item = Row> + use<> {
         let mut rows = self.db.range(keys::positions(before)).rev();
         // sled's iterator would repeat an error for ever, so the first one ends the list.
         let mut failed = false;
-        let rows = std::iter::from_fn(move || {
+        std::iter::from_fn(move || {
             let row = if failed { None } else { rows.next() }?;
             failed = row.is_err();
             Some(row)
-        });
-        rows.filter_map(|row| match row {
-            Ok((key, name)) => self.listing(&key, &String::from_utf8_lossy(&name)).transpose(),
-            Err(error) => Some(Err(ReadError::Io(error.to_string()))),
         })
     }
 
-    /// `None` for a position whose first commit was torn or is not synced yet.
-    fn listing(&self, key: &[u8], stream: &str) -> Result<Option<Listing>, ReadError> {
-        let summary = self.acknowledged(stream).map_err(|fault| fault.in_stream(stream))?;
+    /// `None` for a position whose first commit was torn or is not synced yet, or whose stream is removed.
+    fn listing(&self, shown: &Shown, row: Row) -> Result<Option<Listing>, ReadError> {
+        let (key, name) = row.map_err(|error| ReadError::Io(error.to_string()))?;
+        let stream = String::from_utf8_lossy(&name).into_owned();
+        let summary = self.acknowledged(shown, &stream).map_err(|fault| fault.in_stream(&stream))?;
         Ok(summary
-            .filter(|summary| keys::position_in(key) == Some(summary.position))
-            .map(|Summary { position, label, .. }| Listing { position, stream: stream.to_owned(), label }))
+            .filter(|summary| keys::position_in(&key) == Some(summary.position))
+            .map(|Summary { position, head, label }| Listing { position, stream, label, head }))
     }
 
-    fn acknowledged(&self, stream: &str) -> Result<Option<Summary>, Fault> {
-        // Locked across the lookup in sled, so that the writer cannot start on this stream in between.
-        let held = self.held.read().unwrap_or_else(PoisonError::into_inner);
-        held.get(stream).map_or_else(|| self.latest(stream), |summary| Ok(summary.clone()))
+    /// `shown` stays locked across the lookup in sled, so that the writer cannot start on this stream in between.
+    fn acknowledged(&self, shown: &Shown, stream: &str) -> Result<Option<Summary>, Fault> {
+        if shown.removed.contains(stream) {
+            return Ok(None);
+        }
+        shown.held.get(stream).map_or_else(|| self.latest(stream), |summary| Ok(summary.clone()))
     }
 
-    fn record(&self, position: u64, seq: u64) -> Result<Vec<u8>, Fault> {
-        let mut bytes = Vec::new();
-        let mut number = 0;
+    fn record(&self, position: u64, seq: u64) -> Result<sled::IVec, Fault> {
+        let part = |number| {
+            let part = self.db.get(keys::part(position, seq, number)).map_err(Fault::at(seq))?;
+            part.ok_or(Fault::Damaged { seq, cause: "part of the commit is missing" })
+        };
+        let first = part(0)?;
+        if commit::is_whole(&first) {
+            return Ok(first);
+        }
+        let (mut bytes, mut number) = (first.to_vec(), 1);
         while !commit::is_whole(&bytes) {
-            let part = self.db.get(keys::part(position, seq, number))?;
-            bytes.extend_from_slice(
-                &part.ok_or(Fault::Damaged { seq, cause: "part of the commit is missing" })?,
-            );
+            bytes.extend_from_slice(&part(number)?);
             number += 1;
         }
-        Ok(bytes)
+        Ok(bytes.into())
     }
 }
 
@@ -107,7 +175,8 @@ impl Streams {
     pub(crate) fn latest(&self, stream: &str) -> Result<Option<Summary>, Fault> {
         let damaged = Fault::Damaged { seq: 1, cause: "the stream's summary does not match its checksum" };
         self.db
-            .get(keys::summary(stream))?
+            .get(keys::summary(stream))
+            .map_err(Fault::at(1))?
             .map(|bytes| Summary::decode(stream, &bytes).ok_or(damaged))
             .transpose()
     }
@@ -124,11 +193,7 @@ impl Streams {
             Some(summary) => summary.position,
             None => self.take_position(stream)?,
         };
-        self.held
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(stream.to_owned())
-            .or_insert(previous);
+        self.shown_mut().held.entry(stream.to_owned()).or_insert(previous);
         for (number, part) in (0..).zip(record.bytes.chunks(MAX_VALUE)) {
             self.db.insert(keys::part(position, record.first.seq, number), part)?;
         }
@@ -137,15 +202,29 @@ impl Streams {
         Ok(())
     }
 
-    /// Shows readers everything inserted so far, which must be on disk.
-    pub(crate) fn publish(&self) {
-        self.held.write().unwrap_or_else(PoisonError::into_inner).clear();
+    /// Marks a name as removed, whether or not a stream has it. Readers do not see that until [`Self::publish`].
+    pub(crate) fn remove(&self, stream: &str) -> sled::Result<()> {
+        if matches!(self.latest(stream), Ok(None)) {
+            self.take_position(stream)?;
+        }
+        self.db.insert(keys::removed(stream), &[]).map(drop)
+    }
+
+    /// Shows readers everything inserted so far, which must be on disk, and hides the streams `removed`.
+    pub(crate) fn publish(&self, removed: Vec<String>) {
+        let mut shown = self.shown_mut();
+        shown.held.clear();
+        shown.removed.extend(removed);
+    }
+
+    fn shown_mut(&self) -> RwLockWriteGuard<'_, Shown> {
+        self.shown.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn take_position(&self, stream: &str) -> sled::Result<u64> {
-        let last = self.db.range(keys::positions(None)).next_back().transpose()?;
-        let position = last.and_then(|(key, _)| keys::position_in(&key)).unwrap_or(0) + 1;
+        let position = self.last_position.load(Ordering::Relaxed) + 1;
         self.db.insert(keys::position(position), stream)?;
+        self.last_position.store(position, Ordering::Relaxed);
         Ok(position)
     }
 }

@@ -19,13 +19,14 @@ const MAX_GROUP: usize = 1024;
 
 pub(crate) type Outcome = Result<(), WriteError>;
 
-pub(crate) struct Append {
-    pub(crate) stream: String,
-    pub(crate) record: Record,
-    pub(crate) label: Vec<u8>,
+pub(crate) enum Change {
+    Append { record: Record, label: Vec<u8> },
+    Remove,
 }
 
-type Request = (Append, oneshot::Sender<Outcome>);
+/// A stream's name, and what is to be done to it.
+type Write = (String, Change);
+type Request = (Write, oneshot::Sender<Outcome>);
 
 /// A handle to the thread. Dropping it waits for the queued commits.
 pub(crate) struct Writer {
@@ -47,11 +48,11 @@ impl Writer {
         Ok(Self { running: Some((queue, thread)), failure })
     }
 
-    pub(crate) fn enqueue(&self, append: Append) -> oneshot::Receiver<Outcome> {
+    pub(crate) fn enqueue(&self, write: Write) -> oneshot::Receiver<Outcome> {
         let (reply, outcome) = oneshot::channel();
         if let Some((queue, _)) = &self.running {
             // If the thread is gone the reply is dropped here, which the receiver reports.
-            let _ = queue.send((append, reply));
+            let _ = queue.send((write, reply));
         }
         outcome
     }
@@ -94,7 +95,7 @@ impl<S: FnMut() -> sled::Result<()>> Worker<S> {
 
     /// The first failure is final. After it, what sled shows and what the disk holds may differ, and a sync
     /// that is tried again can report success for data that the kernel has already thrown away.
-    fn write_unless_failed(&mut self, group: Vec<Append>) -> Result<Vec<Outcome>, String> {
+    fn write_unless_failed(&mut self, group: Vec<Write>) -> Result<Vec<Outcome>, String> {
         if let Some(cause) = self.failure.get() {
             return Err(cause.clone());
         }
@@ -106,25 +107,40 @@ impl<S: FnMut() -> sled::Result<()>> Worker<S> {
         Err(self.failure.get_or_init(|| cause).clone())
     }
 
-    fn write(&mut self, group: Vec<Append>) -> sled::Result<Vec<Outcome>> {
-        let outcomes =
-            group.into_iter().map(|append| self.insert(append)).collect::<sled::Result<Vec<_>>>()?;
+    fn write(&mut self, group: Vec<Write>) -> sled::Result<Vec<Outcome>> {
+        let (mut outcomes, mut removed) = (Vec::new(), Vec::new());
+        for (stream, change) in group {
+            let outcome = match change {
+                _ if removed.contains(&stream) || self.streams.is_removed(&stream) => {
+                    Ok(Err(WriteError::Removed))
+                }
+                Change::Append { record, label } => self.append(&stream, &record, label),
+                Change::Remove => self.streams.remove(&stream).map(|()| removed.push(stream)).map(Ok),
+            };
+            outcomes.push(match outcome {
+                // A page that cannot be read was not written to, so the other streams can go on.
+                Err(error @ sled::Error::Corruption { .. }) => {
+                    Err(WriteError::Unavailable(error.to_string()))
+                }
+                outcome => outcome?,
+            });
+        }
         if outcomes.iter().any(Result::is_ok) {
             (self.sync)()?;
-            self.streams.publish();
+            self.streams.publish(removed);
         }
         Ok(outcomes)
     }
 
     /// The outer error stops the store; the inner one refuses only this commit.
-    fn insert(&self, Append { stream, record, label }: Append) -> sled::Result<Outcome> {
-        let previous = match self.streams.latest(&stream) {
+    fn append(&self, stream: &str, record: &Record, label: Vec<u8>) -> sled::Result<Outcome> {
+        let previous = match self.streams.latest(stream) {
             Ok(previous) => previous,
-            Err(fault) => return Ok(Err(WriteError::Unavailable(fault.in_stream(&stream).to_string()))),
+            Err(fault) => return Ok(Err(WriteError::Unavailable(fault.in_stream(stream).to_string()))),
         };
         if !record.continues(previous.as_ref().map_or(Head::EMPTY, |summary| summary.head)) {
             return Ok(Err(WriteError::Conflict));
         }
-        self.streams.insert(&stream, previous, &record, label).map(Ok)
+        self.streams.insert(stream, previous, record, label).map(Ok)
     }
 }

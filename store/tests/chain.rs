@@ -59,7 +59,17 @@ fn keys_are_sorted_by_utf16_code_units() {
 fn whole_numbers_are_exact_below_two_to_the_53() {
     let value = json!([9_007_199_254_740_991_u64, -9_007_199_254_740_991_i64, 5.0, -0.0]);
     assert_eq!(canonical(&value).unwrap().get(), "[9007199254740991,-9007199254740991,5,0]");
-    assert!(canonical(&f64::NAN).is_err());
+    assert_eq!(canonical(&json!([9_007_199_254_740_993_u64])).unwrap().get(), "[9007199254740992]");
+}
+
+/// Plain values take a short cut, which the library that carries out the whole RFC must agree with.
+#[test]
+fn every_character_is_written_as_the_general_canonicalizer_writes_it() {
+    let text: String = ('\0'..='\u{2fff}').chain(['\u{fb33}', '\u{1f600}']).collect();
+    let keys: serde_json::Map<_, _> =
+        ('\0'..='\u{7f}').rev().map(|key| (key.to_string(), json!(-1))).collect();
+    let value = json!({ "text": text, "keys": keys, "rest": [null, true, 0, {}, []] });
+    assert_eq!(canonical(&value).unwrap().get(), serde_json_canonicalizer::to_string(&value).unwrap());
 }
 
 #[test]

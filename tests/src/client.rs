@@ -47,6 +47,10 @@ impl Client {
         self.send("POST", path, body.to_string().as_bytes()).unwrap()
     }
 
+    pub fn delete(&self, path: &str) -> Reply {
+        self.send("DELETE", path, b"").unwrap()
+    }
+
     pub fn send(&self, method: &str, path: &str, body: &[u8]) -> Result<Reply, ureq::Error> {
         let (head, mut body) = self.open(method, path, body)?.into_parts();
         let text = body.with_config().limit(u64::MAX).read_to_string()?;

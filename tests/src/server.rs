@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 
@@ -29,7 +29,10 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
 
 /// A command that runs the binary, with none of the developer's own settings.
 pub fn umpire() -> Command {
-    let mut command = Command::new(&*BINARY);
+    without_settings(Command::new(&*BINARY))
+}
+
+fn without_settings(mut command: Command) -> Command {
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("UMPIRE_")) {
         command.env_remove(name);
     }
@@ -41,13 +44,26 @@ pub struct Server {
     process: Child,
     client: Client,
     folder: TempDir,
+    settings: Vec<String>,
 }
 
 impl Server {
     pub fn start() -> Self {
+        Self::with_settings(&[])
+    }
+
+    /// With further arguments to `umpire serve`.
+    pub fn with_settings(settings: &[&str]) -> Self {
+        Self::on(settings, |_| {})
+    }
+
+    /// On the data folder that `prepare` makes at the path that it is given.
+    pub fn on(settings: &[&str], prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (process, client) = spawn(&folder);
-        Self { process, client, folder }
+        prepare(&folder.path().join("data"));
+        let settings: Vec<String> = settings.iter().map(ToString::to_string).collect();
+        let (process, client) = spawn(umpire(), &folder, &settings);
+        Self { process, client, folder, settings }
     }
 
     /// Kills the process without warning.
@@ -58,8 +74,20 @@ impl Server {
 
     /// Kills the process, and starts another on the same data and a new port.
     pub fn restart(&mut self) {
+        self.restart_as(umpire());
+    }
+
+    /// Restarts it with no room for any file to grow past so many bytes, as on a disk that fills.
+    pub fn restart_with_room(&mut self, bytes: u64) {
+        let mut shell = without_settings(Command::new("bash"));
+        let limited = format!(r#"trap "" XFSZ; ulimit -f {}; exec "$@""#, bytes / 1024);
+        shell.args(["-c", &limited, "bash"]).arg(&*BINARY);
+        self.restart_as(shell);
+    }
+
+    fn restart_as(&mut self, command: Command) {
         self.kill();
-        (self.process, self.client) = spawn(&self.folder);
+        (self.process, self.client) = spawn(command, &self.folder, &self.settings);
     }
 
     /// Sends SIGTERM, and waits for the process to end.
@@ -67,6 +95,17 @@ impl Server {
         let sent = Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]).status();
         assert!(sent.unwrap().success());
         self.process.wait().unwrap()
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
+    /// The most memory that the process has held, in bytes. Only Linux tells.
+    pub fn peak_memory(&self) -> Option<u64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+        Some(kilobytes.trim().parse::<u64>().ok()? * 1024)
     }
 
     pub fn data(&self) -> PathBuf {
@@ -79,10 +118,10 @@ impl Server {
     }
 }
 
-fn spawn(folder: &TempDir) -> (Child, Client) {
+fn spawn(mut command: Command, folder: &TempDir, settings: &[String]) -> (Child, Client) {
     let log = folder.path().join("log");
-    let mut command = umpire();
     command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(folder.path().join("data"));
+    command.args(settings);
     command.stdout(Stdio::piped()).stderr(File::options().create(true).append(true).open(&log).unwrap());
     let mut process = command.spawn().unwrap();
     let mut greeting = String::new();

@@ -1,10 +1,13 @@
 //! The command line.
 
+mod backup;
 mod offline;
 mod serve;
 mod simulate;
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -26,6 +29,10 @@ struct Arguments {
 enum Command {
     /// Run the service
     Serve(serve::Settings),
+    /// Save every game, campaign, credential and key of a service to one file
+    Backup(backup::Backup),
+    /// Make a data folder from a backup
+    Restore(backup::Restore),
     /// Have bots play scenarios, choosing at random among the listed choices
     Simulate(simulate::Settings),
     /// Check an export's chain, dice and rules. Exits with 1 if any fails
@@ -36,11 +43,21 @@ enum Command {
     Openapi,
 }
 
+/// A file, or standard input for `-`.
+fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
+    if path == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| format!("{}: {error}", path.display()))?))
+}
+
 pub(crate) fn run() -> ExitCode {
     let Arguments { command, serve } = Arguments::parse();
     let out = &mut io::stdout();
     let result = match command.unwrap_or(Command::Serve(serve)) {
-        Command::Serve(settings) => serve::run(settings, out),
+        Command::Serve(settings) => serve::run(&settings, out),
+        Command::Backup(settings) => backup::backup(&settings, out),
+        Command::Restore(settings) => backup::restore(&settings, out),
         Command::Simulate(settings) => simulate::run(&settings, out),
         Command::Verify(settings) => offline::verify(&settings, out),
         Command::Replay(settings) => offline::replay(&settings, out),

@@ -1,13 +1,12 @@
 //! `umpire verify` and `umpire replay`, which read an export and need no service.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use umpire_domain::{Body, Finding, Game, Viewer};
 
-use super::Failure;
+use super::{Failure, open};
 use crate::export::{self, Export};
 
 #[derive(clap::Args)]
@@ -31,12 +30,8 @@ pub(super) struct Replay {
     turn: Option<u32>,
 }
 
-fn load<T>(path: &Path, read: fn(&[u8]) -> Result<T, export::Damage>) -> Result<T, Failure> {
-    let mut bytes = Vec::new();
-    let loaded =
-        if path == "-" { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) };
-    let read = || -> Result<T, Failure> { Ok(read(&loaded?)?) };
-    read().map_err(|failure| format!("{}: {failure}", path.display()).into())
+fn load<T>(path: &Path, read: fn(Box<dyn Read>) -> Result<T, export::Damage>) -> Result<T, Failure> {
+    read(open(path)?).map_err(|damage| format!("{}: {damage}", path.display()).into())
 }
 
 pub(super) fn verify(settings: &Verify, out: &mut impl Write) -> Result<(), Failure> {

@@ -13,11 +13,14 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde::Serialize;
 use umpire_domain::{
-    Creation, DiceKeys, Game, Input, Rejection, SetupDraft, SideId, Source, Status, Viewer, read, scenarios,
-    unknown,
+    Body, Creation, DiceKeys, Game, Input, Rejection, SetupDraft, SideId, Source, Status, Verdict, Viewer,
+    audit_dice, audit_rules, read, scenarios, unknown,
 };
+use umpire_store::canonical;
 
 use super::Failure;
+use crate::export::WHOLE_LOG;
+use crate::json;
 
 /// A game that needs more commands than this counts as unfinished.
 const MOST_COMMANDS: u64 = 200_000;
@@ -27,7 +30,7 @@ pub(super) struct Settings {
     /// The id of a scenario, that of a ruleset for all of its scenarios, or `all`
     #[arg(long, default_value = "all", value_name = "ID")]
     scenario: String,
-    /// Play the setup in this JSON file instead, written as for `POST /v1/games`
+    /// Play the setup in this JSON file instead: by itself, or as the `setup` of a request or a scenario
     #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
     setup: Option<PathBuf>,
     /// How many games of each scenario
@@ -39,6 +42,9 @@ pub(super) struct Settings {
     /// The side that the built-in bot plays, or `alternate` for each in turn. All others choose at random
     #[arg(long, value_name = "SIDE")]
     bot: Option<String>,
+    /// Audit each game's dice and rules, and stop at the first that is not clean
+    #[arg(long)]
+    audit: bool,
     /// Print JSON, which also counts the citations of each rule
     #[arg(long)]
     json: bool,
@@ -99,6 +105,9 @@ pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failu
             let seed = settings.seed.wrapping_add(nth.into());
             let failed = |failure| format!("{name} with seed {seed}: {failure}");
             let played = play(source, seed, settings.bot.as_deref(), nth).map_err(failed)?;
+            if settings.audit {
+                audit(&played.game).map_err(failed)?;
+            }
             totals.add(name, &played, settings.json);
             progress.inc(1);
         }
@@ -125,7 +134,10 @@ fn shipped(wanted: &str) -> Result<Vec<(&'static str, Source<'static>)>, Failure
 }
 
 fn load(path: &Path) -> Result<SetupDraft, Failure> {
-    let load = || -> Result<_, Failure> { Ok(read(&serde_json::from_slice(&fs::read(path)?)?)?) };
+    let load = || -> Result<_, Failure> {
+        let file = json::object(&fs::read(path)?).map_err(|fault| format!("the file {fault}"))?;
+        Ok(read(file.get("setup").unwrap_or(&file))?)
+    };
     load().map_err(|failure| format!("{}: {failure}", path.display()).into())
 }
 
@@ -171,6 +183,20 @@ fn play(source: Source<'_>, seed: u64, bot: Option<&str>, nth: u32) -> Result<Pl
         commands += 1;
     }
     Ok(Played { game, commands, bot })
+}
+
+/// Checks a game as it would be read back from its export.
+fn audit(game: &Game) -> Result<(), Failure> {
+    let reread = |body| serde_json::from_str(canonical(body)?.get());
+    let bodies: Vec<Body> = game.bodies().iter().map(reread).collect::<serde_json::Result<_>>()?;
+    let dice = audit_dice(&bodies.iter().map(Some).collect::<Vec<_>>(), None);
+    for (check, trail) in [("dice", dice), ("rules", audit_rules(&bodies, None))] {
+        let finding = trail.finding(&WHOLE_LOG);
+        if finding.verdict != Verdict::Ok {
+            return Err(format!("the audit of its {check} is {}", serde_json::to_string(&finding)?).into());
+        }
+    }
+    Ok(())
 }
 
 impl Share {

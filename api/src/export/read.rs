@@ -1,7 +1,7 @@
 //! Reads an export, also after Windows or a JSON tool has been at it: any spacing, line ends, order of keys
 //! and byte-order mark will do, since digests are of the canonical form.
 
-use std::borrow::Cow;
+use std::io::Read;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -9,10 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use umpire_domain::{Body, Malformed};
 use umpire_openapi::reply::Checkpoint;
-use umpire_store::{Entry, Hash, Salt, canonical};
+use umpire_store::{Entry, Hash, Head, Salt, canonical};
 
+use super::values::Values;
 use super::{FORMAT, VERSION};
-use crate::json::Unambiguous;
 
 /// Why a file cannot be read as an export.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +22,7 @@ pub(crate) struct Damage {
     cause: String,
 }
 
-fn damage(line: usize, cause: impl Into<String>) -> Damage {
+pub(super) fn damage(line: usize, cause: impl Into<String>) -> Damage {
     Damage { line, cause: cause.into() }
 }
 
@@ -53,9 +53,9 @@ pub(super) struct OpenLine {
 }
 
 impl Export {
-    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Damage> {
-        let text = decode(bytes)?;
-        let mut values = values(&text);
+    /// Reads no further than the first line that is out of shape.
+    pub(crate) fn read(file: impl Read) -> Result<Self, Damage> {
+        let mut values = Values::new(file);
         let (number, header) = values.next().unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
         let mut export = Self::read_log(number, &header, &mut values)?;
         for battle in 1..=header["battles"].as_u64().unwrap_or(0) {
@@ -124,60 +124,35 @@ impl Export {
         self.bodies().map(Option::<&Body>::cloned).collect()
     }
 
-    /// The open entries, as the store keeps them.
+    /// The entries of an export that is whole and sound, as the store keeps them.
     pub(crate) fn into_entries(self) -> Vec<Entry> {
-        let entry = |Line { seq, digest, hash, open, .. }| {
-            open.map(|OpenLine { salt, canonical, .. }| Entry { seq, body: canonical, salt, digest, hash })
+        let link = |head: &mut Head, OpenLine { salt, canonical, .. }| {
+            let entry = Entry::link(*head, canonical, salt);
+            *head = entry.head();
+            Some(entry)
         };
-        self.lines.into_iter().filter_map(entry).collect()
+        self.lines.into_iter().filter_map(|line| line.open).scan(Head::EMPTY, link).collect()
     }
 }
 
 /// Reads a checkpoint from a file that holds one, or from an earlier export.
-pub(crate) fn read_checkpoint(bytes: &[u8]) -> Result<Checkpoint, Damage> {
-    let text = decode(bytes)?;
-    let is_checkpoint = |next: &Result<(usize, Value), Damage>| {
-        !next.as_ref().is_ok_and(|(_, value)| value.get("signature").is_none())
-    };
-    let found = values(&text).find(is_checkpoint).or_else(|| values(&text).last());
-    let (number, value) = found.unwrap_or_else(|| Err(damage(1, "the file is empty")))?;
-    shaped(number, &value)
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark, which is what Windows PowerShell's `>` writes.
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Damage> {
-    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
-    if has_errors {
-        let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-        return Err(damage(line, format!("this is not {} text; save the file as UTF-8", encoding.name())));
+pub(crate) fn read_checkpoint(file: impl Read) -> Result<Checkpoint, Damage> {
+    let mut last = None;
+    for next in Values::new(file) {
+        if last.insert(next?).1.get("signature").is_some() {
+            break;
+        }
     }
-    Ok(text)
-}
-
-/// Each JSON value, with the line on which it starts.
-fn values(text: &str) -> impl Iterator<Item = Result<(usize, Value), Damage>> {
-    let mut stream = serde_json::Deserializer::from_str(text).into_iter();
-    let (mut counted_to, mut number) = (0, 1);
-    std::iter::from_fn(move || {
-        let start = text.len() - text[stream.byte_offset()..].trim_start().len();
-        number += text[counted_to..start].matches('\n').count();
-        counted_to = start;
-        Some(match stream.next()? {
-            Ok(Unambiguous(value)) => Ok((number, value)),
-            Err(error) if error.is_eof() => {
-                Err(damage(number, "the file is cut off in the middle of a line"))
-            }
-            Err(error) => Err(damage(number, format!("this is not JSON ({error})"))),
-        })
-    })
+    let (number, value) = last.ok_or_else(|| damage(1, "the file is empty"))?;
+    shaped(number, &value)
 }
 
 fn check_header(header: &Value) -> Result<(), String> {
     match (header["format"] == FORMAT, header["version"].as_u64()) {
         (true, Some(VERSION)) => Ok(()),
         (true, _) => Err(format!(
-            "the export has version {}, and this Umpire reads version {VERSION}",
-            header["version"]
+            "the export has version {:.20}, and this Umpire reads version {VERSION}",
+            header["version"].to_string()
         )),
         _ if header.is_array() => {
             Err("an export has one JSON value a line, not a list of them; `jq -c '.[]'` unpacks one".into())

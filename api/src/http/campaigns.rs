@@ -3,12 +3,18 @@
 use actix_web::HttpRequest;
 use umpire_openapi::request::CreateCampaign;
 
-use super::extract::{Json, parameter};
+use super::extract::{Creator, Json, parameter};
 use super::games::{Bare, created, ok};
 use super::{Reply, Umpire};
 use crate::service::{Kind, Repeatable, Visit};
 
-pub(super) async fn create(umpire: Umpire, _: Bare, repeat: Repeatable, body: Json<CreateCampaign>) -> Reply {
+pub(super) async fn create(
+    umpire: Umpire,
+    _: Creator,
+    _: Bare,
+    repeat: Repeatable,
+    body: Json<CreateCampaign>,
+) -> Reply {
     created(Kind::Campaign, umpire.create(Kind::Campaign, body.0.into(), repeat).await?)
 }
 

@@ -1,5 +1,6 @@
 //! Reads the parts of a request, so that every fault in one is a problem document that names it.
 
+use std::fmt::Display;
 use std::future::{Ready, ready};
 use std::str::FromStr;
 
@@ -12,44 +13,68 @@ use umpire_domain::Malformed;
 use umpire_openapi::Code;
 
 use super::failure::Failure;
-use crate::json::Unambiguous;
-use crate::service::{Kind, Repeatable, Secret, Visit};
+use super::{Umpire, gate, upload};
+use crate::json;
+use crate::service::{Kind, Lane, Outcome, Repeatable, Secret, Visit, fault};
 
-const LARGEST_JSON: usize = 1 << 20;
-
-/// A body, if it is within `limit` bytes.
-pub(super) async fn bytes(payload: web::Payload, limit: usize) -> Result<web::Bytes, Failure> {
-    let too_large = |_| Code::TooLarge.because(format!("The body may have at most {} MiB", limit >> 20));
-    let broken = |error| Code::MalformedRequest.because(format!("The body did not arrive whole: {error}"));
-    Ok(payload.to_bytes_limited(limit).await.map_err(too_large)?.map_err(broken)?)
-}
+/// A body of more bytes than this is parsed on another thread.
+const LARGE_BODY: usize = 16 << 10;
 
 /// A JSON body. The content type is ignored, so that a plain `curl -d` works.
 pub(super) struct Json<T>(pub(super) T);
 
-impl<T: DeserializeOwned + 'static> FromRequest for Json<T> {
+impl<T: DeserializeOwned + Send + 'static> FromRequest for Json<T> {
     type Error = actix_web::Error;
     type Future = LocalBoxFuture<'static, Result<Self, Self::Error>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        let payload = web::Payload::from_request(request, payload);
-        Box::pin(async move { Ok(Self(parse(&bytes(payload.await?, LARGEST_JSON).await?)?)) })
+        let (payload, umpire) = (web::Payload::from_request(request, payload), umpire(request).cloned());
+        Box::pin(async move {
+            let bytes = upload::whole(payload.await?).await?;
+            let body = match bytes.len() {
+                ..=LARGE_BODY => parse(&bytes),
+                _ => umpire?.in_lane(Lane::Setup, move |_| parse(&bytes)).await,
+            };
+            Ok(Self(body.map_err(Failure)?))
+        })
     }
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
-    let (text, encoding, has_errors) = encoding_rs::UTF_8.decode(bytes);
-    if has_errors {
-        return Err(Code::MalformedRequest
-            .because(format!("The body is not {} text", encoding.name()))
-            .into());
-    }
-    let not_json = |error| Code::MalformedRequest.because(format!("The body is not JSON: {error}"));
-    let Unambiguous(json) = serde_json::from_str(&text).map_err(not_json)?;
-    if !json.is_object() {
-        return Err(Code::MalformedRequest.because("The body must be a JSON object").into());
-    }
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
+    let json =
+        json::object(bytes).map_err(|fault| Code::MalformedRequest.because(format!("The body {fault}")))?;
     Ok(umpire_domain::read(&json)?)
+}
+
+fn umpire(request: &HttpRequest) -> Result<&Umpire, Failure> {
+    request.app_data().ok_or_else(|| fault("the service is not registered").into())
+}
+
+/// A request that has the operator key.
+pub(super) struct Operator;
+
+impl FromRequest for Operator {
+    type Error = Failure;
+    type Future = Ready<Result<Self, Failure>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let admit = || Ok(umpire(request)?.admit_operator(token(request)?.as_ref()).map(|()| Self)?);
+        ready(admit())
+    }
+}
+
+/// A request that may create a game.
+pub(super) struct Creator;
+
+impl FromRequest for Creator {
+    type Error = Failure;
+    type Future = Ready<Result<Self, Failure>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let admit =
+            || Ok(umpire(request)?.admit_creator(token(request).unwrap_or(None).as_ref()).map(|()| Self)?);
+        ready(admit())
+    }
 }
 
 /// A query string.
@@ -63,19 +88,17 @@ impl<T: DeserializeOwned> FromRequest for Query<T> {
         let query =
             serde_urlencoded::Deserializer::new(form_urlencoded::parse(request.query_string().as_bytes()));
         ready(serde_path_to_error::deserialize(query).map(Self).map_err(|error| {
-            Malformed {
-                field: error.path().iter().map(ToString::to_string).collect(),
-                message: error.inner().to_string(),
-            }
-            .into()
+            let field: String = error.path().iter().map(ToString::to_string).collect();
+            Malformed::found_by_serde(field, &error.inner().to_string()).into()
         }))
     }
 }
 
 /// A parameter of the path. One that cannot be read names nothing that exists.
-pub(super) fn parameter<T: FromStr>(request: &HttpRequest, name: &str) -> Result<T, Failure> {
+pub(super) fn parameter<T: FromStr<Err: Display>>(request: &HttpRequest, name: &str) -> Result<T, Failure> {
     let text = request.match_info().get(name).unwrap_or_default();
-    text.parse().map_err(|_| Code::NotFound.because(format!("There is no {name} `{text:.64}`")).into())
+    text.parse()
+        .map_err(|why| Code::NotFound.because(format!("There is no {name} `{text:.64}`: {why}")).into())
 }
 
 pub(super) fn header_text<'a>(request: &'a HttpRequest, name: &str) -> Result<Option<&'a str>, Failure> {
@@ -85,7 +108,7 @@ pub(super) fn header_text<'a>(request: &'a HttpRequest, name: &str) -> Result<Op
     })
 }
 
-fn token(request: &HttpRequest) -> Result<Option<Secret>, Failure> {
+pub(super) fn token(request: &HttpRequest) -> Result<Option<Secret>, Failure> {
     let Some(value) = header_text(request, header::AUTHORIZATION.as_str())? else { return Ok(None) };
     match value.split_once(' ') {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
@@ -105,6 +128,7 @@ impl FromRequest for Visit {
     type Future = Ready<Result<Self, Self::Error>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        gate::note_visit(request);
         let read =
             || Ok(Self { kind: kind(request), game: parameter(request, "id")?, token: token(request)? });
         ready(read())

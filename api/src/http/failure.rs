@@ -31,9 +31,11 @@ impl ResponseError for Failure {
 
     fn error_response(&self) -> HttpResponse {
         let mut response = HttpResponse::build(self.status_code());
-        if self.0.code == Code::Unauthorized {
-            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
-        }
+        match self.0.code {
+            Code::Unauthorized => response.insert_header((header::WWW_AUTHENTICATE, "Bearer")),
+            Code::TooManyRequests => response.insert_header((header::RETRY_AFTER, "1")),
+            _ => &mut response,
+        };
         response.content_type("application/problem+json").json(&self.0)
     }
 }

@@ -1,18 +1,17 @@
 //! The handlers under `/v1/games`, most of which serve `/v1/campaigns` too.
 
 use actix_web::http::header::{self, Accept};
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, mime, web};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder, mime, web};
+use futures_util::stream;
 use serde::Serialize;
 use umpire_openapi::query::{self, Format, Nothing};
-use umpire_openapi::reply;
 use umpire_openapi::request::{ClaimSeat, CreateGame, ForkGame, OpenDispute, SendCommand};
+use umpire_openapi::{limit, reply};
 
-use super::extract::{self, Json, Query, parameter};
-use super::{Reply, Umpire};
+use super::extract::{self, Creator, Json, Query, parameter};
+use super::failure::Failure;
+use super::{Reply, Umpire, upload};
 use crate::service::{Kind, Outcome, Repeatable, Visit};
-
-const LARGEST_EXPORT: usize = 64 << 20;
-const LARGEST_ARCHIVE: usize = 256 << 20;
 
 /// Refuses any query string.
 pub(super) type Bare = Query<Nothing>;
@@ -27,12 +26,19 @@ pub(super) fn created(kind: Kind, game: reply::GameCreated) -> Reply {
         .json(game))
 }
 
-pub(super) async fn create(umpire: Umpire, _: Bare, repeat: Repeatable, body: Json<CreateGame>) -> Reply {
+pub(super) async fn create(
+    umpire: Umpire,
+    _: Creator,
+    _: Bare,
+    repeat: Repeatable,
+    body: Json<CreateGame>,
+) -> Reply {
     created(Kind::Game, umpire.create(Kind::Game, body.0, repeat).await?)
 }
 
 pub(super) async fn fork(
     umpire: Umpire,
+    _: Creator,
     visit: Visit,
     _: Bare,
     repeat: Repeatable,
@@ -43,15 +49,16 @@ pub(super) async fn fork(
 
 pub(super) async fn import(
     umpire: Umpire,
+    _: Creator,
     request: HttpRequest,
     query: Query<query::Import>,
     repeat: Repeatable,
     body: web::Payload,
 ) -> Reply {
     let kind = extract::kind(&request);
-    let file =
-        extract::bytes(body, if kind == Kind::Campaign { LARGEST_ARCHIVE } else { LARGEST_EXPORT }).await?;
-    created(kind, umpire.import(kind, file, query.0.visibility.unwrap_or_default(), repeat).await?)
+    let largest = if kind == Kind::Campaign { limit::CAMPAIGN_IMPORT_MIB } else { limit::GAME_IMPORT_MIB };
+    let import = async |file| umpire.import(kind, file, query.0.visibility.unwrap_or_default(), repeat).await;
+    created(kind, upload::streamed(&request, body, largest, import).await??)
 }
 
 pub(super) async fn list(umpire: Umpire, request: HttpRequest, query: Query<query::Games>) -> Reply {
@@ -139,10 +146,22 @@ fn prefers_text(request: &HttpRequest) -> bool {
     accept.is_some_and(|accept| accept.preference().essence_str() == mime::TEXT_PLAIN.essence_str())
 }
 
+/// The start of a reply that has one JSON value a line.
+pub(super) fn json_lines(request: &HttpRequest) -> HttpResponseBuilder {
+    let mut reply = HttpResponse::Ok();
+    reply.content_type(if prefers_text(request) {
+        "text/plain; charset=utf-8"
+    } else {
+        "application/x-ndjson"
+    });
+    reply
+}
+
 pub(super) async fn export(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
-    let media_type =
-        if prefers_text(&request) { "text/plain; charset=utf-8" } else { "application/x-ndjson" };
-    Ok(HttpResponse::Ok().content_type(media_type).body(umpire.export(visit).await?))
+    let pages = stream::try_unfold(umpire.export(visit).await?, async |mut exporter| {
+        Ok::<_, Failure>(exporter.next().await?.map(|lines| (lines.into(), exporter)))
+    });
+    Ok(json_lines(&request).streaming(pages))
 }
 
 pub(super) async fn checkpoint(umpire: Umpire, visit: Visit, _: Bare) -> Reply {

@@ -5,9 +5,13 @@ mod docs;
 mod extract;
 mod failure;
 mod games;
+mod gate;
+mod metrics;
+mod operator;
 mod reference;
 mod stream;
 mod tracing;
+mod upload;
 mod viewer;
 
 use std::sync::Arc;
@@ -21,12 +25,16 @@ use actix_web::{App, Error, HttpRequest, HttpResponse, ResponseError, Route, gua
 use umpire_openapi::{Code, Operation};
 
 use self::failure::{Failure, Reply};
+pub(crate) use self::gate::Gate;
+pub(crate) use self::metrics::Metrics;
 use crate::service::{Kind, Service};
 
 type Umpire = web::Data<Service>;
 
 pub(crate) fn app(
     service: Arc<Service>,
+    gate: Arc<Gate>,
+    metrics: Arc<Metrics>,
 ) -> App<
     impl ServiceFactory<
         ServiceRequest,
@@ -48,13 +56,15 @@ pub(crate) fn app(
         .add((header::CACHE_CONTROL, "no-store"));
     App::new()
         .app_data(Umpire::from(service))
+        .app_data(web::Data::from(metrics))
         .configure(routes)
         .configure(docs::routes)
         .configure(viewer::routes)
         .default_service(web::to(no_such_path))
+        .wrap(from_fn(move |request, next| gate.clone().keep(request, next)))
         .wrap(headers)
         .wrap(cors.max_age(86_400))
-        .wrap(from_fn(tracing::log_request))
+        .wrap(from_fn(tracing::observe))
 }
 
 fn routes(config: &mut web::ServiceConfig) {
@@ -75,10 +85,10 @@ fn routes(config: &mut web::ServiceConfig) {
 }
 
 fn route(operation: Operation) -> Route {
-    let route = if operation.method() == "POST" {
-        web::post()
-    } else {
-        web::route().guard(guard::Any(guard::Get()).or(guard::Head()))
+    let route = match operation.method() {
+        "POST" => web::post(),
+        "DELETE" => web::delete(),
+        _ => web::route().guard(guard::Any(guard::Get()).or(guard::Head())),
     };
     let route = match operation {
         Operation::CreateGame => route.to(games::create),
@@ -112,7 +122,10 @@ fn route(operation: Operation) -> Route {
         Operation::ListDesigns => route.to(reference::designs),
         Operation::GetDesign => route.to(reference::design),
         Operation::GetOdds => route.to(reference::odds),
-        Operation::GetHealth => route.to(reference::health),
+        Operation::GetHealth => route.to(operator::health),
+        Operation::GetMetrics => route.to(operator::metrics),
+        Operation::GetBackup => route.to(operator::backup),
+        Operation::RemoveGame | Operation::RemoveCampaign => route.to(operator::remove),
     };
     route.wrap(from_fn(failure::survive_panic))
 }

@@ -1,25 +1,23 @@
-//! The handlers that need no game: rules, scenarios, designs, odds and health.
+//! The handlers that need no game: rules, scenarios, designs and odds.
 
 use actix_web::web::Path;
 use umpire_domain::{self as domain, Design, Malformed, OddsQuery, Scenario, unknown};
 use umpire_openapi::query::Shelf;
-use umpire_openapi::{Code, Problem, reply};
+use umpire_openapi::{Code, reply};
 
 use super::extract::{Json, Query};
 use super::games::{Bare, ok};
 use super::{Reply, Umpire};
-use crate::service::{Kind, Outcome};
+use crate::service::{Kind, Lane, Outcome};
 
 /// The items of one ruleset, or all of them.
 fn shelved<T>(items: &'static [T], shelf: Shelf, ruleset: fn(&T) -> &str) -> Outcome<Vec<&'static T>> {
     let found: Vec<&T> =
         items.iter().filter(|item| shelf.ruleset.as_ref().is_none_or(|id| ruleset(item) == id)).collect();
     match shelf.ruleset {
-        Some(id) if found.is_empty() => Err(Malformed {
-            field: "ruleset".to_owned(),
-            message: unknown("ruleset", &id, items.iter().map(ruleset)),
+        Some(id) if found.is_empty() => {
+            Err(Malformed::new("ruleset", unknown("ruleset", &id, items.iter().map(ruleset))).into())
         }
-        .into()),
         _ => Ok(found),
     }
 }
@@ -56,10 +54,6 @@ pub(super) async fn design(id: Path<String>, _: Bare) -> Reply {
     ok(find(domain::designs(), "design", &id, Design::id))
 }
 
-pub(super) async fn odds(_: Bare, body: Json<OddsQuery>) -> Reply {
-    ok(domain::odds(&body.0).map_err(Problem::from))
-}
-
-pub(super) async fn health(umpire: Umpire) -> Reply {
-    ok(umpire.health())
+pub(super) async fn odds(umpire: Umpire, _: Bare, body: Json<OddsQuery>) -> Reply {
+    ok(umpire.in_lane(Lane::Setup, move |_| Ok(domain::odds(&body.0)?)).await)
 }

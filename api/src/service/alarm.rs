@@ -4,7 +4,7 @@
 //! alarm that is early, late or repeated does no harm, and none needs to be stored.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -14,7 +14,7 @@ use umpire_openapi::{Code, reply};
 
 use super::idempotency::Attempt;
 use super::record::Record;
-use super::{Outcome, Service, now};
+use super::{Outcome, Service, lock, now};
 
 /// Sleep does not follow the wall clock when that is set or the machine is suspended, so it is cut this short.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
@@ -33,13 +33,9 @@ struct Book {
 }
 
 impl Alarms {
-    fn book(&self) -> MutexGuard<'_, Book> {
-        self.book.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Keeps an earlier alarm: whoever answers that sets the next.
     fn set(&self, game: &str, time: DateTime<Utc>) {
-        let mut book = self.book();
+        let mut book = lock(&self.book);
         if book.by_game.get(game).is_none_or(|earlier| time < *earlier) {
             if let Some(later) = book.by_game.insert(game.to_owned(), time) {
                 book.in_order.remove(&(later, game.to_owned()));
@@ -59,7 +55,7 @@ impl Alarms {
     async fn next(&self) -> String {
         loop {
             let time_left = {
-                let mut book = self.book();
+                let mut book = lock(&self.book);
                 let time_left =
                     book.in_order.first().map(|(time, _)| (*time - now()).to_std().unwrap_or_default());
                 if time_left == Some(Duration::ZERO)
@@ -83,9 +79,12 @@ impl Service {
         loop {
             let (service, game) = (self.clone(), self.alarms.next().await);
             actix_web::rt::spawn(async move {
-                // Nothing is due after all if a player has got in first.
-                if let Some(problem) =
-                    service.attend(&game).await.err().filter(|problem| problem.code != Code::StaleDecision)
+                // Nothing is due after all if a player has got in first, or the game has been removed.
+                if let Some(problem) = service
+                    .attend(&game)
+                    .await
+                    .err()
+                    .filter(|problem| ![Code::StaleDecision, Code::NotFound].contains(&problem.code))
                 {
                     tracing::error!(game, code = %problem.code, "a bot or a deadline could not be attended to");
                 }
@@ -95,7 +94,8 @@ impl Service {
 
     /// Finds, from their summaries, the games that were waiting on an alarm when the service last stopped.
     fn set_stored_alarms(&self) {
-        let labels = self.store.list(None).flatten().map(|listing| listing.label);
+        let listings = self.store.list(None).take_while(|_| !self.bells.is_closed());
+        let labels = listings.flatten().map(|listing| listing.label);
         let games = labels.filter_map(|label| serde_json::from_slice::<reply::GameSummary>(&label).ok());
         for game in games.filter(|game| game.status == Status::Running) {
             let has_waiting_bot =
@@ -109,19 +109,20 @@ impl Service {
     /// Gives one order that is due. Its write sets the alarm for the next.
     async fn attend(self: &Arc<Self>, game: &str) -> Outcome<()> {
         let table = self.table(game).await?;
-        let due = |record: &Record, at| {
+        let service = self.clone();
+        let due = move |record: &Record, at| {
             let position = record.game.now();
             let lapse = position
                 .decision_id()
                 .filter(|_| position.is_overdue(at))
                 .map(|decision| Input::Lapse { decision });
             let input = lapse.or_else(|| position.bot_input()).ok_or_else(|| {
-                self.alarms.set_for(game, position);
+                service.alarms.set_for(&record.id, position);
                 Code::StaleDecision.because("Nothing is due")
             });
             Ok((input?, None))
         };
-        self.append(&table, Attempt::unrepeatable(), None, due).await?;
+        self.append(&table, Attempt::unrepeatable(), None, due, |_, _| ()).await?;
         self.follow_up(&table).await;
         Ok(())
     }

@@ -1,26 +1,30 @@
 //! The games that are in memory. There is never more than one copy of a game.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use tokio::sync::{OnceCell, OwnedRwLockReadGuard, RwLock, watch};
+use tokio::sync::{OnceCell, OwnedRwLockReadGuard, RwLock};
+use umpire_openapi::Code;
 
+use super::lanes::Wariness;
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Kind, Outcome, Service, Visit, no_such_game};
+use super::{Kind, Lane, Outcome, Service, Visit, lock, no_such_game};
 
-/// How many games stay in memory when nobody is using them.
-const CAPACITY: usize = 256;
+/// So many games stay in memory however large they are, or one that fills the cache would be loaded for each request.
+const FEWEST_KEPT: usize = 4;
 
-/// A game that is being played or watched.
+/// A game that is in memory.
 pub(super) struct Table {
     /// Holds only what is on disk.
     pub(super) record: Arc<RwLock<Record>>,
     /// Held from deciding a command until it is in `record`. Readers do not wait for it.
     pub(super) pen: tokio::sync::Mutex<()>,
-    /// Changes whenever the record grows.
-    pub(super) grown: watch::Sender<()>,
+    /// The record's [weight](Record::weight), which can be read without its lock.
+    pub(super) weight: AtomicUsize,
+    pub(super) wariness: Wariness,
     pub(super) role: Role,
 }
 
@@ -38,33 +42,57 @@ pub(super) enum Role {
 
 type Slot = Arc<OnceCell<Arc<Table>>>;
 
-#[derive(Default)]
-pub(super) struct Cache(Mutex<HashMap<String, (Slot, Instant)>>);
+pub(super) struct Cache {
+    /// Each with when it was last used.
+    slots: Mutex<HashMap<String, (Slot, Instant)>>,
+    size: usize,
+}
 
 impl Cache {
-    fn slots(&self) -> MutexGuard<'_, HashMap<String, (Slot, Instant)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn new(size: usize) -> Self {
+        Self { slots: Mutex::default(), size }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        lock(&self.slots).len()
     }
 
     fn slot(&self, id: &str) -> Slot {
-        let mut slots = self.slots();
+        let mut slots = lock(&self.slots);
         let (slot, used) = slots.entry(id.to_owned()).or_insert_with(|| (Slot::default(), Instant::now()));
         *used = Instant::now();
         slot.clone()
     }
 
-    /// Drops idle slots that are over the capacity: the empty ones, and then the least lately used.
+    /// Only for a game that can no longer be loaded or written, so that a second copy does no harm.
+    pub(super) fn forget(&self, id: &str) {
+        lock(&self.slots).remove(id);
+    }
+
+    /// Drops the idle slots that are empty, and then the least lately used while the games weigh too much.
     fn trim(&self) {
-        let mut slots = self.slots();
         let is_idle = |slot: &Slot| {
             Arc::strong_count(slot) == 1 && slot.get().is_none_or(|table| Arc::strong_count(table) == 1)
         };
+        let weight = |slot: &Slot| slot.get().map_or(0, |table| table.weight.load(Ordering::Relaxed));
+        // Declared first, so that the games are freed after the lock is let go.
+        let mut dropped = Vec::new();
+        let mut slots = lock(&self.slots);
+        slots.retain(|_, (slot, _)| slot.initialized() || !is_idle(slot));
+        let mut total: usize = slots.values().map(|(slot, _)| weight(slot)).sum();
+        if total <= self.size {
+            return;
+        }
         let idle = slots.iter().filter(|(_, (slot, _))| is_idle(slot));
-        let mut idle: Vec<_> =
-            idle.map(|(id, (slot, used))| (slot.initialized(), *used, id.clone())).collect();
+        let mut idle: Vec<_> = idle.map(|(id, (slot, used))| (*used, id.clone(), weight(slot))).collect();
         idle.sort_unstable();
-        for (.., id) in idle.iter().take(idle.len().saturating_sub(CAPACITY)) {
-            slots.remove(id);
+        // A little more than is needed goes, so that the next few loads need no sorting.
+        for (_, id, weight) in idle {
+            if total <= self.size - self.size / 16 || slots.len() <= FEWEST_KEPT {
+                break;
+            }
+            total = total.saturating_sub(weight);
+            dropped.push(slots.remove(&id));
         }
     }
 }
@@ -97,10 +125,9 @@ impl Service {
         if let Some(table) = slot.get() {
             return Ok(table.clone());
         }
-        self.cache.trim();
         let load = || async {
             let id = id.to_owned();
-            let record = self.blocking(move |service| service.load(&id)).await?;
+            let record = self.in_lane(Lane::Play, move |service| service.load(&id)).await?;
             let role = match (&record.ledger.engagement, Kind::of(record.game.now())) {
                 (Some((campaign, battle)), _) => {
                     Role::Battle { campaign: Box::pin(self.table(campaign)).await?, battle: *battle }
@@ -108,11 +135,22 @@ impl Service {
                 (None, Kind::Campaign) => Role::Campaign(false.into()),
                 (None, Kind::Game) => Role::Game,
             };
-            let (record, pen, grown) =
-                (Arc::new(RwLock::new(record)), Default::default(), Default::default());
-            Ok(Arc::new(Table { record, pen, grown, role }))
+            let (weight, pen, wariness) = (record.weight().into(), Default::default(), Default::default());
+            Outcome::Ok(Arc::new(Table {
+                record: Arc::new(RwLock::new(record)),
+                pen,
+                weight,
+                wariness,
+                role,
+            }))
         };
-        slot.get_or_try_init(load).await.cloned()
+        let table = slot.get_or_try_init(load).await.cloned();
+        if table.as_ref().is_err_and(|problem| problem.code == Code::GameDamaged) {
+            lock(&self.damaged).insert(id.to_owned());
+        }
+        drop(slot);
+        self.cache.trim();
+        table
     }
 
     /// The table that a request is about. A campaign first catches up with its battles.
@@ -127,5 +165,16 @@ impl Service {
 
     pub(super) async fn read(self: &Arc<Self>, visit: &Visit) -> Outcome<Reading> {
         self.visited(visit).await?.read(visit).await
+    }
+
+    /// Reads a game for something that is quick in most games, and slow in the largest.
+    pub(super) async fn look<T: Send + 'static>(
+        self: &Arc<Self>,
+        visit: &Visit,
+        job: impl FnOnce(Reading) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let table = self.visited(visit).await?;
+        let reading = table.read(visit).await?;
+        self.promptly(&table.wariness, |_| job(reading)).await
     }
 }

@@ -15,7 +15,7 @@ use super::create::Founding;
 use super::idempotency::Attempt;
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Kind, Outcome, Secret, Service, Visit, fault, no_such_game, now};
+use super::{Kind, Lane, Outcome, Secret, Service, Visit, fault, no_such_game, now};
 
 pub(super) fn battle_id(campaign: &str, battle: u32) -> String {
     format!("{campaign}-{battle}")
@@ -79,7 +79,7 @@ impl Service {
 
     async fn run_errand(self: &Arc<Self>, id: &str, campaign: &Table, errand: Errand) -> Outcome<()> {
         let tell = async |input: Input| {
-            self.append(campaign, Attempt::unrepeatable(), None, |_, _| Ok((input, None))).await
+            self.append(campaign, Attempt::unrepeatable(), None, |_, _| Ok((input, None)), |_, _| ()).await
         };
         let (Errand::Open(battle) | Errand::Watch(battle)) = errand;
         if errand == Errand::Open(battle) {
@@ -90,7 +90,7 @@ impl Service {
                 let visibility = if made.is_private { Visibility::Private } else { record.ledger.visibility };
                 Founding::new(made.game, visibility)
             };
-            self.store_battle(id, battle, self.blocking(found).await?).await?;
+            self.store_battle(id, battle, self.in_lane(Lane::Play, found).await?).await?;
             tell(Chronicle::opened(battle, battle_id(id, battle))).await?;
         }
         let table = self.table(&battle_id(id, battle)).await?;
@@ -100,8 +100,12 @@ impl Service {
         let chronicle = campaign.record.read().await.chronicle()?;
         let game = table.record.clone().read_owned().await;
         let debrief = move |_: &Self| Ok(chronicle.debrief(battle, &game.game, game.head().hash.to_string()));
-        tell(self.blocking(debrief).await?.ok_or_else(|| fault("a finished battle gives no result"))?)
-            .await?;
+        tell(
+            self.in_lane(Lane::Play, debrief)
+                .await?
+                .ok_or_else(|| fault("a finished battle gives no result"))?,
+        )
+        .await?;
         Ok(())
     }
 
@@ -127,8 +131,9 @@ impl Service {
         unit: UnitId,
     ) -> Outcome<reply::ServiceRecord> {
         let Reading { record, caller } = self.read(&visit).await?;
-        let mut items =
-            self.blocking(move |_| Ok(record.game.service_record(unit, record.viewer(caller)))).await?;
+        let mut items = self
+            .in_lane(Lane::Play, move |_| Ok(record.game.service_record(unit, record.viewer(caller))))
+            .await?;
         if items.is_empty() {
             return Err(Code::NotFound.because(format!("There is no unit `{unit}`, or its roster is secret")));
         }

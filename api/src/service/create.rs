@@ -1,8 +1,7 @@
-//! New games: from a scenario or a setup, as a fork, or from an export.
+//! New games: from a scenario, from a setup or as a fork, and how any new game is stored.
 
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
 use umpire_domain::{
     Body, Creation, DiceKeys, Game, Input, Position, SeatId, Source, Status, Verdict, audit_rules,
 };
@@ -14,17 +13,28 @@ use super::campaign::battle_id;
 use super::idempotency::{Attempt, Scope};
 use super::ledger::{Fact, Ledger};
 use super::record::link;
-use super::{Kind, Outcome, Repeatable, Service, Visit, fault, now, unread};
-use crate::export::{Export, WHOLE_LOG};
+use super::{Kind, Lane, Outcome, Repeatable, Service, Visit, fault, now};
+use crate::export::WHOLE_LOG;
+
+/// What the requests for a game and for a fork have in common. A shared struct would have to be flattened, and
+/// serde then lets unknown fields through.
+macro_rules! creation {
+    ($id:ident, $request:ident) => {{
+        let mut it = Creation::default();
+        (it.id, it.name, it.dice, it.umpire) = ($id, $request.name, $request.dice, $request.umpire);
+        (it.bots, it.decision_seconds) = ($request.bots, $request.decision_seconds);
+        it
+    }};
+}
 
 /// A game that is ready to be stored.
 pub(super) struct Founding {
-    game: Game,
-    entries: Vec<Entry>,
-    visibility: Visibility,
-    imported: Option<reply::Checkpoint>,
+    pub(super) game: Game,
+    pub(super) entries: Vec<Entry>,
+    pub(super) visibility: Visibility,
+    pub(super) imported: Option<reply::Checkpoint>,
     /// Those that an imported campaign brings, by number.
-    battles: Vec<(u32, Self)>,
+    pub(super) battles: Vec<(u32, Self)>,
 }
 
 impl Founding {
@@ -33,37 +43,7 @@ impl Founding {
         Ok(Self { game, entries, visibility, imported: None, battles: Vec::new() })
     }
 
-    /// From an export that has been examined.
-    fn imported(mut export: Export, visibility: Visibility) -> Outcome<Self> {
-        let game = export.whole_log().and_then(|bodies| Game::replay(bodies).ok());
-        let game = game.filter(|game| game.now().status() == Status::Finished);
-        let game = game.ok_or_else(|| {
-            Code::InvalidExport.because("Only the export of a finished game or campaign can be imported")
-        })?;
-        if game.has_unknown_revision() {
-            return Err(Code::InvalidExport
-                .because("It was judged by a later revision of the rules than this service has"));
-        }
-        let battle = |export: Export| {
-            let id = export.checkpoint().game.clone();
-            let number = game.now().chronicle().and_then(|campaign| campaign.battle_played_as(&id));
-            let number = number.ok_or_else(|| {
-                Code::InvalidExport.because(format!("Game {id:.64} is not one of its battles"))
-            })?;
-            // An archive's battles are reached through it, and are not listed among this service's games.
-            Ok((number, Self::imported(export, Visibility::Private)?))
-        };
-        let battles = std::mem::take(&mut export.battles).into_iter().map(battle).collect::<Outcome<_>>()?;
-        Ok(Self {
-            game,
-            visibility,
-            imported: Some(export.checkpoint().clone()),
-            entries: export.into_entries(),
-            battles,
-        })
-    }
-
-    fn of_kind(self, kind: Kind) -> Outcome<Self> {
+    pub(super) fn of_kind(self, kind: Kind) -> Outcome<Self> {
         match Kind::of(self.game.now()) {
             found if found == kind => Ok(self),
             found => Err(Code::MalformedRequest.because(format!("That belongs under {}", found.path()))),
@@ -79,22 +59,14 @@ impl Service {
         repeat: Repeatable,
     ) -> Outcome<reply::GameCreated> {
         let attempt = repeat.attempt(&self.keys, Scope::Nobody, &request)?;
-        self.found(attempt, move |service, id| {
+        self.found(attempt, Lane::Setup, move |service, id| {
             let source = match (&request.scenario, &request.setup) {
                 (Some(scenario), None) => Source::Scenario(scenario),
                 (None, Some(setup)) => Source::Setup(setup),
                 _ => return Err(Code::MalformedRequest.because("Give either `scenario` or `setup`")),
             };
             let keys = service.keys.dice(&id);
-            let (bots, decision_seconds) = (request.bots, request.decision_seconds);
-            let creation = Creation {
-                id,
-                name: request.name,
-                dice: request.dice,
-                umpire: request.umpire,
-                bots,
-                decision_seconds,
-            };
+            let creation = creation!(id, request);
             let bodies = creation.begin(source, &request.designs, &keys, now())?;
             let mut game = with_bots_seated(bodies, &keys)?;
             if let Some(seat) = request.claim {
@@ -115,10 +87,12 @@ impl Service {
         repeat: Repeatable,
     ) -> Outcome<reply::GameCreated> {
         let table = self.visited(&visit).await?;
-        table.read(&visit).await?;
+        if !self.is_operator(visit.token.as_ref()) {
+            table.read(&visit).await?;
+        }
         let attempt =
             repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
-        self.found(attempt, move |service, id| {
+        self.found(attempt, Lane::Audit, move |service, id| {
             // Not held any earlier: looking for a repeat may lock this same game.
             let parent = table.record.blocking_read();
             if parent.ledger.imported.is_some()
@@ -128,15 +102,7 @@ impl Service {
                     .because("An imported game can be forked only if the audit of its rules is `ok`"));
             }
             let keys = service.keys.dice(&id);
-            let (bots, decision_seconds) = (request.bots, request.decision_seconds);
-            let creation = Creation {
-                id,
-                name: request.name,
-                dice: request.dice,
-                umpire: request.umpire,
-                bots,
-                decision_seconds,
-            };
+            let creation = creation!(id, request);
             let bodies = creation.fork(&parent.game, request.seq, |seq| parent.hash_of(seq), &keys, now())?;
             Founding::new(
                 with_bots_seated(bodies, &keys)?,
@@ -146,36 +112,30 @@ impl Service {
         .await
     }
 
-    pub(crate) async fn import(
-        self: &Arc<Self>,
-        kind: Kind,
-        file: impl AsRef<[u8]> + Send + 'static,
-        visibility: Visibility,
-        repeat: Repeatable,
-    ) -> Outcome<reply::GameCreated> {
-        let attempt = repeat.attempt(&self.keys, Scope::Nobody, &hex::encode(Sha256::digest(&file)))?;
-        self.found(attempt, move |_, _| {
-            let export = Export::read(file.as_ref())
-                .map_err(|damage| Code::InvalidExport.because(damage.to_string()))?;
-            if let Some(failure) = export.first_failure(&export.examine(&[]).audit(&WHOLE_LOG)) {
-                return Err(Code::InvalidExport.because(failure));
-            }
-            Founding::imported(export, visibility)?.of_kind(kind)
-        })
-        .await
-    }
-
     /// Stores the game that `prepare` makes for an id, unless an earlier attempt has.
-    async fn found(
+    pub(super) async fn found(
         self: &Arc<Self>,
         attempt: Attempt,
+        lane: Lane,
         prepare: impl FnOnce(&Self, String) -> Outcome<Founding> + Send + 'static,
     ) -> Outcome<reply::GameCreated> {
         if let Some(first_reply) = self.founded_earlier(attempt).await? {
             return Ok(first_reply);
         }
+        let founding = self.in_lane(lane, move |service| prepare(service, attempt.mint.game_id())).await?;
+        let service = self.clone();
+        // A task of its own: a client that hangs up must not leave battles with no campaign, or bots with no alarm.
+        actix_web::rt::spawn(async move { service.establish(attempt, founding).await })
+            .await
+            .map_err(fault)?
+    }
+
+    async fn establish(
+        self: &Arc<Self>,
+        attempt: Attempt,
+        mut founding: Founding,
+    ) -> Outcome<reply::GameCreated> {
         let id = attempt.mint.game_id();
-        let mut founding = self.blocking(move |service| prepare(service, attempt.mint.game_id())).await?;
         // These go first, so that a campaign is never there without them.
         for (number, battle) in std::mem::take(&mut founding.battles) {
             self.store_battle(&id, number, battle).await?;
@@ -203,8 +163,7 @@ impl Service {
         founding: Founding,
     ) -> Outcome<()> {
         let id = battle_id(campaign, battle);
-        let stream = id.clone();
-        if !self.blocking(move |service| service.store.commits(&stream).map_err(unread)).await?.is_empty() {
+        if self.store.contains(&id) {
             return Ok(());
         }
         let engaged =
@@ -223,10 +182,10 @@ impl Service {
 
     /// An idempotency key decides the id of its game, so that game is where its receipt is.
     async fn founded_earlier(self: &Arc<Self>, attempt: Attempt) -> Outcome<Option<reply::GameCreated>> {
-        let table = match self.table(&attempt.mint.game_id()).await {
-            Err(problem) if problem.code == Code::NotFound => return Ok(None),
-            found => found?,
-        };
+        if !self.store.contains(&attempt.mint.game_id()) {
+            return Ok(None);
+        }
+        let table = self.table(&attempt.mint.game_id()).await?;
         let record = table.record.read().await;
         let then = attempt.earlier(&record.ledger)?.and_then(|span| record.game.at(*span.end()));
         Ok(then.map(|position| credentials(attempt, &position)))

@@ -1,4 +1,4 @@
-//! What settles an argument: checkpoints, exports, audits and the disputes that they go with.
+//! What settles an argument: checkpoints, audits and the disputes that they go with.
 
 use std::sync::Arc;
 
@@ -10,10 +10,10 @@ use umpire_openapi::request::OpenDispute;
 use umpire_openapi::{Code, reply};
 use umpire_store::ReadError;
 
-use super::cache::Reading;
+use super::cache::Table;
 use super::campaign::battle_id;
-use super::record::{Record, exported};
-use super::{Outcome, Repeatable, Service, Visit, fault, unread};
+use super::record::Record;
+use super::{Lane, Outcome, Repeatable, Service, Visit, unread};
 use crate::export::{self, Examination, WHOLE_LOG};
 
 impl Service {
@@ -21,39 +21,20 @@ impl Service {
         Ok(self.checkpoint_of(&self.read(&visit).await?.record))
     }
 
-    fn checkpoint_of(&self, record: &Record) -> reply::Checkpoint {
+    pub(super) fn checkpoint_of(&self, record: &Record) -> reply::Checkpoint {
         let sign = || export::sign(self.keys.signing(), record.game.now().id(), record.head());
         record.ledger.imported.clone().unwrap_or_else(sign)
     }
 
-    pub(crate) async fn export(self: &Arc<Self>, visit: Visit) -> Outcome<Vec<u8>> {
-        let reading = self.read(&visit).await?;
-        let battles = Self::battles_of(&visit, &reading);
-        let mut file = self.write_export(reading, battles.len()).await?;
-        for battle in battles {
-            file.extend(self.write_export(self.read(&battle).await?, 0).await?);
-        }
-        Ok(file)
-    }
-
-    async fn write_export(
-        self: &Arc<Self>,
-        Reading { record, caller }: Reading,
-        battles: usize,
-    ) -> Outcome<Vec<u8>> {
-        self.blocking(move |service| {
-            let viewer = record.viewer(caller);
-            let entries = record.span(WHOLE_LOG).map(|entry| exported(entry, viewer));
-            export::write(entries, &service.checkpoint_of(&record), battles).map_err(fault)
-        })
-        .await
-    }
-
     pub(crate) async fn audit(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Audit> {
-        let examination = match self.read(&visit).await {
-            Ok(reading) => self.examine(reading).await?,
+        let examination = match self.visited(&visit).await {
+            Ok(table) => {
+                table.read(&visit).await?;
+                self.examine(table).await?
+            }
             Err(problem) if problem.code == Code::GameDamaged => {
-                let chain = self.blocking(move |service| service.check_stored_chain(&visit.game)).await?;
+                let chain =
+                    self.in_lane(Lane::Audit, move |service| service.check_stored_chain(&visit.game)).await?;
                 let unchecked = Trail::unchecked(format!("The game cannot be loaded. {problem}"));
                 Examination { chain, dice: unchecked.clone(), rules: unchecked, results: None }
             }
@@ -84,14 +65,14 @@ impl Service {
         visit: Visit,
         only: Option<u64>,
     ) -> Outcome<Vec<reply::AuditedDispute>> {
-        let reading = self.read(&visit).await?;
-        let all = reading.record.game.now().disputes();
+        let table = self.visited(&visit).await?;
+        let is_wanted = |dispute: &&Dispute| only.is_none_or(|id| dispute.id == id);
         let wanted: Vec<Dispute> =
-            all.filter(|dispute| only.is_none_or(|id| dispute.id == id)).cloned().collect();
+            table.read(&visit).await?.record.game.now().disputes().filter(is_wanted).cloned().collect();
         if wanted.is_empty() {
             return Ok(Vec::new());
         }
-        let examination = self.examine(reading).await?;
+        let examination = self.examine(table).await?;
         let audited = |dispute: Dispute| reply::AuditedDispute {
             audit: examination.audit(&(dispute.from..=dispute.to)),
             dispute,
@@ -99,8 +80,9 @@ impl Service {
         Ok(wanted.into_iter().map(audited).collect())
     }
 
-    async fn examine(self: &Arc<Self>, Reading { record, .. }: Reading) -> Outcome<Examination> {
-        self.blocking(move |service| {
+    async fn examine(self: &Arc<Self>, table: Arc<Table>) -> Outcome<Examination> {
+        self.in_lane(Lane::Audit, move |service| {
+            let record = table.record.blocking_read();
             let (id, bodies) = (record.id.clone(), record.game.bodies().to_vec());
             let held_keys = (record.game.now().status() != Status::Finished).then(|| record.dice.clone());
             let battles = record.game.now().chronicle().map(|campaign| campaign.games(Viewer::Omniscient));

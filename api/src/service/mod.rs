@@ -1,25 +1,34 @@
 //! What the API does, apart from HTTP: who may do what, and the one path from a command to the disk.
 
 mod alarm;
+mod bells;
 mod cache;
 mod campaign;
 mod create;
 mod credentials;
 mod evidence;
+mod exporter;
+mod follower;
 mod idempotency;
+mod import;
+mod lanes;
 mod ledger;
+mod operator;
 mod play;
 mod query;
 mod record;
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono::{DateTime, SubsecRound, Utc};
 pub(crate) use credentials::Secret;
+pub(crate) use follower::Follower;
 pub(crate) use idempotency::Repeatable;
-pub(crate) use query::Follower;
-use tokio::sync::watch;
-use umpire_openapi::{Code, Problem, reply};
+pub(crate) use lanes::Lane;
+pub(crate) use operator::Figures;
+use umpire_openapi::{Code, Problem};
 use umpire_store::{ReadError, Store, WriteError};
 
 use self::cache::Cache;
@@ -60,47 +69,54 @@ pub(crate) struct Visit {
     pub(crate) token: Option<Secret>,
 }
 
+/// What the operator has settled.
+pub(crate) struct Policy {
+    pub(crate) operator_key: Option<Secret>,
+    pub(crate) restricts_creation: bool,
+    pub(crate) most_streams: usize,
+    /// In bytes of its export.
+    pub(crate) largest_log: usize,
+    /// About how many bytes the games in memory may take.
+    pub(crate) cache_size: usize,
+}
+
 pub(crate) struct Service {
     store: Store,
+    policy: Policy,
     keys: ServerKeys,
     cache: Cache,
+    lanes: lanes::Lanes,
+    bells: Arc<bells::Bells>,
     alarms: alarm::Alarms,
-    closing: watch::Sender<bool>,
+    commits: AtomicU64,
+    /// The games that have been asked for and could not be read.
+    damaged: Mutex<HashSet<String>>,
 }
 
 impl Service {
-    pub(crate) fn new(store: Store) -> Self {
-        let keys = ServerKeys::new(*store.secret());
+    pub(crate) fn new(store: Store, policy: Policy) -> Self {
         Self {
-            store,
-            keys,
-            cache: Cache::default(),
+            keys: ServerKeys::new(*store.secret()),
+            cache: Cache::new(policy.cache_size),
+            lanes: lanes::Lanes::new(),
+            bells: bells::Bells::new(policy.most_streams).into(),
             alarms: Default::default(),
-            closing: watch::Sender::new(false),
+            commits: Default::default(),
+            damaged: Default::default(),
+            store,
+            policy,
         }
     }
 
-    /// Ends every stream, which would otherwise hold up a shutdown.
+    /// Ends every stream and wait, which would otherwise hold up a shutdown.
     pub(crate) fn close_streams(&self) {
-        self.closing.send_replace(true);
+        self.bells.close();
     }
+}
 
-    pub(crate) fn health(&self) -> Outcome<reply::Health> {
-        if let Some(cause) = self.store.failure() {
-            return Err(unwritten(WriteError::Unavailable(cause)));
-        }
-        let key = hex::encode(self.keys.signing().verifying_key());
-        Ok(reply::Health { status: "ok", version: env!("CARGO_PKG_VERSION"), key })
-    }
-
-    /// Runs slow work off the threads that serve requests.
-    async fn blocking<T: Send + 'static>(
-        self: &Arc<Self>,
-        work: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
-    ) -> Outcome<T> {
-        let service = self.clone();
-        actix_web::rt::task::spawn_blocking(move || work(&service)).await.map_err(fault)?
-    }
+/// No lock here guards anything that a panic could leave half done.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The time, as exactly as the log keeps it.
@@ -128,6 +144,9 @@ fn unread(error: ReadError) -> Problem {
 }
 
 fn unwritten(error: WriteError) -> Problem {
+    if error == WriteError::Removed {
+        return no_such_game();
+    }
     tracing::error!(%error, "a write failed");
     Code::Unavailable
         .because("The store cannot be written. Repeat the request with the same idempotency key later")

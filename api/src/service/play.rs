@@ -1,21 +1,33 @@
 //! Everything that adds to a game: claims, fresh invites and commands.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use chrono::{DateTime, Utc};
-use umpire_domain::{Command, Input, Position, SeatId};
+use umpire_domain::{Body, Command, Input, Position, SeatId, Status};
 use umpire_openapi::request::{ClaimSeat, SendCommand};
 use umpire_openapi::{Code, Problem, reply};
+use umpire_store::Entry;
 
 use super::cache::{Reading, Table};
 use super::idempotency::{Attempt, Scope};
 use super::ledger::{Caller, Fact};
-use super::record::{Record, link};
+use super::record::{Record, link, shown};
 use super::{Outcome, Repeatable, Secret, Service, Visit, fault, now};
 
 /// An input, and what is to be stored beside its entries.
 type Change = (Input, Option<Fact>);
+/// The entries that a change wrote.
+type Written<'a, 'b> = &'a mut dyn Iterator<Item = (&'b Entry, &'b Body)>;
+
+/// A change that has been decided, and is not yet on disk.
+struct Draft {
+    bodies: Vec<Body>,
+    entries: Vec<Entry>,
+    facts: Vec<Fact>,
+    summary: reply::GameSummary,
+    after: Position,
+}
 
 impl Service {
     pub(crate) async fn claim(
@@ -29,15 +41,15 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Invite(&invite), &request)?;
         let token = attempt.mint.token();
         let seated = Fact::Seated { seat, token: token.fingerprint() };
-        self.write(self.visited(&visit).await?, attempt, None, move |record, _| {
+        let change = move |record: &Record, _| {
             if record.ledger.invite_is_spent(seat, &invite)? {
                 return Err(
                     Code::SeatTaken.because("The invite has been used. The host can issue a fresh one")
                 );
             }
             Ok((Input::Claim { seat, name: request.name, entropy: request.entropy }, Some(seated)))
-        })
-        .await?;
+        };
+        self.write(self.visited(&visit).await?, attempt, None, change, |_, _| ()).await?;
         Ok(reply::SeatClaimed { token: token.0 })
     }
 
@@ -63,7 +75,14 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Token(token), &())?;
         let invite = attempt.mint.invite(seat);
         let invited = Fact::Invited { seat, invite: invite.fingerprint() };
-        self.write(table, attempt, None, move |_, _| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
+        self.write(
+            table,
+            attempt,
+            None,
+            move |_, _| Ok((Input::Reinvite { seat }, Some(invited))),
+            |_, _| (),
+        )
+        .await?;
         Ok(reply::Invitation { seat, invite: invite.0 })
     }
 
@@ -80,14 +99,12 @@ impl Service {
         let change = move |record: &Record, at| {
             Ok((Input::Command { seat, command: meant(record.game.now(), seat, request, at)? }, None))
         };
-        let span = self.write(table.clone(), attempt, Some(visit), change).await?;
-
-        // Built from the log as it then stood, so that a repeat gets the very same reply.
-        let record = table.record.read().await;
-        let then =
-            record.game.at(*span.end()).ok_or_else(|| fault("a receipt names an entry that is not there"))?;
-        let entries = record.span(span).map(|entry| record.shown(entry, then.viewer(Some(seat)))).collect();
-        Ok(reply::CommandAccepted { seq: then.seq(), entries, prompt: then.prompt(Some(seat)) })
+        let accepted = move |written: Written<'_, '_>, then: &Position| reply::CommandAccepted {
+            seq: then.seq(),
+            entries: written.map(|entry| shown(entry, then, then.viewer(Some(seat)))).collect(),
+            prompt: then.prompt(Some(seat)),
+        };
+        self.write(table, attempt, Some(visit), change, accepted).await
     }
 
     pub(crate) async fn preview(
@@ -95,62 +112,100 @@ impl Service {
         visit: Visit,
         request: SendCommand,
     ) -> Outcome<reply::Preview> {
-        let Reading { record, caller } = self.read(&visit).await?;
-        let seat = player(caller)?;
-        Ok(record.game.preview(seat, &meant(record.game.now(), seat, request, now())?).into())
+        self.look(&visit, move |Reading { record, caller }| {
+            let seat = player(caller)?;
+            Ok(record.game.preview(seat, &meant(record.game.now(), seat, request, now())?).into())
+        })
+        .await
     }
 
     /// Appends a change, and then does what a campaign needs done because of it.
-    async fn write(
+    async fn write<T: Send + 'static>(
         self: &Arc<Self>,
         table: Arc<Table>,
         attempt: Attempt,
         sender: Option<Visit>,
-        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + 'static,
-    ) -> Outcome<RangeInclusive<u64>> {
+        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
+        reply: impl FnOnce(Written<'_, '_>, &Position) -> T + Send + 'static,
+    ) -> Outcome<T> {
         let service = self.clone();
         // A task of its own: a client that hangs up must not stop this between the disk and memory.
         let task = actix_web::rt::spawn(async move {
-            let span = service.append(&table, attempt, sender, change).await?;
+            let reply = service.append(&table, attempt, sender, change, reply).await?;
             service.follow_up(&table).await;
-            Ok(span)
+            Ok(reply)
         });
         task.await.map_err(fault)?
     }
 
-    /// Decides a change, stores it, and only then lets anyone see it. Gives the entries that it wrote, now
-    /// or in an earlier attempt. It must be run to its end.
-    pub(super) async fn append(
-        &self,
+    /// Decides a change, stores it, and only then lets anyone see it. It must be run to its end.
+    ///
+    /// The `reply` is made from the entries and the position that they lead to, so a repeat gets the very same.
+    /// It is made before anything is stored, so that no fault in the rules comes after.
+    pub(super) async fn append<T: Send + 'static>(
+        self: &Arc<Self>,
         table: &Table,
         attempt: Attempt,
         sender: Option<Visit>,
-        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change>,
-    ) -> Outcome<RangeInclusive<u64>> {
+        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
+        reply: impl FnOnce(Written<'_, '_>, &Position) -> T + Send + 'static,
+    ) -> Outcome<T> {
         let _pen = table.pen.lock().await;
         let record = match sender {
             // The token may have been replaced while this waited its turn.
             Some(visit) => table.read(&visit).await?.record,
             None => table.record.clone().read_owned().await,
         };
-        if let Some(span) = attempt.earlier(&record.ledger)? {
-            return Ok(span);
-        }
-        let at = now();
-        let (input, fact) = change(&record, at)?;
-        let (bodies, after) = record.game.decide(input, &record.dice, at)?.into_parts();
-        let (entries, span) = (link(record.head(), &bodies)?, record.head().seq + 1..=after.seq());
-        let facts: Vec<Fact> = fact.into_iter().chain(attempt.receipt(&span)).collect();
-        let summary = record.summary(&after);
-        drop(record);
+        let decide = move |service: &Self| {
+            if let Some(span) = attempt.earlier(&record.ledger)? {
+                let then = record.game.at(*span.end());
+                let then = then.ok_or_else(|| fault("a receipt names an entry that is not there"))?;
+                return Ok((reply(&mut record.span(span), &then), None));
+            }
+            let at = now();
+            let draft = service.draft(&record, attempt, change(&record, at)?, at)?;
+            Ok((reply(&mut draft.entries.iter().zip(&draft.bodies), &draft.after), Some(draft)))
+        };
+        let (reply, draft) = self.promptly(&table.wariness, decide).await?;
+        let Some(Draft { bodies, entries, facts, summary, after }) = draft else { return Ok(reply) };
 
         self.save(&summary, entries.clone(), &facts).await?;
         self.alarms.set_for(&summary.id, &after);
         // While a second position shares the board, folding would have to copy it.
         drop(after);
-        table.record.write().await.extend(bodies, entries, facts);
-        table.grown.send_replace(());
-        Ok(span)
+        let mut record = table.record.write().await;
+        record.extend(bodies, entries, facts);
+        table.weight.store(record.weight(), Ordering::Relaxed);
+        drop(record);
+        self.bells.ring(&summary.id);
+        Ok(reply)
+    }
+
+    fn draft(
+        &self,
+        record: &Record,
+        attempt: Attempt,
+        (input, fact): Change,
+        at: DateTime<Utc>,
+    ) -> Outcome<Draft> {
+        let (bodies, after) = record.game.decide(input, &record.dice, at)?.into_parts();
+        let is_an_ending =
+            || after.status() == Status::Finished || bodies.iter().any(|it| it.has_type("side_conceded"));
+        if record.size >= self.policy.largest_log && !is_an_ending() {
+            let most = self.policy.largest_log >> 20;
+            return Err(Code::LogFull.because(format!(
+                "A log here holds {most} MiB. This one can only be ended, as by conceding"
+            )));
+        }
+        let span = record.head().seq + 1..=after.seq();
+        let facts = fact.into_iter().chain(attempt.receipt(&span)).collect();
+        Ok(Draft {
+            entries: link(record.head(), &bodies)?,
+            bodies,
+            facts,
+            summary: record.summary(&after),
+            after,
+        })
     }
 }
 

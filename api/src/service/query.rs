@@ -3,29 +3,27 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::watch;
-use umpire_domain::{Body, Game, Malformed, Position, Prompt, Status, TurnReport, Viewer, rulesets, unknown};
-use umpire_openapi::query::{self, LARGEST_PAGE, LONGEST_WAIT};
+use umpire_domain::{Body, Game, Malformed, Position, Prompt, TurnReport, Viewer, rulesets, unknown};
+use umpire_openapi::limit::{PAGE, WAIT_SECONDS};
 use umpire_openapi::request::Visibility;
-use umpire_openapi::{Code, Problem, reply};
+use umpire_openapi::{Code, Problem, query, reply};
 
-use super::cache::{Reading, Table};
-use super::{Kind, Outcome, Service, Visit, unread};
+use super::cache::Reading;
+use super::record::shown;
+use super::{Kind, Lane, Outcome, Service, Visit, unread};
 
 /// How many games one page of a filtered list looks through.
 const LONGEST_SEARCH: usize = 5000;
 
 fn page_size(limit: Option<usize>, default: usize) -> Outcome<usize> {
-    let limit = Some(limit.unwrap_or(default)).filter(|limit| (1..=LARGEST_PAGE).contains(limit));
-    limit.ok_or_else(|| Code::MalformedRequest.because(format!("limit: expected 1 to {LARGEST_PAGE}")))
+    let limit = Some(limit.unwrap_or(default)).filter(|limit| (1..=PAGE).contains(limit));
+    limit.ok_or_else(|| Malformed::new("limit", format!("expected 1 to {PAGE}")).into())
 }
 
 /// Refuses a filter that could match nothing, which is more likely a slip than a question.
 fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> Outcome<()> {
     match value.filter(|value| !known.contains(value)) {
-        Some(value) => {
-            Err(Malformed { field: field.to_owned(), message: unknown(field, value, known) }.into())
-        }
+        Some(value) => Err(Malformed::new(field, unknown(field, value, known)).into()),
         None => Ok(()),
     }
 }
@@ -36,7 +34,10 @@ fn moment(game: &Game, caller: Viewer, query: &query::State) -> Outcome<(u64, Vi
     let viewer = match (query.side, caller) {
         (None, viewer) => viewer,
         (Some(side), _) if now.seats().iter().all(|seat| seat.side != Some(side)) => {
-            return Err(Code::NotFound.because(format!("The game has no side `{side}`")));
+            let sides = now.seats().iter().filter_map(|seat| seat.side);
+            return Err(
+                Code::NotFound.because(format!("In this game {}", unknown("side", side.as_ref(), sides)))
+            );
         }
         (Some(side), viewer) if viewer.sees(side) => Viewer::Side(side),
         _ => return Err(Code::Forbidden.because("Another side's view opens when the game ends")),
@@ -51,7 +52,7 @@ fn moment(game: &Game, caller: Viewer, query: &query::State) -> Outcome<(u64, Vi
     if (1..=now.seq()).contains(&seq) { Ok((seq, viewer)) } else { Err(beyond(now)) }
 }
 
-fn beyond(now: &Position) -> Problem {
+pub(super) fn beyond(now: &Position) -> Problem {
     Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq()))
 }
 
@@ -66,7 +67,7 @@ impl Service {
                 && query.ruleset.as_ref().is_none_or(|ruleset| *ruleset == game.ruleset)
                 && (query.scenario.is_none() || query.scenario == game.scenario)
         };
-        self.blocking(move |service| {
+        self.in_lane(Lane::Play, move |service| {
             let (mut items, mut last) = (Vec::new(), None);
             for (searched, listing) in service.store.list(query.after).enumerate() {
                 if last.is_some() && (items.len() == limit || searched >= LONGEST_SEARCH) {
@@ -92,20 +93,15 @@ impl Service {
     }
 
     pub(crate) async fn prompt(self: &Arc<Self>, visit: Visit, query: query::Prompt) -> Outcome<Prompt> {
-        let table = self.visited(&visit).await?;
-        if let Some(seconds) = query.wait {
-            if seconds > LONGEST_WAIT {
-                return Err(Code::MalformedRequest.because(format!("wait: expected 0 to {LONGEST_WAIT}")));
+        match query.wait {
+            None | Some(0) => {}
+            Some(seconds @ ..=WAIT_SECONDS) => {
+                let turn = tokio::time::timeout(Duration::from_secs(seconds), self.await_turn(&visit));
+                turn.await.unwrap_or(Ok(()))?;
             }
-            let mut closing = self.closing.subscribe();
-            tokio::select! {
-                turn = table.await_turn(&visit) => turn?,
-                () = tokio::time::sleep(Duration::from_secs(seconds)) => {}
-                _ = closing.wait_for(|closing| *closing) => {}
-            }
+            Some(_) => return Err(Malformed::new("wait", format!("expected 0 to {WAIT_SECONDS}")).into()),
         }
-        let Reading { record, caller } = table.read(&visit).await?;
-        Ok(record.game.now().prompt(caller.seat()))
+        self.look(&visit, |Reading { record, caller }| Ok(record.game.now().prompt(caller.seat()))).await
     }
 
     pub(crate) async fn state(
@@ -113,10 +109,12 @@ impl Service {
         visit: Visit,
         query: query::State,
     ) -> Outcome<reply::GameState> {
-        let Reading { record, caller } = self.read(&visit).await?;
-        let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
-        let then = record.game.at(seq).ok_or_else(|| beyond(record.game.now()))?;
-        Ok(reply::GameState { seq, turn: then.turn(), dice: then.dice(), state: then.view(viewer) })
+        self.look(&visit, move |Reading { record, caller }| {
+            let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
+            let then = record.game.at(seq).ok_or_else(|| beyond(record.game.now()))?;
+            Ok(reply::GameState { seq, turn: then.turn(), dice: then.dice(), state: then.view(viewer) })
+        })
+        .await
     }
 
     /// The board as an SVG document.
@@ -124,7 +122,7 @@ impl Service {
         let Reading { record, caller } = self.read(&visit).await?;
         let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
         let no_board = || Code::NotFound.because("This game has no board to draw");
-        self.blocking(move |_| record.game.picture(seq, viewer).ok_or_else(no_board)).await
+        self.in_lane(Lane::Play, move |_| record.game.picture(seq, viewer).ok_or_else(no_board)).await
     }
 
     pub(crate) async fn log(self: &Arc<Self>, visit: Visit, query: query::Log) -> Outcome<reply::LogPage> {
@@ -138,11 +136,11 @@ impl Service {
                 && query.unit.is_none_or(|unit| body.is_open_to(viewer) && body.mentions(unit))
                 && query.kind.as_ref().is_none_or(|kind| body.is_open_to(viewer) && body.has_type(kind))
         };
-        self.blocking(move |_| {
+        self.in_lane(Lane::Play, move |_| {
             let from = query.after.unwrap_or(0).saturating_add(1);
             let mut wanted = record.span(from..=u64::MAX).filter(|(_, body)| is_wanted(body));
             let items: Vec<_> =
-                wanted.by_ref().take(limit).map(|entry| record.shown(entry, viewer)).collect();
+                wanted.by_ref().take(limit).map(|entry| shown(entry, record.game.now(), viewer)).collect();
             Ok(reply::LogPage { next: wanted.next().and(items.last().map(|entry| entry.seq)), items })
         })
         .await
@@ -151,76 +149,7 @@ impl Service {
     pub(crate) async fn report(self: &Arc<Self>, visit: Visit, turn: u32) -> Outcome<TurnReport> {
         let Reading { record, caller } = self.read(&visit).await?;
         let future = move || Code::NotFound.because(format!("Turn {turn} has not begun"));
-        self.blocking(move |_| record.game.report(turn, record.viewer(caller)).ok_or_else(future)).await
-    }
-
-    /// Follows a log from `after`; `None` if the game is over and there is nothing to follow.
-    pub(crate) async fn follow(self: &Arc<Self>, visit: Visit, after: u64) -> Outcome<Option<Follower>> {
-        let table = self.visited(&visit).await?;
-        let record = table.read(&visit).await?.record;
-        let now = record.game.now();
-        if after > now.seq() {
-            return Err(beyond(now));
-        }
-        let (grown, closing) = (table.grown.subscribe(), self.closing.subscribe());
-        Ok((now.status() != Status::Finished || after < now.seq()).then_some(Follower {
-            table,
-            visit,
-            after,
-            grown,
-            closing,
-        }))
-    }
-}
-
-impl Table {
-    /// Waits until the caller's seat has something to answer, or for a caller with none until the next entry.
-    async fn await_turn(&self, visit: &Visit) -> Outcome<()> {
-        let (mut grown, mut has_grown) = (self.grown.subscribe(), false);
-        loop {
-            let Reading { record, caller } = self.read(visit).await?;
-            let now = record.game.now();
-            if now.status() == Status::Finished || caller.seat().map_or(has_grown, |seat| now.waits_for(seat))
-            {
-                return Ok(());
-            }
-            drop(record);
-            has_grown = grown.changed().await.is_ok();
-        }
-    }
-}
-
-/// One reader of a stream. It holds only its place in the log, so a slow one costs nobody anything.
-pub(crate) struct Follower {
-    table: Arc<Table>,
-    visit: Visit,
-    after: u64,
-    grown: watch::Receiver<()>,
-    closing: watch::Receiver<bool>,
-}
-
-impl Follower {
-    const BATCH: u64 = 200;
-
-    /// Waits for more entries. `None` when the game has ended, the token is replaced or the service stops.
-    pub(crate) async fn next(&mut self) -> Option<Vec<reply::Entry>> {
-        loop {
-            self.grown.mark_unchanged();
-            let Reading { record, caller } = self.table.read(&self.visit).await.ok()?;
-            let batch = record.span(self.after + 1..=self.after + Self::BATCH);
-            let entries: Vec<_> = batch.map(|entry| record.shown(entry, record.viewer(caller))).collect();
-            if let Some(last) = entries.last() {
-                self.after = last.seq;
-                return Some(entries);
-            }
-            if record.game.now().status() == Status::Finished {
-                return None;
-            }
-            drop(record);
-            tokio::select! {
-                _ = self.grown.changed() => {}
-                _ = self.closing.wait_for(|closing| *closing) => return None,
-            }
-        }
+        self.in_lane(Lane::Play, move |_| record.game.report(turn, record.viewer(caller)).ok_or_else(future))
+            .await
     }
 }

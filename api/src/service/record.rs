@@ -1,6 +1,7 @@
 //! One game in memory: its stored entries, what they fold to, and its ledger.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering;
 
 use umpire_domain::{Body, DiceKeys, Game, Position, Viewer};
 use umpire_openapi::{Code, reply};
@@ -9,12 +10,21 @@ use umpire_store::{Commit, Entry, Head, Salt, canonical};
 use super::ledger::{Caller, Fact, Ledger};
 use super::{Outcome, Service, fault, no_such_game, unread, unwritten};
 
+/// What a line of an export has besides its entry's body, at most.
+const LINE_OVERHEAD: usize = 220;
+
 pub(super) struct Record {
     pub(super) id: String,
     pub(super) game: Game,
     pub(super) ledger: Ledger,
     pub(super) dice: DiceKeys,
     entries: Vec<Entry>,
+    /// That of its export, in bytes.
+    pub(super) size: usize,
+}
+
+fn size_of(entries: &[Entry]) -> usize {
+    entries.iter().map(|entry| entry.body.get().len() + LINE_OVERHEAD).sum()
 }
 
 /// Salts bodies and chains them on to a log.
@@ -56,7 +66,7 @@ impl Service {
             Some((campaign, battle)) => self.keys.dice(campaign).of_battle(*battle),
             None => self.keys.dice(id),
         };
-        Ok(Record { id: id.to_owned(), game, ledger, dice, entries })
+        Ok(Record { id: id.to_owned(), game, ledger, dice, size: size_of(&entries), entries })
     }
 
     /// Puts one command's entries and facts on disk, with the summary that lists will show.
@@ -66,17 +76,24 @@ impl Service {
         entries: Vec<Entry>,
         facts: &[Fact],
     ) -> Outcome<()> {
-        let commit = Commit { entries, attachment: serde_json::to_vec(facts).map_err(fault)? };
+        let commit = Commit::new(entries, serde_json::to_vec(facts).map_err(fault)?);
         self.store
             .append(&summary.id, commit, serde_json::to_vec(summary).map_err(fault)?)
             .await
-            .map_err(unwritten)
+            .map_err(unwritten)?;
+        self.commits.fetch_add(1, Ordering::Relaxed);
+        Ok(())
     }
 }
 
 impl Record {
     pub(super) fn head(&self) -> Head {
         self.entries.last().map_or(Head::EMPTY, Entry::head)
+    }
+
+    /// About how many bytes it takes in memory: its dice keys, its board, and its entries both as text and read.
+    pub(super) fn weight(&self) -> usize {
+        (96 << 10) + 3 * self.size
     }
 
     /// The hash of an entry that exists.
@@ -87,6 +104,7 @@ impl Record {
     /// Takes in what is now on disk.
     pub(super) fn extend(&mut self, bodies: Vec<Body>, entries: Vec<Entry>, facts: Vec<Fact>) {
         self.game.extend(bodies);
+        self.size += size_of(&entries);
         self.entries.extend(entries);
         facts.into_iter().for_each(|fact| self.ledger.apply(fact));
     }
@@ -108,13 +126,13 @@ impl Record {
         let start = usize::try_from(span.start().saturating_sub(1)).map_or(end, |start| start.min(end));
         self.entries[start..end].iter().zip(&self.game.bodies()[start..end])
     }
+}
 
-    /// An entry as a log shows it to `viewer`.
-    pub(super) fn shown(&self, (entry, body): (&Entry, &Body), viewer: Viewer) -> reply::Entry {
-        reply::Entry {
-            text: body.is_open_to(viewer).then(|| self.game.text(body)),
-            ..exported((entry, body), viewer)
-        }
+/// An entry up to `position`, as a log shows it to `viewer`.
+pub(super) fn shown((entry, body): (&Entry, &Body), position: &Position, viewer: Viewer) -> reply::Entry {
+    reply::Entry {
+        text: body.is_open_to(viewer).then(|| position.text(body)),
+        ..exported((entry, body), viewer)
     }
 }
 

@@ -81,7 +81,7 @@ pub(crate) struct Unit {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) landed_from: Option<UnitId>,
     /// Whether it has fought since its last repair, and so can have a tactical one.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "crate::wire::is_default")]
     pub(super) fought: bool,
     /// The round of its last repair.
     #[serde(default, skip_serializing_if = "Option::is_none")]

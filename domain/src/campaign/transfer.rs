@@ -12,7 +12,7 @@ pub(crate) enum Order {
     /// Gives a unit to another faction. Its suits and officers stay behind, in reserve.
     TransferUnit { unit: UnitId, to: SideId },
     /// Pays another faction.
-    TransferPoints { amount: u32, to: SideId },
+    TransferFunds { amount: u32, to: SideId },
     /// Puts a suit or an officer on a ship, or with none into reserve.
     AssignUnit {
         unit: UnitId,
@@ -67,7 +67,7 @@ impl Order {
                     format!("is given by {}", from.name),
                 );
             }
-            Self::TransferPoints { amount, to } => {
+            Self::TransferFunds { amount, to } => {
                 let to = other(to)?;
                 require!(amount > 0, "campaign.transfer", "A payment is of 1 point or more");
                 plan.charge(RULE, giver, amount, format!("a payment to {}", to.name))?;
@@ -109,7 +109,7 @@ impl Narrate for Order {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
             Self::TransferUnit { unit, to } => format!("Give {unit} to {}", cast.side(to)),
-            Self::TransferPoints { amount, to } => format!("Pay {amount} points to {}", cast.side(to)),
+            Self::TransferFunds { amount, to } => format!("Pay {amount} points to {}", cast.side(to)),
             Self::AssignUnit { unit, aboard: Some(ship) } => format!("Put {unit} aboard {ship}"),
             Self::AssignUnit { unit, aboard: None } => format!("Put {unit} into reserve"),
             Self::RenameUnit { unit, name } => format!("Name {unit} \"{name}\""),

@@ -1,6 +1,8 @@
 //! Actions: what a subject lets a unit do. Every order carries a list of them, and each is carried out at
 //! the phase that it names.
 
+use std::borrow::Cow;
+
 use strum::VariantArray;
 
 use super::energy;
@@ -117,7 +119,7 @@ pub(crate) fn repertoire(battle: &Battle, seat: Seat, window: Window) -> Reperto
 pub(crate) fn is_wanted(battle: &Battle, unit: &Unit, window: Window) -> bool {
     let is_ship_at_full_pace = unit.as_ship().is_ok() && battle.pace(unit.seat) == Pace::Full;
     matches!(unit.status, Fate::OnMap | Fate::OffMap)
-        && (is_ship_at_full_pace || SYSTEMS.iter().any(|system| system.has_business(battle, unit, window)))
+        && (is_ship_at_full_pace || battle.has_business(unit, window))
 }
 
 pub(crate) fn check_length<T>(list: &[T]) -> Verdict {
@@ -130,9 +132,14 @@ pub(crate) fn check_length<T>(list: &[T]) -> Verdict {
 }
 
 /// Checks an order's actions, and gives the battle as it would be with their power spent.
-pub(crate) fn check(battle: &Battle, seat: Seat, window: Window, tasks: &[Task]) -> Result<Battle, Refusal> {
+pub(crate) fn check<'a>(
+    battle: &'a Battle,
+    seat: Seat,
+    window: Window,
+    tasks: &[Task],
+) -> Result<Cow<'a, Battle>, Refusal> {
     check_length(tasks)?;
-    let mut after = battle.clone();
+    let mut after = Cow::Borrowed(battle);
     for (place, Task { unit, action }) in tasks.iter().enumerate() {
         let (unit, act) = (after.commanded(seat, *unit)?, action.act());
         let is_timely = act.phase().window() == Some(window);
@@ -143,7 +150,7 @@ pub(crate) fn check(battle: &Battle, seat: Seat, window: Window, tasks: &[Task])
         let is_free = earlier.iter().all(|other| other.act().claim() != claim);
         require!(is_free, "fleet.command", "{unit} has two orders for {claim}");
         if let Some(payment) = check_one(&after, unit, action, &earlier)? {
-            payment.fold(&mut after);
+            payment.fold(after.to_mut());
         }
     }
     Ok(after)

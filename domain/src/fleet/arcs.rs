@@ -58,11 +58,21 @@ impl FiringArc {
 
 /// One of a ship's six shields. Shield 1 is on the bow, and the others follow clockwise.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, derive_more::Display,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, derive_more::Display,
 )]
 #[serde(try_from = "u32")]
-#[schema(value_type = u32)]
 pub(crate) struct Shield(u32);
+
+impl utoipa::PartialSchema for Shield {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        let number = utoipa::openapi::ObjectBuilder::new().schema_type(utoipa::openapi::Type::Integer);
+        let description =
+            "One of a ship's six shields. Shield 1 is on the bow, and the others follow clockwise.";
+        number.minimum(Some(1)).maximum(Some(6)).description(Some(description)).into()
+    }
+}
+
+impl ToSchema for Shield {}
 
 impl Shield {
     pub(crate) const ALL: [Self; 6] = [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6)];

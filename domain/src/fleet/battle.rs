@@ -130,7 +130,14 @@ impl Battle {
     /// The unit that an order is given to. It need not be on the map: it may be aboard another.
     pub(crate) fn commanded(&self, seat: Seat, id: UnitId) -> Result<&Unit, Refusal> {
         let unit = self.unit(id).filter(|unit| unit.seat == seat.id && unit.is_in_play());
-        unit.ok_or_else(|| refusal!("fleet.command", "You command no unit `{id}` that is still in play"))
+        unit.ok_or_else(|| match self.command_of(seat.id).next() {
+            Some(_) => {
+                let unknown =
+                    crate::wire::unknown("unit", id.as_ref(), self.command_of(seat.id).map(|it| it.id));
+                refusal!("fleet.command", "Among those in play that you command {unknown}")
+            }
+            None => refusal!("fleet.command", "You command no unit that is still in play"),
+        })
     }
 
     /// The units in play that a seat commands.

@@ -351,36 +351,3 @@ pub(crate) fn gather<T: Default>(mut hook: impl FnMut(&dyn System, &mut T)) -> T
     SYSTEMS.iter().for_each(|system| hook(*system, &mut list));
     list
 }
-
-impl Battle {
-    pub(crate) fn permits(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        SYSTEMS.iter().try_for_each(|system| system.permits(self, unit, deed))
-    }
-
-    /// As `permits`, but for the rules from which a weapon's mode is exempt.
-    pub(crate) fn permits_with(&self, unit: &Unit, mode: &Mode, deed: Deed<'_>) -> Verdict {
-        let mut refusals = SYSTEMS.iter().filter_map(|system| system.permits(self, unit, deed).err());
-        refusals.find(|refusal| !mode.despite.contains(&refusal.rule)).map_or(Ok(()), Err)
-    }
-
-    pub(crate) fn damage_die(&self, target: &Unit) -> Option<DamageDie> {
-        SYSTEMS.iter().find_map(|system| system.damage_die(target))
-    }
-
-    /// The ECM and ECCM that bear on an attack.
-    pub(crate) fn jamming(&self, aim: &Aim<'_>, effective_range: u32) -> Vec<Modifier> {
-        if self.damage_die(aim.target).is_some() || aim.mode.is_some_and(|mode| mode.is("ignores-ew")) {
-            return Vec::new();
-        }
-        gather(|system, terms| system.jamming_terms(self, aim, effective_range, terms))
-    }
-
-    /// What a seeker that is aimed at `target` flies at.
-    pub(crate) fn lure_of<'a>(&'a self, target: &'a Unit) -> &'a Unit {
-        SYSTEMS.iter().find_map(|system| self.unit(system.lure(target)?)).unwrap_or(target)
-    }
-
-    pub(crate) fn has_lock_on(&self, unit: &Unit, target: &Unit) -> bool {
-        !SYSTEMS.iter().any(|system| system.denies_lock_on(self, unit, target))
-    }
-}

@@ -12,6 +12,7 @@ mod clock;
 mod damage;
 mod energy;
 mod hooks;
+mod inquiries;
 mod movement;
 mod orders;
 mod picture;
@@ -39,7 +40,8 @@ use crate::game::{Briefing, Guest, GuestMut, Odds, Planning, Ruleset, Score, Sta
 
 impl Ruleset for Battle {
     const ID: &'static str = "fleet";
-    const REVISION: u32 = 1;
+    /// Its own, and one more for each that `ground`, its guest, has had since the first.
+    const REVISION: u32 = 1 + (<crate::ground::Battle as Ruleset>::REVISION - 1);
     const PRELUDE: &'static [Stage<Self>] = sequence::PRELUDE;
     const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
     const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[

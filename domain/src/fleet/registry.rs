@@ -55,6 +55,16 @@ macro_rules! registry {
         pub(crate) const SYSTEMS: &[&dyn System] = &[$(&$module::$system),+];
         pub(crate) const CAREERS: &[&dyn Career] = &[$($(&$module::$system, $($career)?)?)+];
 
+        /// Asks each system in turn until one answers. Given an inlined closure, each call is direct and the
+        /// hooks that do nothing cost nothing, which matters to those that a prompt asks of every shot.
+        #[inline(always)]
+        pub(super) fn first_answer<T>(mut ask: impl FnMut(&dyn System) -> Option<T>) -> Option<T> {
+            $(if let Some(answer) = ask(&$module::$system) {
+                return Some(answer);
+            })+
+            None
+        }
+
         slots!(/** What a design says of special systems. */ Fittings { $($($module: Option<$module::Fitting>, $($fitting)?)?)+ });
         slots!(/** What a setup says of special systems. */ SetupTerms { $($($module: $module::Terms, $($terms)?)?)+ });
         slots!(/** What one ship brings for special systems. */ Outfits { $($($module: $module::Outfit, $($outfit)?)?)+ });

@@ -98,9 +98,9 @@ pub(crate) struct Ship {
     pub(crate) damage_control: u32,
     /// Points of internal damage allocated in this battle.
     pub(crate) internals: u32,
-    /// How many of them were torpedo hits.
+    /// How many of its `internals` were torpedo hits.
     pub(crate) torpedo_hits: u32,
-    /// How many of them were drone hits.
+    /// How many of its `internals` were drone hits.
     pub(crate) drone_hits: u32,
     pub(crate) crippled: bool,
     /// The turn in which it left the map.

@@ -64,9 +64,9 @@ pub(crate) struct Sealed {
     pub(crate) toughness: Option<u32>,
     /// The charge in the batteries, which is the reserve power.
     pub(crate) batteries: Energy,
-    /// How much of that counts as warp power this turn.
+    /// How much of the charge in the batteries counts as warp power this turn.
     pub(crate) reserve_warp: Energy,
-    /// How much of it counts as ion power this turn.
+    /// How much of the charge in the batteries counts as ion power this turn.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) reserve_ion: Energy,
     /// The charge in the phaser capacitor.

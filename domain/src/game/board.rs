@@ -49,6 +49,7 @@ pub(super) trait Board: Any + Send + Sync {
     fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)>;
     fn asks(&self, stage: StageIndex) -> Option<Asked>;
     fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer>;
+    fn default_order(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand>;
     /// `None` if the order is not of the kind that the stage asks for.
     fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>>;
     fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast>;
@@ -181,8 +182,15 @@ impl<R: Ruleset> Board for R {
         let menu = legal_menu(self, question::<R>(stage)?, seat);
         Some(Offer {
             choices: menu.choices.into_iter().map(|(group, order)| (group, order.wrap())).collect(),
-            options: menu.options.map(|options| Options(crate::wire::json(&options))),
+            options: menu.options.map(|options| Options::of(&options)),
         })
+    }
+
+    fn default_order(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.default_order(stage, seat);
+        }
+        Some((question::<R>(stage)?.default)(self, seat).wrap())
     }
 
     fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>> {

@@ -59,6 +59,7 @@ impl Position {
 
     /// What the ruleset's bot makes of the open decision, before it is checked. With none, and for a roll,
     /// the [advice](Self::advice) is the default order.
+    #[doc(hidden)]
     pub fn bot_proposal(&self, seat: SeatId) -> Option<Command> {
         let (stage, seat) = self.asked_at(seat)?;
         self.line.board.advise(stage, seat).map(Command)

@@ -10,6 +10,7 @@ use crate::Command;
 /// Everything that can add to a game's log. The first entry that each writes records it in full, so that
 /// an audit can decide it again.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub enum Input {
     /// A person takes a seat.
     Claim {

@@ -1,6 +1,6 @@
 //! The opening entries of a game: from a scenario, from a setup, or as a fork of a finished game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -16,8 +16,9 @@ use super::{
 };
 use crate::wire::{self, Setup, SetupDraft};
 
-/// What is settled about a new game besides its setup.
+/// What is settled about a new game besides its setup. Start from the default, and set what differs.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Creation {
     /// The id that the service gives it.
     pub id: String,
@@ -35,6 +36,7 @@ pub struct Creation {
 
 /// Where a new game's setup comes from.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub enum Source<'a> {
     /// The id of a scenario.
     Scenario(&'a str),
@@ -159,7 +161,9 @@ impl Creation {
             Some(bot) => {
                 Err(refusal!("game.bot", "Among the players {}", wire::unknown("seat", bot.as_ref(), seats)))
             }
-            None if self.bots.len() > seats.len() => Err(refusal!("game.bot", "A seat is named twice")),
+            None if BTreeSet::from_iter(&self.bots).len() < self.bots.len() => {
+                Err(refusal!("game.bot", "A seat is named twice"))
+            }
             None => Ok(()),
         }
     }

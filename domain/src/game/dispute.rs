@@ -21,6 +21,7 @@ pub(crate) enum Ruling {
 
 /// A challenge to a span of the log.
 #[derive(Debug, Clone, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Dispute {
     /// The `seq` that opened it.
     pub id: u64,

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::dice::{DiceTerms, Key, RollRequest};
 use super::dispute::Ruling;
-use super::record::Confidence;
+use super::record::SealedItem;
 use super::wording::listed;
 use super::{Cast, Narrate, Outcome, Parent, Proxy, Refusal, SeatId, SideId, UnitId};
 use crate::{Command, Setup, SetupDraft};
@@ -86,7 +86,7 @@ pub(crate) enum GameEvent {
     },
     /// What one side, or the referee, alone knows of a step. The list may be empty.
     Sealed {
-        secrets: Vec<Confidence>,
+        secrets: Vec<SealedItem>,
     },
     TurnBegan {
         turn: u32,

@@ -1,6 +1,6 @@
 //! A game's entries, and its position after any of them.
 
-use super::{Body, GameEvent, Narrate, Position};
+use super::{Body, GameEvent, Position};
 use crate::wire::Malformed;
 
 /// How many entries lie between the positions kept in memory, and so the most that a look into the past
@@ -76,11 +76,6 @@ impl Game {
     /// The body of every entry. That of `seq` 1 is at index 0.
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
-    }
-
-    /// An entry's event as one plain sentence.
-    pub fn text(&self, body: &Body) -> String {
-        body.event.narrate(&self.now.charter.cast)
     }
 
     /// For each entry up to `seq`, whether a rewind up to `seq` has cancelled it.

@@ -4,28 +4,67 @@ use std::fmt;
 use std::str::FromStr;
 
 use arrayvec::ArrayString;
+use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 /// The longest id that a setup may give. The rest of an id's room is for suffixes that the rules add.
 pub(crate) const LONGEST_GIVEN_ID: usize = 24;
 
+const LONGEST_ID: usize = 44;
+
 /// Stored inline, so that rules can copy an id as freely as a number.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Slug(ArrayString<44>);
+#[derive(Clone, Copy, Eq, PartialOrd, Ord)]
+pub(crate) struct Slug(ArrayString<LONGEST_ID>);
+
+/// Units are found by comparing ids, and those such as `red-drone-12` differ at the end.
+impl PartialEq for Slug {
+    fn eq(&self, other: &Self) -> bool {
+        let (one, other) = (self.0.as_bytes(), other.0.as_bytes());
+        one.last() == other.last() && one == other
+    }
+}
 
 /// Text that is not an id.
 #[derive(Debug, thiserror::Error)]
-#[error("expected an id of 1 to 44 lower-case letters, digits and hyphens, such as `red-2`")]
-pub struct BadId;
+#[error("expected an id of 1 to {LONGEST_ID} lower-case letters, digits and hyphens, but found `{0}`{hint}", hint = self.hint())]
+pub struct BadId(String);
+
+impl BadId {
+    fn hint(&self) -> String {
+        match slug::slugify(&self.0) {
+            nearest if nearest.is_empty() => String::new(),
+            nearest => format!("; the nearest is `{nearest:.LONGEST_ID$}`"),
+        }
+    }
+}
 
 impl FromStr for Slug {
     type Err = BadId;
 
     fn from_str(text: &str) -> Result<Self, BadId> {
         let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-';
-        if text.is_empty() || !text.bytes().all(allowed) {
-            return Err(BadId);
+        let slug = ArrayString::from(text).ok().filter(|_| !text.is_empty() && text.bytes().all(allowed));
+        slug.map(Self).ok_or_else(|| BadId(format!("{text:.64}")))
+    }
+}
+
+impl<'de> Deserialize<'de> for Slug {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        /// Makes no `String` on the way.
+        struct Reader;
+
+        impl Visitor<'_> for Reader {
+            type Value = Slug;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a string")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Slug, E> {
+                text.parse().map_err(E::custom)
+            }
         }
-        ArrayString::from(text).map(Self).map_err(|_| BadId)
+
+        deserializer.deserialize_str(Reader)
     }
 }
 
@@ -77,8 +116,7 @@ macro_rules! id {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let text = String::deserialize(deserializer)?;
-                text.parse().map_err(|bad| serde::de::Error::custom(format!("{bad}, but found `{text:.64}`")))
+                <$crate::game::Slug as serde::Deserialize>::deserialize(deserializer).map(Self)
             }
         }
     };

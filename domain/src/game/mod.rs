@@ -1,7 +1,7 @@
 //! The kernel: what every ruleset shares.
 //!
 //! A ruleset implements [`Ruleset`], lists its [`Stage`]s, and works through a [`Resolution`]. The kernel
-//! turns an [`Input`] into entries (`referee`), and entries into a [`Position`] (`position`).
+//! turns an [`Input`] into entries (`referee`), and entries into a [`Position`] (`fold`).
 
 #[macro_use]
 mod ids;
@@ -20,6 +20,7 @@ mod dice;
 mod dispute;
 mod drawing;
 mod event;
+mod fold;
 mod forces;
 mod guest;
 mod history;
@@ -66,7 +67,7 @@ pub use prompt::{Choice, OpenDecision, Prompt};
 pub use record::Body;
 pub use referee::Decided;
 pub(crate) use referee::deadline::check_limit;
-pub use refusal::{Flaw, LONGEST_NAME, Refusal};
+pub use refusal::{Flaw, Refusal};
 pub(crate) use refusal::{Flaws, check_id, check_name};
 pub use report::{ReportLine, TurnReport};
 pub(crate) use resolution::{Resolution, Secrets, Step};

@@ -1,7 +1,5 @@
 //! What an order would cost, and how its dice might fall.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -60,16 +58,14 @@ pub struct Odds {
 impl Odds {
     /// Counts the damage of each equally likely fall of the dice.
     pub(crate) fn count(damages: impl IntoIterator<Item = u32>) -> Self {
-        let mut ways = BTreeMap::new();
+        let mut outcomes: Vec<Chance> = Vec::new();
         for damage in damages {
-            *ways.entry(damage).or_insert(0) += 1;
+            match outcomes.binary_search_by_key(&damage, |chance| chance.damage) {
+                Ok(place) => outcomes[place].ways += 1,
+                Err(place) => outcomes.insert(place, Chance { damage, ways: 1 }),
+            }
         }
-        let total_ways = ways.values().sum();
-        Self {
-            outcomes: ways.into_iter().map(|(damage, ways)| Chance { damage, ways }).collect(),
-            total_ways,
-            difficulty: None,
-        }
+        Self { total_ways: outcomes.iter().map(|chance| chance.ways).sum(), outcomes, difficulty: None }
     }
 
     /// The same odds, with the working of the roll behind them.

@@ -1,5 +1,7 @@
 //! What a game is waiting for, and what one seat may do about it.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
@@ -129,9 +131,13 @@ impl Position {
 
     /// What a seat does if it says nothing.
     pub(super) fn default_order(&self, seat: SeatId) -> Result<Command, Refusal> {
-        let default = self.decision(seat).and_then(|decision| decision.choices.into_iter().next());
-        default
-            .map(|choice| choice.command)
+        let default = |open: &Pending| match open.roll {
+            Some(_) => Some(GameCommand::RollDice {}.into()),
+            None => self.line.board.default_order(open.stage, self.charter.cast.seat(seat)?),
+        };
+        self.put_to(seat)
+            .and_then(default)
+            .map(Command)
             .ok_or_else(|| refusal!("game.decision", "Seat {seat} is not being asked"))
     }
 
@@ -146,12 +152,12 @@ impl Position {
         self.docket.takeback.as_ref().is_some_and(|takeback| !takeback.agreed.contains(&seat) && is_player())
     }
 
+    fn put_to(&self, seat: SeatId) -> Option<&Pending> {
+        self.line.pending.as_ref().filter(|open| open.seats.contains(&seat) || self.moderator().is_some())
+    }
+
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {
-        let Pending { id, stage, orders, roll, .. } = self
-            .line
-            .pending
-            .as_ref()
-            .filter(|open| open.seats.contains(&seat) || self.moderator().is_some())?;
+        let Pending { id, stage, orders, roll, .. } = self.put_to(seat)?;
         let board = &self.line.board;
         let (kind, rule, offer, given) = if roll.is_some() {
             let choices = vec![("default", GameCommand::RollDice {}.into())];
@@ -183,13 +189,15 @@ impl Position {
     }
 
     fn choices(&self, offered: Vec<(&'static str, AnyCommand)>) -> Vec<Choice> {
-        let mut choices: Vec<Choice> = Vec::new();
+        let (mut choices, mut seen, mut json) =
+            (Vec::with_capacity(offered.len()), BTreeSet::new(), Vec::new());
         for (group, command) in offered {
-            let json = serde_json::to_vec(&command).expect("the domain's types are plain JSON");
-            let id = hex::encode(&Sha256::digest(json)[..6]);
-            if choices.iter().all(|choice| choice.id != id) {
+            json.clear();
+            serde_json::to_writer(&mut json, &command).expect("the domain's types are plain JSON");
+            let digest = Sha256::digest(&json);
+            if seen.insert(digest) {
                 choices.push(Choice {
-                    id,
+                    id: hex::encode(&digest[..6]),
                     group,
                     label: command.narrate(&self.charter.cast),
                     command: Command(command),

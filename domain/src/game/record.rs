@@ -39,7 +39,7 @@ fn in_milliseconds<S: Serializer>(at: &DateTime<Utc>, serializer: S) -> Result<S
 /// One item of a sealed entry's list.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Confidence {
+pub(crate) struct SealedItem {
     pub(crate) rule: RuleId,
     pub(crate) event: AnySecret,
 }

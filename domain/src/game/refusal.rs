@@ -8,7 +8,9 @@ use utoipa::ToSchema;
 use super::RuleId;
 
 /// The longest name that anything may be given, in characters.
-pub const LONGEST_NAME: usize = 80;
+const LONGEST_NAME: usize = 80;
+/// How many of a setup's flaws are told at once.
+const MOST_FLAWS: usize = 100;
 
 /// An illegal order: the rule that it breaks, and a sentence for the player.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema, thiserror::Error)]
@@ -61,7 +63,9 @@ pub(crate) struct Flaws(Vec<Flaw>);
 
 impl Flaws {
     pub(crate) fn add(&mut self, field: impl Display, refusal: Refusal) {
-        self.0.push(Flaw { field: field.to_string(), rule: refusal.rule, detail: refusal.detail });
+        if self.0.len() < MOST_FLAWS {
+            self.0.push(Flaw { field: field.to_string(), rule: refusal.rule, detail: refusal.detail });
+        }
     }
 
     /// Notes a failed check, or gives what a successful one found.

@@ -95,7 +95,7 @@ impl Game {
         let mut modifiers = Vec::new();
         gather_modifiers(&wire::json(&body.event), &mut modifiers);
         let Body { rule, event, rolls, .. } = body.clone();
-        Some(ReportLine { seq, text: self.text(body), rule, event, rolls, modifiers, rewound: false })
+        Some(ReportLine { seq, text: self.now().text(body), rule, event, rolls, modifiers, rewound: false })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::dice::{Cup, Shortfall};
-use super::record::{Confidence, Note};
+use super::record::{Note, SealedItem};
 use super::{Audience, GameEvent, RuleId, Ruleset, SideId};
 use crate::rulesets::Within;
 
@@ -92,7 +92,7 @@ impl<R: Ruleset> Secrets<R> {
     }
 
     pub(super) fn note_for(&self, audience: Audience) -> Note {
-        let confide = |(rule, secret): (&RuleId, &R::Secret)| Confidence {
+        let confide = |(rule, secret): (&RuleId, &R::Secret)| SealedItem {
             rule: rule.clone(),
             event: secret.clone().wrap(),
         };

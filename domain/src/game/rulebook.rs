@@ -10,12 +10,16 @@ use utoipa::ToSchema;
 
 use super::board::Board;
 use super::record::Note;
-use super::{Audience, Cast, Flaw, Flaws, GameEvent, Odds, Refusal, Ruleset, UnitId};
+use super::{Audience, Bounds, Cast, Flaw, Flaws, GameEvent, Odds, Refusal, Ruleset, UnitId};
 use crate::wire::{self, Design, Malformed, OddsQuery, Setup, SetupDraft, Vocabulary};
 use crate::{data, rulesets};
 
+/// More than any setup has units.
+const MOST_SWAPS: usize = 100;
+
 /// Why a setup, or a question about odds, got no answer.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Rejection {
     /// It does not have the ruleset's shape.
     #[error(transparent)]
@@ -83,10 +87,18 @@ impl<R: Ruleset> Rulebook for Rules<R> {
     }
 
     fn prepare(&self, sent: &SetupDraft, swaps: &BTreeMap<UnitId, String>) -> Result<Prepared, Rejection> {
-        let mut draft: R::Draft =
-            wire::read(&wire::untagged(&sent.0)).map_err(|fault| fault.within("setup"))?;
+        let mut draft = wire::untagged(&sent.0);
+        // A design may be pasted in just as it is listed.
+        let designs = draft.get_mut("designs").and_then(Value::as_array_mut).into_iter().flatten();
+        for design in designs.filter(|design| design["ruleset"] == R::ID) {
+            *design = R::unlisted(wire::untagged(design));
+        }
+        let mut draft: R::Draft = wire::read(&draft).map_err(|fault| fault.within("setup"))?;
         let mut flaws = Flaws::default();
-        for (&unit, design) in swaps {
+        let count =
+            Bounds(rule!("game.name")).within(swaps.len(), 0..=MOST_SWAPS, "The number of other designs");
+        flaws.check("designs", count);
+        for (&unit, design) in swaps.iter().take(MOST_SWAPS) {
             flaws.check(format!("designs.{unit}"), R::swap_design(&mut draft, unit, design));
         }
         let checked = if flaws.is_empty() { R::prepare(draft) } else { Err(flaws) };

@@ -22,7 +22,7 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// The ruleset's id, and its folder under `data/`.
     const ID: &'static str;
     /// Raised whenever the same setup, orders and dice would give other events. An audit leaves orders
-    /// that another revision judged unchecked. A ruleset with a guest raises its own along with the guest's.
+    /// that another revision judged unchecked. A ruleset with a guest adds the guest's to its own.
     const REVISION: u32;
     /// Played once, as turn 0: purchases, deployment.
     const PRELUDE: &'static [Stage<Self>] = &[];
@@ -56,6 +56,11 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
 
     /// The designs that any setup can name.
     fn designs() -> &'static [Self::Design];
+
+    /// What a setup's `designs` takes, of a design as it is listed without its `ruleset`.
+    fn unlisted(design: serde_json::Value) -> serde_json::Value {
+        design
+    }
 
     /// Gives a unit of a scenario another of those designs.
     fn swap_design(draft: &mut Self::Draft, unit: UnitId, design: &str) -> Result<(), Refusal>;

@@ -76,7 +76,12 @@ pub(crate) fn controlling_seat(
         return Err(refusal!("game.seats", "A unit belongs to a side, and {unknown}"));
     };
     let id = seat.or(found.seats.first().copied()).unwrap_or(side.into());
-    require!(found.seats.contains(&id), "game.seats", "The side `{side}` has no seat `{id}`");
+    require!(
+        found.seats.contains(&id),
+        "game.seats",
+        "On the side `{side}` {}",
+        crate::wire::unknown("seat", id.as_ref(), &found.seats)
+    );
     Ok(Seat { id, side })
 }
 
@@ -89,6 +94,7 @@ pub(crate) struct Seat {
 
 /// Whose knowledge a reply is limited to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Viewer {
     /// Knows only what every side knows.
     Spectator,
@@ -101,6 +107,7 @@ pub enum Viewer {
 /// Who may read a sealed entry before the game ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Audience {
     /// The seats of one side.
     Side {

@@ -1,14 +1,19 @@
 //! Phrases that the text of every ruleset shares.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 /// Items as they are listed in a sentence: "a, b and c".
 pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
+    let (mut text, mut items) = (String::new(), items.into_iter().enumerate().peekable());
+    while let Some((place, item)) = items.next() {
+        text += match (place, items.peek()) {
+            (0, _) => "",
+            (_, Some(_)) => ", ",
+            (_, None) => " and ",
+        };
+        _ = write!(text, "{item}");
     }
+    text
 }
 
 /// "1 missile", "3 missiles", "2 megaboxes".

@@ -149,6 +149,10 @@ impl Ruleset for Battle {
         design::listings()
     }
 
+    fn unlisted(mut listing: serde_json::Value) -> serde_json::Value {
+        listing.get_mut("chart").map(serde_json::Value::take).unwrap_or(listing)
+    }
+
     fn swap_design(draft: &mut setup::Draft, unit: UnitId, design: &str) -> Result<(), Refusal> {
         draft.swap_design(unit, design)
     }

@@ -1,6 +1,7 @@
 //! How the domain's types look as JSON.
 
 mod documents;
+mod phrasing;
 mod reading;
 #[macro_use]
 mod union;
@@ -8,8 +9,9 @@ mod vocabulary;
 
 pub(crate) use documents::{Absent, Condition, Extras, json, tagged, untagged};
 pub use documents::{Design, OddsQuery, Options, Setup, SetupDraft, View};
-pub use reading::{Malformed, read, unknown};
-pub(crate) use union::{Tags, read_tagged, unknown_tag};
+pub use phrasing::unknown;
+pub use reading::{Malformed, read};
+pub(crate) use union::{Subject, Tags, read_union};
 pub use vocabulary::Vocabulary;
 
 /// For leaving a field off the wire while it says nothing.

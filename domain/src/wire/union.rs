@@ -1,36 +1,44 @@
 //! Enums that are nested by subject in the code, and one flat union on `type` on the wire.
 
-use serde::de::{Deserialize, Deserializer, Error};
-use serde_json::Value;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error, value};
+use serde_json_borrow::Value;
 
 /// The values that an enum's `type` can have.
 pub(crate) trait Tags {
-    fn has(tag: &str) -> bool;
     fn all() -> Vec<&'static str>;
 }
 
 impl<T: strum::VariantNames> Tags for T {
-    fn has(tag: &str) -> bool {
-        T::VARIANTS.contains(&tag)
-    }
-
     fn all() -> Vec<&'static str> {
         T::VARIANTS.to_vec()
     }
 }
 
-/// Reads an object and its `type`.
-pub(crate) fn read_tagged<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(String, Value), D::Error> {
-    let value = Value::deserialize(deserializer)?;
-    match value.get("type") {
-        Some(Value::String(tag)) => Ok((tag.clone(), value)),
-        None if value.is_object() => Err(D::Error::missing_field("type")),
-        _ => Err(D::Error::custom("expected an object whose `type` is a string")),
+/// One of a union's parts, which can be read from an object that is already in hand.
+pub(crate) trait Subject: Sized {
+    /// `None` if `tag` is not one of its own.
+    fn read(tag: &str, object: &Value<'_>) -> Option<Result<Self, value::Error>>;
+}
+
+impl<T: strum::VariantNames + DeserializeOwned> Subject for T {
+    fn read(tag: &str, object: &Value<'_>) -> Option<Result<Self, value::Error>> {
+        T::VARIANTS.contains(&tag).then(|| T::deserialize(object))
     }
 }
 
-pub(crate) fn unknown_tag<T: Tags, E: Error>(tag: &str) -> E {
-    E::custom(super::unknown("type", tag, T::all()))
+/// Reads an object once, borrowing its text, however deep the subject of its `type` is nested.
+pub(crate) fn read_union<'de, T: Subject + Tags, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let object = Value::deserialize(deserializer)?;
+    let tag = match object.as_object().map(|fields| fields.get("type")) {
+        Some(Some(Value::Str(tag))) => tag,
+        Some(None) => return Err(D::Error::missing_field("type")),
+        _ => return Err(D::Error::custom("expected an object whose `type` is a string")),
+    };
+    let read =
+        T::read(tag, &object).ok_or_else(|| D::Error::custom(super::unknown("type", tag, T::all())))?;
+    read.map_err(D::Error::custom)
 }
 
 /// Declares an enum with one variant for each subject, and `From` for each.
@@ -65,22 +73,26 @@ macro_rules! flat_union {
         $visibility enum $name { $($variant($subject),)+ }
 
         impl $crate::wire::Tags for $name {
-            fn has(tag: &str) -> bool {
-                $(<$subject as $crate::wire::Tags>::has(tag))||+
-            }
-
             fn all() -> Vec<&'static str> {
                 [$(<$subject as $crate::wire::Tags>::all()),+].concat()
             }
         }
 
+        impl $crate::wire::Subject for $name {
+            fn read(
+                tag: &str,
+                object: &serde_json_borrow::Value<'_>,
+            ) -> Option<Result<Self, serde::de::value::Error>> {
+                $(if let Some(read) = <$subject as $crate::wire::Subject>::read(tag, object) {
+                    return Some(read.map(Self::$variant));
+                })+
+                None
+            }
+        }
+
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let (tag, value) = $crate::wire::read_tagged(deserializer)?;
-                $(if <$subject as $crate::wire::Tags>::has(&tag) {
-                    return serde_json::from_value(value).map(Self::$variant).map_err(serde::de::Error::custom);
-                })+
-                Err($crate::wire::unknown_tag::<Self, _>(&tag))
+                $crate::wire::read_union(deserializer)
             }
         }
 

@@ -34,6 +34,7 @@ impl Vocabulary {
             .sharing::<super::Design>()
             .sharing::<super::Setup>()
             .sharing::<super::SetupDraft>()
+            .sharing::<campaign::Rank>()
             .sharing::<hex::Hex>()
             .sharing::<hex::Direction>();
         let each = rulesets::ALL

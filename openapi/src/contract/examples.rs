@@ -44,7 +44,8 @@ impl Examples {
     fn played(scenario: &str, opening: &Value) -> Self {
         let (keys, at) =
             (DiceKeys::from_seed([7; 32]), DateTime::from_timestamp(1_798_192_800, 0).expect(LEGAL));
-        let creation = Creation { id: GAME.to_owned(), ..Creation::default() };
+        let mut creation = Creation::default();
+        creation.id = GAME.to_owned();
         let created = creation.begin(Source::Scenario(scenario), &BTreeMap::new(), &keys, at).expect(LEGAL);
         let mut game = Game::replay(created).expect(LEGAL);
         let play = |game: &mut Game, input| game.extend(game.decide(input, &keys, at).expect(LEGAL));
@@ -138,7 +139,8 @@ impl Examples {
             Op::GetServiceRecord => {
                 json!({ "items": self.game.service_record(FLAGSHIP.parse().expect(LEGAL), Viewer::Omniscient) })
             }
-            Op::GetMap => self.text(operation).into(),
+            Op::RemoveGame => Value::Null,
+            Op::GetMap | Op::GetBackup | Op::GetMetrics => self.text(operation).into(),
             shared => unreachable!("{shared} has the example of the game's operation"),
         }
     }
@@ -150,6 +152,13 @@ impl Examples {
             }
             Operation::GetMap => self.game.picture(self.before, Viewer::Spectator).expect(LEGAL),
             Operation::GetTurn => self.game.report(1, Viewer::Spectator).expect(LEGAL).to_string(),
+            Operation::GetBackup => {
+                format!(
+                    "{}\n…\n",
+                    json!({ "format": "umpire-backup", "version": 1, "secret": made_up(9, 32) })
+                )
+            }
+            Operation::GetMetrics => "# TYPE umpire_games gauge\numpire_games 12\n…\n".to_owned(),
             _ => format!(
                 "{}\n…\n{}\n",
                 json!({ "format": "umpire-log", "version": 1, "game": GAME }),
@@ -161,7 +170,7 @@ impl Examples {
     fn entry(&self, seq: u64) -> reply::Entry {
         let body = &self.game.bodies()[seq as usize - 1];
         let (salt, digest, hash) = (Some(made_up(7, 16)), made_up(8, 32), made_up(4, 32));
-        let text = Some(self.game.text(body));
+        let text = Some(self.game.now().text(body));
         reply::Entry { seq, body: serde_json::value::to_raw_value(body).ok(), salt, digest, hash, text }
     }
 

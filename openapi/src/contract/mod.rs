@@ -13,7 +13,7 @@ use crate::Operation;
 
 const DESCRIPTION: &str = "A rules referee for tabletop space wargames. Create a game, claim its seats, and then \
     repeat: read the prompt, and send one of its choices or a command of your own. Without a token you are a \
-    spectator. A body has at most 1 MiB. Replies may gain fields, and unions may gain members.";
+    spectator. Replies may gain fields, and unions may gain members.";
 
 /// The OpenAPI 3.1 document.
 ///
@@ -29,20 +29,40 @@ pub fn contract() -> Value {
         path[operation.method().to_lowercase()] = paths::describe(operation, &mut schemas, examples);
     }
     let paths = Value::Object(paths);
-    json!({
+    let mut contract = json!({
         "openapi": "3.1.0",
         "info": {
             "title": "Umpire",
             "version": env!("CARGO_PKG_VERSION"),
-            "description": DESCRIPTION,
+            "description": format!("{DESCRIPTION}\n\nLimits:\n\n{}", crate::limit::statement()),
             "license": { "name": env!("CARGO_PKG_LICENSE"), "identifier": env!("CARGO_PKG_LICENSE") },
         },
         "components": {
             "schemas": schemas.used_by(&paths),
-            "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
+            "securitySchemes": {
+                "token": { "type": "http", "scheme": "bearer", "description": "A seat's token, or the host's." },
+                "operator": { "type": "http", "scheme": "bearer", "description": "The service's operator key." },
+            },
         },
         "paths": paths,
-    })
+    });
+    mark_unsigned(&mut contract);
+    contract
+}
+
+/// utoipa gives an unsigned integer the format of a signed one, which holds only half its values.
+fn mark_unsigned(json: &mut Value) {
+    match json {
+        Value::Object(fields) => {
+            let is_unsigned = fields.get("minimum").is_some_and(Value::is_u64);
+            if let Some(Value::String(format)) = fields.get_mut("format").filter(|_| is_unsigned) {
+                *format = format.replace("int", "uint");
+            }
+            fields.values_mut().for_each(mark_unsigned);
+        }
+        Value::Array(items) => items.iter_mut().for_each(mark_unsigned),
+        _ => {}
+    }
 }
 
 fn to_json(value: &impl serde::Serialize) -> Value {

@@ -14,21 +14,20 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
     use Operation as Op;
     let it = Description::new(operation, schemas, examples);
     let it = match operation.for_games() {
-        Op::CreateGame => it.takes::<request::CreateGame>().repeatable().gives::<reply::GameCreated>(201),
+        Op::CreateGame => it.takes::<request::CreateGame>().creates(),
         Op::ListGames => it.asks::<query::Games>().gives::<reply::GamePage>(200),
-        Op::ImportGame => {
-            it.asks::<query::Import>().takes_an_export().repeatable().gives::<reply::GameCreated>(201)
-        }
+        Op::ImportGame => it.asks::<query::Import>().takes_an_export().creates(),
         Op::GetGame => it.gives::<reply::GameSummary>(200),
+        Op::RemoveGame => it.needs("operator").gives_nothing("Done."),
         Op::ClaimSeat => it.takes::<request::ClaimSeat>().repeatable().gives::<reply::SeatClaimed>(200),
-        Op::ReinviteSeat => it.needs_a_token().repeatable().gives::<reply::Invitation>(200),
+        Op::ReinviteSeat => it.needs("token").repeatable().gives::<reply::Invitation>(200),
         Op::GetPrompt => it.asks::<query::Prompt>().gives::<Prompt>(200),
         Op::SendCommand => it
-            .needs_a_token()
+            .needs("token")
             .takes::<request::SendCommand>()
             .repeatable()
             .gives::<reply::CommandAccepted>(200),
-        Op::PreviewCommand => it.needs_a_token().takes::<request::SendCommand>().gives::<reply::Preview>(200),
+        Op::PreviewCommand => it.needs("token").takes::<request::SendCommand>().gives::<reply::Preview>(200),
         Op::GetState => it.asks::<query::State>().gives::<reply::GameState>(200),
         Op::GetMap => it.asks::<query::State>().gives_text("image/svg+xml").gives_text("text/plain"),
         Op::GetLog => it.asks::<query::Log>().gives::<reply::LogPage>(200),
@@ -42,13 +41,11 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
         Op::GetCheckpoint => it.gives::<reply::Checkpoint>(200),
         Op::AuditGame => it.gives::<reply::Audit>(200),
         Op::ListDisputes => it.gives::<reply::DisputeList>(200),
-        Op::OpenDispute => it
-            .needs_a_token()
-            .takes::<request::OpenDispute>()
-            .repeatable()
-            .gives::<reply::AuditedDispute>(201),
+        Op::OpenDispute => {
+            it.needs("token").takes::<request::OpenDispute>().repeatable().gives::<reply::AuditedDispute>(201)
+        }
         Op::GetDispute => it.gives::<reply::AuditedDispute>(200),
-        Op::ForkGame => it.takes::<request::ForkGame>().repeatable().gives::<reply::GameCreated>(201),
+        Op::ForkGame => it.takes::<request::ForkGame>().creates(),
         Op::ListRules => it.asks::<query::Shelf>().gives::<reply::RuleList>(200),
         Op::GetRule => it.gives::<Rule>(200),
         Op::ListScenarios => it.asks::<query::Shelf>().gives::<reply::ScenarioList>(200),
@@ -57,9 +54,9 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
         Op::GetDesign => it.gives::<Design>(200),
         Op::GetOdds => it.takes::<OddsQuery>().gives::<Odds>(200),
         Op::GetHealth => it.gives::<reply::Health>(200),
-        Op::CreateCampaign => {
-            it.takes::<request::CreateCampaign>().repeatable().gives::<reply::GameCreated>(201)
-        }
+        Op::CreateCampaign => it.takes::<request::CreateCampaign>().creates(),
+        Op::GetMetrics => it.gives_text("text/plain"),
+        Op::GetBackup => it.needs("operator").gives_text("application/x-ndjson").gives_text("text/plain"),
         Op::GetStandings => it.gives::<reply::Standings>(200),
         Op::GetServiceRecord => it.gives::<reply::ServiceRecord>(200),
         shared => unreachable!("{shared} is described as the game's operation is"),
@@ -79,13 +76,18 @@ impl<'a> Description<'a> {
         let lines: Vec<&str> = operation.documentation().iter().map(|line| line.trim()).collect();
         let problem = json!({ "application/problem+json": { "schema": schemas.add::<Problem>() } });
         let tag = operation.path().split('/').nth(2).filter(|shelf| ["games", "campaigns"].contains(shelf));
+        let is_for_operators =
+            matches!(operation, Operation::GetHealth | Operation::GetMetrics | Operation::GetBackup);
         let mut json = json!({
             "operationId": operation.to_string(),
             "summary": lines[0].trim_end_matches('.'),
             "description": lines.join(" "),
-            "tags": [tag.unwrap_or("reference")],
+            "tags": [tag.unwrap_or(if is_for_operators { "service" } else { "reference" })],
             "parameters": operation.path().split('/').filter_map(path_parameter).collect::<Vec<_>>(),
-            "responses": { "default": { "description": "Why the request failed.", "content": problem } },
+            "responses": {
+                "4XX": { "description": "Why the request was refused.", "content": problem },
+                "5XX": { "description": "Why the service failed.", "content": problem },
+            },
         });
         if tag.is_some() && operation.path().contains("{id}") && operation.for_games() != Operation::ClaimSeat
         {
@@ -109,23 +111,41 @@ impl<'a> Description<'a> {
         self
     }
 
-    fn needs_a_token(mut self) -> Self {
-        self.json["security"] = json!([{ "token": [] }]);
+    fn needs(mut self, scheme: &str) -> Self {
+        self.json["security"] = json!([{ scheme: [] }]);
+        self
+    }
+
+    /// The operator may keep this to whoever has the operator key.
+    fn creates(mut self) -> Self {
+        let mut ways = self.json["security"].as_array().cloned().unwrap_or(vec![json!({})]);
+        ways.push(json!({ "operator": [] }));
+        self.json["security"] = ways.into();
+        let mut it = self.repeatable().gives::<reply::GameCreated>(201);
+        it.json["responses"]["201"]["headers"]["Location"] =
+            json!({ "description": "Its path.", "required": true, "schema": { "type": "string" } });
+        it
+    }
+
+    fn gives_nothing(mut self, description: &str) -> Self {
+        self.json["responses"]["204"] = json!({ "description": description });
         self
     }
 
     fn repeatable(self) -> Self {
         let description = "A repeat with the same key gives the first reply and adds nothing. Without a token the \
             key is itself a secret, and needs 20 characters or more.";
-        let schema = json!({ "type": "string", "minLength": 1, "maxLength": 255 });
+        let may_have_a_token =
+            self.operation.path().contains("{id}") && self.operation.for_games() != Operation::ClaimSeat;
+        let schema =
+            json!({ "type": "string", "minLength": if may_have_a_token { 1 } else { 20 }, "maxLength": 255 });
         self.with_parameter(json!({ "name": "Idempotency-Key", "in": "header", "description": description, "schema": schema }))
     }
 
-    fn resumable(mut self) -> Self {
-        self.json["responses"]["204"] =
-            json!({ "description": "The game is over, and there are no more entries." });
-        let (description, schema) = ("The `seq` of the last entry received.", json!({ "type": "string" }));
-        self.with_parameter(
+    fn resumable(self) -> Self {
+        let (description, schema) =
+            ("The `seq` of the last entry received.", json!({ "type": "string", "pattern": "^[0-9]+$" }));
+        self.gives_nothing("The game is over, and there are no more entries.").with_parameter(
             json!({ "name": "Last-Event-ID", "in": "header", "description": description, "schema": schema }),
         )
     }

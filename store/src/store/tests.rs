@@ -1,9 +1,11 @@
 //! Tests of a whole store, by subject, and what they share.
 
 mod appending;
+mod backups;
 mod damage;
 mod layout;
 mod opening;
+mod removing;
 mod syncing;
 
 use futures_executor::block_on;

@@ -26,7 +26,8 @@ pub fn json(value: &impl Serialize) -> Value {
 
 impl Bots {
     pub fn start(scenario: &Scenario, seed: u64, dice: DiceMode) -> Self {
-        let creation = Creation { dice, ..Creation::default() };
+        let mut creation = Creation::default();
+        creation.dice = dice;
         Self::seat(seed, |keys| {
             creation
                 .begin(Source::Scenario(&scenario.id), &BTreeMap::new(), keys, DateTime::UNIX_EPOCH)

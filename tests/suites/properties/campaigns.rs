@@ -144,7 +144,7 @@ pub fn whole_campaign(sample: &Scenario, seed: u64, secret_rosters: bool) {
 
     let bodies: Vec<Body> =
         serde_json::from_str(&serde_json::to_string(campaign.game.bodies()).unwrap()).unwrap();
-    let texts: Vec<String> = bodies.iter().map(|body| campaign.game.text(body)).collect();
+    let texts: Vec<String> = bodies.iter().map(|body| campaign.game.now().text(body)).collect();
     assert_eq!(texts.iter().find(|text| text.contains("cannot be set up")), None);
     let fought: Vec<_> = games.iter().map(|game| Fought { game, hash: String::new() }).collect();
     for trail in

@@ -75,7 +75,8 @@ impl Swap {
     /// Plays both games, and gives the turn in which they were first told apart.
     fn turns_alike(&self, seed: u64, dice: DiceMode) -> u32 {
         let [mut one, mut other] = [self.setup(), self.swapped()].map(|setup| {
-            let (creation, setup) = (Creation { dice, ..Creation::default() }, read(&setup).unwrap());
+            let (mut creation, setup) = (Creation::default(), read(&setup).unwrap());
+            creation.dice = dice;
             let begin = |keys: &_| {
                 creation.begin(Source::Setup(&setup), &BTreeMap::new(), keys, DateTime::UNIX_EPOCH)
             };

@@ -38,7 +38,10 @@ pub fn play_whole_game(bots: &mut Bots) {
     let bodies: Vec<Body> = serde_json::from_str(&stored).unwrap();
     assert!(bodies == bots.game.bodies(), "the log reads back as something else");
     assert!(
-        bodies.iter().map(|body| bots.game.text(body)).all(|text| !text.is_empty() && !text.contains('\n'))
+        bodies
+            .iter()
+            .map(|body| bots.game.now().text(body))
+            .all(|text| !text.is_empty() && !text.contains('\n'))
     );
     let folded = Game::replay(bodies).unwrap();
     for live in moments.sample(&mut bots.random, 8).chain(moments.last()) {

@@ -25,7 +25,7 @@ pub(crate) enum Secret {
     },
     JammerSwitched {
         ship: UnitId,
-        on: bool,
+        active: bool,
     },
 }
 
@@ -34,7 +34,7 @@ impl Secret {
         match *self {
             Self::ArraySet { ship, unfolded } => own.ship_mut(ship)?.sensors.unfolded = unfolded,
             Self::ActiveSensorSet { ship, short_range } => own.ship_mut(ship)?.sensors.active = short_range,
-            Self::JammerSwitched { ship, on } => own.ship_mut(ship)?.sensors.jammer = on,
+            Self::JammerSwitched { ship, active: on } => own.ship_mut(ship)?.sensors.jammer = on,
         }
         Some(())
     }
@@ -62,7 +62,7 @@ pub(super) fn set(plan: &mut Plan<'_>, ship: &Ship, order: &ShipOrder) -> Result
     if let Some(on) = order.jammer.filter(|&it| it != ship.sensors.jammer) {
         picture.check_alert("go active")?;
         check_jammer(ship, on)?;
-        plan.note(rule!("battle-rider.emissions"), Secret::JammerSwitched { ship: ship.id, on });
+        plan.note(rule!("battle-rider.emissions"), Secret::JammerSwitched { ship: ship.id, active: on });
     }
     Ok(())
 }
@@ -128,7 +128,7 @@ impl Narrate for Secret {
                 format!("{ship} {} its array", if unfolded { "unfolds" } else { "folds" })
             }
             Self::ActiveSensorSet { ship, short_range } => format!("{ship} {}", active_phrase(short_range)),
-            Self::JammerSwitched { ship, on } => {
+            Self::JammerSwitched { ship, active: on } => {
                 format!("{ship} turns its jammer {}", if on { "on" } else { "off" })
             }
         }

@@ -50,7 +50,7 @@ pub(crate) struct Report {
 #[serde(deny_unknown_fields)]
 pub(crate) struct UnitResult {
     pub(in crate::campaign) unit: UnitId,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "crate::wire::is_default")]
     pub(in crate::campaign) lost: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::campaign) captured_by: Option<SideId>,

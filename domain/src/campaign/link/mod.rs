@@ -61,16 +61,19 @@ fn from_the_service(order: impl Into<Order>) -> Input {
 
 impl Position {
     /// Whether this is a campaign, and not a game.
+    #[doc(hidden)]
     pub fn is_campaign(&self) -> bool {
         self.state::<Campaign>().is_some()
     }
 
     /// `None` unless this is a campaign.
+    #[doc(hidden)]
     pub fn chronicle(&self) -> Option<Chronicle> {
         Some(Chronicle { state: self.state::<Campaign>()?.clone(), position: self.clone() })
     }
 
     /// What a campaign's seat, or a caller with none, is in one of its battles. `None` if that is private.
+    #[doc(hidden)]
     pub fn admission(&self, battle: u32, seat: Option<SeatId>) -> Option<Admission> {
         let campaign = self.state::<Campaign>()?;
         let battle = campaign.battle(battle).ok()?;
@@ -93,6 +96,7 @@ impl Game {
     ///
     /// # Errors
     /// When there is no such battle, or it has no game.
+    #[doc(hidden)]
     pub fn battle_game(
         &self,
         battle: u32,

@@ -24,7 +24,7 @@ pub(crate) struct Ware {
     /// A refit keeps to one class.
     pub(in crate::campaign) class: String,
     /// Whether it gives its faction operational repairs.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "crate::wire::is_default")]
     pub(in crate::campaign) repairs: bool,
     /// Absent if it is not for sale.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -14,7 +14,8 @@ const EFFECTIVE_RANGE: u32 = 8;
 
 pub(super) fn fire(briefing: &Briefing<'_>, openings: &[Opening]) -> FireOrder {
     let damage = |shots: &[Shot]| -> u32 {
-        let opening = |shot: &Shot| openings.iter().find(|opening| opening.shot == *shot);
+        let opening =
+            |shot: &Shot| openings.iter().find(|opening| opening.shots().any(|listed| listed == *shot));
         shots.iter().filter_map(opening).map(|opening| opening.odds.expected_hundredths()).sum()
     };
     let due = |group| {

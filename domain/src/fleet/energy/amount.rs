@@ -48,24 +48,42 @@ impl Energy {
         Cost { rule, label, amount: self.to_string(), of: "energy" }
     }
 
-    fn ratio(numerator: u64, denominator: u64) -> Option<Self> {
-        let scaled = numerator.checked_mul(PARTS.into())?;
-        let parts = u32::try_from(scaled.checked_div(denominator)?).ok()?;
-        (scaled % denominator == 0 && parts <= MOST * PARTS).then_some(Self(parts))
+    /// For text that is no exact amount, gives the nearest that is, if there is one.
+    fn parse(text: &str) -> Result<Self, Option<Self>> {
+        // A comma may stand for a point or part thousands, so what it seems to say is only suggested.
+        let (numerator, denominator) = fraction(&text.replace(',', ".")).ok_or(None)?;
+        let scaled = numerator * u128::from(PARTS);
+        let parts = (scaled + denominator / 2).checked_div(denominator).ok_or(None)?;
+        let nearest = Self(parts.min((MOST * PARTS).into()) as u32);
+        let is_exact = u128::from(nearest.0) * denominator == scaled && !text.contains(',');
+        if is_exact { Ok(nearest) } else { Err(Some(nearest)) }
     }
+}
 
-    fn parse(text: &str) -> Option<Self> {
-        let number = |digits: &str| digits.parse::<u32>().ok().map(u64::from);
-        if let Some((before, denominator)) = text.split_once('/') {
-            let (whole, numerator) = before.split_once(' ').unwrap_or(("0", before));
-            let denominator = number(denominator)?;
-            Self::ratio(number(whole)? * denominator + number(numerator)?, denominator)
-        } else {
-            let (whole, decimals) = text.split_once('.').unwrap_or((text, "0"));
-            let scale = u64::from(10_u32.checked_pow(decimals.len().try_into().ok()?)?);
-            Self::ratio(number(whole)? * scale + number(decimals)?, scale)
-        }
+/// The numerator and the denominator of `2.5`, `5/2`, `2 1/2` or `2½`.
+fn fraction(text: &str) -> Option<(u128, u128)> {
+    const SIGNS: [(char, &str); 5] =
+        [('½', " 1/2"), ('¼', " 1/4"), ('¾', " 3/4"), ('⅓', " 1/3"), ('⅔', " 2/3")];
+    // So few digits that nothing made of them can overflow.
+    let number = |digits: &str| {
+        let is_plain = digits.len() <= 17 && digits.bytes().all(|byte| byte.is_ascii_digit());
+        digits.parse::<u128>().ok().filter(|_| is_plain)
+    };
+    let or_zero = |digits: &str| if digits.is_empty() { Some(0) } else { number(digits) };
+    let text = SIGNS.iter().fold(text.to_owned(), |text, (sign, spelled)| text.replace(*sign, spelled));
+    if let Some((before, denominator)) = text.split_once('/') {
+        let (whole, numerator) =
+            before.trim().rsplit_once(char::is_whitespace).unwrap_or(("", before.trim()));
+        let denominator = number(denominator.trim())?;
+        return Some((or_zero(whole.trim())? * denominator + number(numerator)?, denominator));
     }
+    let (whole, decimals) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
+    if whole.is_empty() && decimals.is_empty() {
+        return None;
+    }
+    let decimals = decimals.trim_end_matches('0');
+    let (part, scale) = (or_zero(decimals)?, 10_u128.pow(decimals.len() as u32));
+    Some((or_zero(whole)? * scale + part, scale))
 }
 
 impl fmt::Display for Energy {
@@ -146,11 +164,17 @@ impl Visitor<'_> for Reader {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Energy, E> {
-        Energy::parse(text).ok_or_else(|| E::custom(format!("expected {EXPECTED}, but found `{text:.32}`")))
+        Energy::parse(text).map_err(|nearest| {
+            let hint = nearest.map(|nearest| format!("; the nearest is `{nearest}`")).unwrap_or_default();
+            E::custom(format!("expected {EXPECTED}, but found `{text:.32}`{hint}"))
+        })
     }
 
     fn visit_u64<E: de::Error>(self, number: u64) -> Result<Energy, E> {
-        self.visit_str(&number.to_string())
+        match u32::try_from(number) {
+            Ok(points @ ..=MOST) => Ok(Energy::points(points)),
+            _ => self.visit_str(&number.to_string()),
+        }
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Energy, E> {
@@ -171,9 +195,9 @@ impl<'de> Deserialize<'de> for Energy {
 impl utoipa::PartialSchema for Energy {
     fn schema() -> RefOr<Schema> {
         let of = |kind| ObjectBuilder::new().schema_type(kind);
-        let description = "An exact amount: a whole number, or a string such as `1/2`, `2.5` or `2 1/2`.";
+        let description = "An exact amount: a number, or a string such as `1/2`, `2.5` or `2 1/2`. A reply has a whole number or a string.";
         OneOfBuilder::new()
-            .item(of(Type::Integer))
+            .item(of(Type::Number))
             .item(of(Type::String))
             .description(Some(description))
             .into()
@@ -190,7 +214,15 @@ mod tests {
 
     #[test]
     fn every_spelling_of_an_amount_is_written_back_one_way() {
-        for given in [json!("2 1/2"), json!("5/2"), json!("2.5"), json!(2.5)] {
+        for given in [
+            json!("2 1/2"),
+            json!("5/2"),
+            json!("2.5"),
+            json!(2.5),
+            json!("2½"),
+            json!(" 2  1 / 2 "),
+            json!("2.50000000000"),
+        ] {
             assert_eq!(json!(from_value::<Energy>(given).unwrap()), json!("2 1/2"));
         }
         assert_eq!(json!(from_value::<Energy>(json!("2/3")).unwrap() * 3), json!(2));
@@ -198,9 +230,13 @@ mod tests {
 
     #[test]
     fn an_amount_that_is_not_exact_is_refused() {
-        let huge = json!("4294967295 4294967295/4294967295");
-        for given in [json!("1/7"), json!("1/0"), json!(0.333), json!(-1), json!(100_001), json!(""), huge] {
-            assert!(from_value::<Energy>(given.clone()).is_err(), "{given}");
+        let huge = "99999999999999999 99999999999999999/99999999999999999";
+        for given in ["1/7", "1/0", "-1", "", ".", "1.+5", "+1", "1 2 3/4", "1/2/3", huge] {
+            assert!(from_value::<Energy>(given.into()).is_err(), "{given}");
+        }
+        for (given, nearest) in [(json!(0.333), "1/3"), (json!("0,5"), "1/2"), (json!(100_001), "100000")] {
+            let message = from_value::<Energy>(given).unwrap_err().to_string();
+            assert!(message.ends_with(&format!("the nearest is `{nearest}`")), "{message}");
         }
     }
 }

@@ -52,22 +52,22 @@ pub(crate) fn advance(play: &mut Play<'_>, unit: &Unit, manoeuvre: Manoeuvre) ->
 
 /// Moves a unit to a hex by a power other than its own. Its facing and its counts stay as they are.
 pub(crate) fn shift(play: &mut Play<'_>, rule: RuleId, unit: UnitId, hex: Hex) -> Step {
-    play.emit(rule, Event::ShipShifted { unit, hex });
+    play.emit(rule, Event::UnitShifted { unit, hex });
     hooks::each(|system| system.hex_entered(play, unit))
 }
 
 /// Turns a unit where it stands, which starts its turn and slip counts afresh.
 pub(crate) fn pivot(play: &mut Play<'_>, rule: RuleId, unit: UnitId, facing: Direction) {
-    play.emit(rule, Event::ShipPivoted { unit, facing });
+    play.emit(rule, Event::UnitPivoted { unit, facing });
 }
 
 pub(crate) fn set_speed(play: &mut Play<'_>, rule: RuleId, unit: &Unit, speed: u32) {
-    play.emit(rule, Event::ShipSpeedSet { unit: unit.id, speed, reverse: unit.helm.reverse });
+    play.emit(rule, Event::UnitSpeedSet { unit: unit.id, speed, reverse: unit.helm.reverse });
 }
 
 /// Stops a unit, and cancels the rest of its plot.
 pub(crate) fn stop(play: &mut Play<'_>, rule: RuleId, unit: UnitId) {
-    play.emit(rule, Event::ShipStopped { unit });
+    play.emit(rule, Event::UnitStopped { unit });
 }
 
 pub(crate) struct Movement;
@@ -88,7 +88,7 @@ impl System for Movement {
                 };
                 play.emit(
                     rule,
-                    Event::ShipSpeedSet { unit: unit.id, speed: plot.speed, reverse: plot.reverse },
+                    Event::UnitSpeedSet { unit: unit.id, speed: plot.speed, reverse: plot.reverse },
                 );
             } else if let Some(change) = plot.changes.iter().find(|change| change.impulse == next_impulse) {
                 set_speed(play, rule!("fleet.speed-change"), &unit, change.speed);
@@ -113,13 +113,13 @@ pub(crate) enum Event {
     /// A unit moves one hex.
     HexEntered { unit: UnitId, manoeuvre: Manoeuvre, hex: Hex, facing: Direction },
     /// A unit is moved by a power other than its own.
-    ShipShifted { unit: UnitId, hex: Hex },
+    UnitShifted { unit: UnitId, hex: Hex },
     /// A unit turns without moving.
-    ShipPivoted { unit: UnitId, facing: Direction },
+    UnitPivoted { unit: UnitId, facing: Direction },
     /// A unit's speed from the next impulse on.
-    ShipSpeedSet { unit: UnitId, speed: u32, reverse: bool },
+    UnitSpeedSet { unit: UnitId, speed: u32, reverse: bool },
     /// A unit stops, and the rest of its plot is cancelled.
-    ShipStopped { unit: UnitId },
+    UnitStopped { unit: UnitId },
     /// These seats have made their moves of the impulse, and others follow.
     ShipsSteered { seats: Vec<SeatId> },
 }
@@ -142,7 +142,7 @@ impl Fold for Event {
                     }
                 });
             }
-            Self::ShipShifted { unit, hex } => {
+            Self::UnitShifted { unit, hex } => {
                 battle.hexes_entered = battle.hexes_entered.saturating_add(1);
                 let (arrival, now) = (battle.hexes_entered, battle.now());
                 battle.change(unit, |unit| {
@@ -150,11 +150,11 @@ impl Fold for Event {
                     (unit.helm.came_from, unit.helm.arrival, unit.hex) = (unit.hex, arrival, hex)
                 });
             }
-            Self::ShipPivoted { unit, facing } => battle.change(unit, |unit| {
+            Self::UnitPivoted { unit, facing } => battle.change(unit, |unit| {
                 unit.facing = facing;
                 unit.helm.zero_counts();
             }),
-            Self::ShipSpeedSet { unit, speed, reverse } => battle.change(unit, |unit| {
+            Self::UnitSpeedSet { unit, speed, reverse } => battle.change(unit, |unit| {
                 if speed == 0 || reverse != unit.helm.reverse {
                     unit.helm.zero_counts();
                 }
@@ -163,7 +163,7 @@ impl Fold for Event {
                 }
                 (unit.speed, unit.helm.reverse) = (speed, reverse);
             }),
-            Self::ShipStopped { unit } => battle.change(unit, |unit| {
+            Self::UnitStopped { unit } => battle.change(unit, |unit| {
                 unit.speed = 0;
                 unit.helm.zero_counts();
                 unit.sealed.plot.changes.clear();
@@ -180,16 +180,16 @@ impl Narrate for Event {
                 let (verb, way) = manoeuvre.words();
                 format!("{} {verb}s {way} to {hex}, facing {facing}", cast.unit(unit))
             }
-            Self::ShipShifted { unit, hex } => format!("{} is carried to {hex}", cast.unit(unit)),
-            Self::ShipPivoted { unit, facing } => format!("{} comes round to face {facing}", cast.unit(unit)),
-            Self::ShipSpeedSet { unit, speed, reverse } => {
+            Self::UnitShifted { unit, hex } => format!("{} is carried to {hex}", cast.unit(unit)),
+            Self::UnitPivoted { unit, facing } => format!("{} comes round to face {facing}", cast.unit(unit)),
+            Self::UnitSpeedSet { unit, speed, reverse } => {
                 format!(
                     "{} announces speed {speed}{}",
                     cast.unit(unit),
                     if *reverse { " astern" } else { "" }
                 )
             }
-            Self::ShipStopped { unit } => format!("{} stops", cast.unit(unit)),
+            Self::UnitStopped { unit } => format!("{} stops", cast.unit(unit)),
             Self::ShipsSteered { seats } => format!("The moves of {} are made", crate::game::listed(seats)),
         }
     }

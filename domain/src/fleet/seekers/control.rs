@@ -25,8 +25,9 @@ impl Flight<'_> {
 
 /// The seekers that take up a ship's channels, oldest first.
 pub(super) fn controlled<'a>(battle: &'a Battle, ship: &Unit) -> impl Iterator<Item = Flight<'a>> {
-    let (flights, id) = (battle.on_map().filter_map(|unit| Flight::of(battle, unit)), ship.id);
-    flights.filter(move |flight| flight.seeker.controller == Some(id) && flight.needs_control())
+    let id = ship.id;
+    let is_its = move |unit: &&Unit| unit.seeker.as_ref().is_some_and(|seeker| seeker.controller == Some(id));
+    battle.on_map().filter(is_its).filter_map(|unit| Flight::of(battle, unit)).filter(Flight::needs_control)
 }
 
 /// Refuses unless `ship`, with so many channels `busy`, could guide a seeker in `hex` to `target`.

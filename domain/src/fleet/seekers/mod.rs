@@ -1,15 +1,17 @@
 //! Seeking weapons. A kind of seeker is data, and one procedure launches, guides and lands them all.
 
+mod action;
 mod control;
 mod flight;
 mod kind;
 mod launch;
 mod offer;
 
+pub(crate) use action::Action;
 pub(crate) use control::check as check_control;
 pub(crate) use flight::{facing_towards, fly, pursue, strike};
 pub(crate) use kind::{SeekerId, SeekerKind, SettingId, Spaces, jammed};
-pub(crate) use launch::{Action, release};
+pub(crate) use launch::release;
 
 use super::prelude::*;
 

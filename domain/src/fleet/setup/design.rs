@@ -1,7 +1,6 @@
 //! A ship as it is built (`fleet.design`).
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use crate::data;
@@ -9,9 +8,11 @@ use crate::fleet::movement::TurnCategory;
 use crate::fleet::prelude::*;
 use crate::fleet::registry::Fittings;
 use crate::fleet::weapons::{Weapon, WeaponId};
+use crate::game::Bounds;
 use crate::game::{check_id, check_name};
 
-const MOST_WEAPONS: usize = 60;
+pub(super) const BOUNDS: Bounds = Bounds(rule!("fleet.design"));
+pub(super) const MOST_WEAPONS: usize = 60;
 pub(crate) const MOST_BOXES: u32 = 200;
 const LONGEST_TRACK: usize = 20;
 
@@ -120,11 +121,17 @@ impl Emplacement {
     }
 
     fn check(&self, field: &str, flaws: &mut Flaws) {
-        flaws.check(format!("{field}.arcs"), within(self.arcs.len() as u32, 1..=6, "The number of arcs"));
-        flaws.check(format!("{field}.boxes"), within(self.boxes(), 1..=6, "The number of a weapon's boxes"));
+        flaws.check(
+            format!("{field}.arcs"),
+            BOUNDS.within(self.arcs.len() as u32, 1..=6, "The number of arcs"),
+        );
+        flaws.check(
+            format!("{field}.boxes"),
+            BOUNDS.within(self.boxes(), 1..=6, "The number of a weapon's boxes"),
+        );
         flaws.check(
             format!("{field}.features"),
-            within(self.features.len() as u32, 0..=6, "The number of features"),
+            BOUNDS.within(self.features.len() as u32, 0..=6, "The number of features"),
         );
         let Some(weapon) = flaws.check(format!("{field}.kind"), Weapon::find(self.kind)) else { return };
         if let Some(feature) = self
@@ -132,23 +139,14 @@ impl Emplacement {
             .iter()
             .find(|&feature| weapon.modes.iter().all(|mode| mode.needs.as_ref() != Some(feature)))
         {
+            let known = weapon.modes.iter().filter_map(|mode| mode.needs.as_ref());
+            let unknown = crate::wire::unknown("feature", feature, known);
             flaws.add(
                 format!("{field}.features"),
-                refusal!("fleet.design", "The {} has no feature `{feature:.32}`", weapon.id),
+                refusal!("fleet.design", "For the {} {unknown}", weapon.id),
             );
         }
     }
-}
-
-fn within(value: u32, range: RangeInclusive<u32>, what: &str) -> Verdict {
-    require!(
-        range.contains(&value),
-        "fleet.design",
-        "{what} is from {} to {}, not {value}",
-        range.start(),
-        range.end()
-    );
-    Ok(())
 }
 
 impl Design {
@@ -179,16 +177,21 @@ impl Design {
     pub(super) fn check(&self, field: &str, flaws: &mut Flaws) {
         let mut check = |name: &str, verdict: Verdict| _ = flaws.check(format!("{field}.{name}"), verdict);
         check("name", check_name(&self.name));
-        check("points", within(self.points, 1..=10_000, "A point value"));
-        check("size_class", within(self.size_class, 1..=5, "A ship's size class"));
-        check("breakdown", within(self.breakdown, 1..=7, "A breakdown rating"));
-        check("ionised", within(self.ionised, 0..=MOST_BOXES, "The power that is ionised"));
-        check("crew", within(self.crew, 1..=1000, "The number of crew units"));
-        check("boarding_parties", within(self.boarding_parties, 0..=1000, "The number of boarding parties"));
-        check("explosion", within(self.explosion, 0..=MOST_BOXES, "An explosion's strength"));
+        check("points", BOUNDS.within(self.points, 1..=10_000, "A point value"));
+        check("size_class", BOUNDS.within(self.size_class, 1..=5, "A ship's size class"));
+        check("breakdown", BOUNDS.within(self.breakdown, 1..=7, "A breakdown rating"));
+        check("ionised", BOUNDS.within(self.ionised, 0..=MOST_BOXES, "The power that is ionised"));
+        check("crew", BOUNDS.within(self.crew, 1..=1000, "The number of crew units"));
+        check(
+            "boarding_parties",
+            BOUNDS.within(self.boarding_parties, 0..=1000, "The number of boarding parties"),
+        );
+        check("explosion", BOUNDS.within(self.explosion, 0..=MOST_BOXES, "An explosion's strength"));
         check(
             "shields",
-            self.shields.iter().try_for_each(|&boxes| within(boxes, 0..=MOST_BOXES, "A shield's strength")),
+            self.shields
+                .iter()
+                .try_for_each(|&boxes| BOUNDS.within(boxes, 0..=MOST_BOXES, "A shield's strength")),
         );
         if self.move_cost.is_zero() || self.move_cost > Energy::points(10) {
             check("move_cost", Err(refusal!("fleet.design", "A move cost is above 0 and at most 10")));
@@ -201,14 +204,17 @@ impl Design {
             if BoxKind::TRACKS.contains(kind) {
                 check(&name, Err(refusal!("fleet.design", "The {kind} track is a list of its own")));
             }
-            check(&name, within(count, 0..=MOST_BOXES, "A number of boxes"));
+            check(&name, BOUNDS.within(count, 0..=MOST_BOXES, "A number of boxes"));
         }
         for kind in BoxKind::TRACKS {
             let track = self.track(kind);
-            check(kind.into(), within(track.len() as u32, 1..=LONGEST_TRACK as u32, "The length of a track"));
             check(
                 kind.into(),
-                track.iter().try_for_each(|&value| within(value, 0..=20, "A value on a track")),
+                BOUNDS.within(track.len() as u32, 1..=LONGEST_TRACK as u32, "The length of a track"),
+            );
+            check(
+                kind.into(),
+                track.iter().try_for_each(|&value| BOUNDS.within(value, 0..=20, "A value on a track")),
             );
             // A scanner's best value is its lowest.
             if !track
@@ -223,7 +229,10 @@ impl Design {
                 );
             }
         }
-        check("weapons", within(self.weapons.len() as u32, 0..=MOST_WEAPONS as u32, "The number of weapons"));
+        check(
+            "weapons",
+            BOUNDS.within(self.weapons.len() as u32, 0..=MOST_WEAPONS as u32, "The number of weapons"),
+        );
         for (place, weapon) in self.weapons.iter().enumerate().take(MOST_WEAPONS) {
             let field = format!("{field}.weapons[{place}]");
             flaws.check(

@@ -104,8 +104,17 @@ impl Scars {
         let built = |id| design.weapons.iter().find(|weapon| weapon.id == id).map_or(0, Emplacement::boxes);
         let mut lost = BTreeMap::new();
         self.weapons.iter().for_each(|&id| *lost.entry(id).or_insert(0) += 1);
-        if let Some((id, &count)) = lost.iter().find(|&(&id, &count)| count > built(id)) {
-            check(&format!("weapons.{id}"), count, built(*id));
+        match lost.iter().find(|&(&id, &count)| count > built(id)) {
+            Some((&id, _)) if built(id) == 0 => {
+                let unknown =
+                    crate::wire::unknown("weapon", id.as_ref(), design.weapons.iter().map(|it| it.id));
+                flaws.add(
+                    format!("{field}.weapons.{id}"),
+                    refusal!("fleet.setup", "On a {} {unknown}", design.name),
+                );
+            }
+            Some((&id, &count)) => check(&format!("weapons.{id}"), count, built(id)),
+            None => {}
         }
         for career in CAREERS {
             flaws.check(format!("{field}.systems"), career.check_wear(self, design));

@@ -1,5 +1,6 @@
 //! One ship of a setup: where it starts, and in what condition.
 
+use super::design::{BOUNDS, MOST_WEAPONS};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,7 +46,6 @@ pub(crate) struct ShipDraft {
     #[serde(default)]
     pub(super) damage: Scars,
     #[serde(default)]
-    #[allow(dead_code, reason = "read only by the subjects that have an `Outfit`")]
     pub(crate) systems: Outfits,
 }
 
@@ -92,8 +92,15 @@ impl ShipDraft {
         if self.readiness > 3 {
             flaws.add(format!("{field}.readiness"), refusal!("fleet.readiness", "Readiness is from 0 to 3"));
         }
+        flaws.check(
+            format!("{field}.loads"),
+            BOUNDS.within(self.loads.len(), 0..=MOST_WEAPONS, "The number of loads"),
+        );
         self.damage.check(design, &format!("{field}.damage"), flaws);
-        let seat = flaws.check(format!("{field}.side"), controlling_seat(&setup.sides, side, self.seat))?.id;
+        let at_fault =
+            if self.seat.is_some() && setup.sides.iter().any(|it| it.id == side) { "seat" } else { "side" };
+        let seat =
+            flaws.check(format!("{field}.{at_fault}"), controlling_seat(&setup.sides, side, self.seat))?.id;
         Some(ShipSetup {
             id,
             name,

@@ -79,9 +79,9 @@ impl System for Hoverwarp {
         let closes = |hex: Hex| enemy.is_some_and(|enemy| hex.distance(enemy.hex) < unit.range_to(enemy));
         let off = |facing| enemy.map(|enemy| Bearing::of(enemy.hex, unit.hex, facing).off_the_bow());
         offers.add("hoverwarp", Action::HoverInPlace {}, !closes(unit.hex.neighbour(unit.heading())));
-        for hand in [Hand::Left, Hand::Right] {
-            let helps = off(unit.facing.turned(hand.sixths())) < off(unit.facing);
-            offers.add("hoverwarp", Action::HoverTurn { hand }, helps);
+        for to in [Hand::Left, Hand::Right] {
+            let helps = off(unit.facing.turned(to.sixths())) < off(unit.facing);
+            offers.add("hoverwarp", Action::HoverTurn { to }, helps);
         }
         for direction in Direction::ALL {
             offers.add("hoverwarp", Action::HoverMove { direction }, closes(unit.hex.neighbour(direction)));
@@ -106,7 +106,7 @@ pub(crate) enum Action {
     /// Cancels the move that the ship is due to make.
     HoverInPlace {},
     /// Turns the ship 60 degrees, after any move.
-    HoverTurn { hand: Hand },
+    HoverTurn { to: Hand },
     /// Moves the ship one hex without turning it, in an impulse in which it makes no other move.
     HoverMove { direction: Direction },
 }
@@ -168,8 +168,8 @@ impl Act for Action {
         let ship = unit.id;
         match *self {
             Self::HoverInPlace {} => play.emit(rule!("fleet.hoverwarp.cancel"), Event::HoverHeld { ship }),
-            Self::HoverTurn { hand } => {
-                let facing = unit.facing.turned(hand.sixths());
+            Self::HoverTurn { to } => {
+                let facing = unit.facing.turned(to.sixths());
                 play.emit(rule!("fleet.hoverwarp.turn"), Event::HoverTurned { ship, facing });
             }
             Self::HoverMove { direction } => {
@@ -185,7 +185,7 @@ impl Narrate for Action {
     fn narrate(&self, _: &Cast) -> String {
         match self {
             Self::HoverInPlace {} => "hover in place".to_owned(),
-            Self::HoverTurn { hand } => format!("turn {hand} by hoverwarp"),
+            Self::HoverTurn { to } => format!("turn {to} by hoverwarp"),
             Self::HoverMove { direction } => format!("hover one hex in direction {direction}"),
         }
     }

@@ -5,7 +5,7 @@ use crate::fleet::{hooks, movement};
 
 /// Puts a unit in a hex, where it meets whatever is there.
 pub(crate) fn place(play: &mut Play<'_>, rule: RuleId, unit: UnitId, hex: Hex, facing: Direction) -> Step {
-    play.emit(rule, Event::ShipPlaced { unit, hex, facing });
+    play.emit(rule, Event::UnitPlaced { unit, hex, facing });
     hooks::each(|system| system.hex_entered(play, unit))
 }
 
@@ -13,7 +13,7 @@ pub(crate) fn place(play: &mut Play<'_>, rule: RuleId, unit: UnitId, hex: Hex, f
 pub(crate) fn resume_plot(play: &mut Play<'_>, unit: &Unit) {
     let plot = &unit.sealed.plot;
     let (speed, reverse) = (plot.speed_in(play.state().impulse + 1), plot.reverse);
-    play.emit(rule!("fleet.speed"), movement::Event::ShipSpeedSet { unit: unit.id, speed, reverse });
+    play.emit(rule!("fleet.speed"), movement::Event::UnitSpeedSet { unit: unit.id, speed, reverse });
 }
 
 pub(crate) struct Relocation;
@@ -25,12 +25,12 @@ impl System for Relocation {}
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Event {
     /// A unit appears in a hex, without crossing any other.
-    ShipPlaced { unit: UnitId, hex: Hex, facing: Direction },
+    UnitPlaced { unit: UnitId, hex: Hex, facing: Direction },
 }
 
 impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
-        let Self::ShipPlaced { unit: id, hex, facing } = *self;
+        let Self::UnitPlaced { unit: id, hex, facing } = *self;
         battle.hexes_entered = battle.hexes_entered.saturating_add(1);
         let arrival = battle.hexes_entered;
         battle.change(id, |unit| {
@@ -51,7 +51,7 @@ impl Fold for Event {
 
 impl Narrate for Event {
     fn narrate(&self, cast: &Cast) -> String {
-        let Self::ShipPlaced { unit, hex, facing } = self;
+        let Self::UnitPlaced { unit, hex, facing } = self;
         format!("{} appears in {hex}, facing {facing}", cast.unit(unit))
     }
 }

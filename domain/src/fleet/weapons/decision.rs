@@ -1,6 +1,7 @@
 //! The fire decision. All fire of an impulse is chosen in secret, and happens at once (`fleet.direct-fire`).
 
-use super::salvo::{self, Opening};
+use super::opening::{Opening, openings};
+use super::salvo;
 use super::shot::{Aimed, Shot};
 use crate::fleet::orders::Options;
 use crate::fleet::prelude::*;
@@ -49,7 +50,7 @@ impl FireOrder {
                 "fleet.command",
                 "{unit} has two orders for {claim}"
             );
-            shot.rehearse(&mut scratch)
+            shot.rehearse(scratch.to_mut())
         };
         self.shots.iter().map(rehearse).collect()
     }
@@ -77,7 +78,7 @@ impl Decision<Battle> for Firing {
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<FireOrder, Battle> {
         let shots: Vec<Opening> =
-            battle.command_of(seat.id).flat_map(|unit| salvo::openings(battle, unit)).collect();
+            battle.command_of(seat.id).flat_map(|unit| openings(battle, unit)).collect();
         let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Fire);
         let salvoes = salvo::ready_made(battle, &shots)
             .into_iter()

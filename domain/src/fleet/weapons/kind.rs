@@ -1,5 +1,6 @@
 //! Kinds of weapon, as `data/fleet/weapons/` gives them.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::table::Table;
@@ -205,7 +206,9 @@ fn all() -> &'static [Weapon] {
 
 impl Weapon {
     pub(crate) fn find(id: WeaponId) -> Result<&'static Self, Refusal> {
-        all().iter().find(|weapon| weapon.id == id).ok_or_else(|| {
+        static BY_ID: LazyLock<HashMap<&str, &Weapon>> =
+            LazyLock::new(|| all().iter().map(|weapon| (weapon.id.as_ref(), weapon)).collect());
+        BY_ID.get(id.as_ref()).copied().ok_or_else(|| {
             let unknown = crate::wire::unknown("weapon", id.as_ref(), all().iter().map(|weapon| weapon.id));
             refusal!("fleet.design", "Among the fleet's weapons {unknown}")
         })

@@ -62,6 +62,11 @@ impl Mount {
         self.arcs.iter().any(|arc| arc.covers(bearing))
     }
 
+    /// Whether it can be fired at something on this bearing and at this true range, as far as the mount goes.
+    pub(super) fn covers(&self, bearing: Bearing, range: u32) -> bool {
+        self.bears_on(bearing) && self.reach.is_none_or(|reach| range <= reach)
+    }
+
     /// What an action claims if it takes the place of a weapon's shot.
     pub(crate) fn claim(id: MountId) -> String {
         format!("the weapon {id}")
@@ -85,9 +90,11 @@ impl Mount {
     }
 
     pub(crate) fn mode(&self, battle: &Battle, id: ModeId) -> Result<&'static Mode, Refusal> {
+        if let Some(found) = self.modes(battle).find(|mode| mode.id == id) {
+            return Ok(found);
+        }
         let rule = self.weapon().rule_of(self.weapon().mode(id)?);
-        let found = self.modes(battle).find(|mode| mode.id == id);
-        found.ok_or_else(|| Refusal::new(rule, format!("This {} has no {id} mode", self.kind)))
+        Err(Refusal::new(rule, format!("This {} has no {id} mode", self.kind)))
     }
 
     pub(crate) fn check_intact(&self, unit: &Unit) -> Verdict {

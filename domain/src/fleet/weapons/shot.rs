@@ -3,12 +3,11 @@
 use super::table::{Reading, Table, shift};
 use super::{Event, Mode, Secret, arming};
 use crate::fleet::prelude::*;
-use crate::fleet::registry::SYSTEMS;
 use crate::fleet::{energy, hooks};
 use crate::game::Odds;
 
 /// The tag of a mode whose table its own system reads, against every unit in an area.
-const AREA: &str = "area";
+pub(super) const AREA: &str = "area";
 
 /// One weapon fired at one target.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -70,10 +69,22 @@ impl Solution {
                 mode.id
             ));
         }
-        battle.permits_with(unit, mode, Deed::Fire { mode, target })?;
+        Self::in_arc(battle, unit, name, mode, table, target)
+    }
 
+    /// The rest of it, for a weapon of this `name` that is ready and covers the target.
+    pub(super) fn in_arc(
+        battle: &Battle,
+        unit: &Unit,
+        name: &str,
+        mode: &Mode,
+        table: &'static Table,
+        target: &Unit,
+    ) -> Result<Self, Refusal> {
+        battle.permits_with(unit, mode, Deed::Fire { mode, target })?;
+        let true_range = unit.range_to(target);
         let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
-        let range_terms: Vec<_> = hooks::gather(|system, terms| system.range_terms(battle, &aim, terms));
+        let range_terms = battle.range_terms(&aim);
         let effective_range = true_range.saturating_add_signed(Modifier::total(&range_terms));
         require!(
             table.has_column(effective_range),
@@ -156,7 +167,7 @@ impl Shot {
             mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
         )?;
         let mut solution = Solution::of(battle, unit, mount, mode, target)?;
-        SYSTEMS.iter().try_for_each(|system| system.permits_in_secret(unit, Deed::Fire { mode, target }))?;
+        battle.permits_in_secret(unit, Deed::Fire { mode, target })?;
         let (spent, payments, extra) = self.supply(unit, mount, mode)?;
         solution.reading.energy += extra;
 
@@ -193,14 +204,14 @@ impl Shot {
 
     fn box_aimed_at(&self, rule: &RuleId, mode: &Mode, target: &Unit) -> Result<Option<BoxKind>, Refusal> {
         let found = aims(mode, target).into_iter().find(|&aim| self.aim.is_none() || aim == self.aim);
-        let what = self.aim.map_or("any box".to_owned(), |aim| format!("the {aim}"));
         found.ok_or_else(|| {
+            let what = self.aim.map_or("any box".to_owned(), |aim| format!("the {aim}"));
             Refusal::new(rule.clone(), format!("This shot cannot be aimed at {what} of {target}"))
         })
     }
 
     /// What the shot takes from the weapon and from reserve, and the extra power in it.
-    fn supply(
+    pub(super) fn supply(
         &self,
         unit: &Unit,
         mount: &Mount,

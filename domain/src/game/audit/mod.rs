@@ -69,17 +69,20 @@ pub struct Trail {
 
 impl Trail {
     /// A check that failed at an entry.
+    #[doc(hidden)]
     pub fn failed(seq: u64, expected: impl Into<String>, found: impl Into<String>) -> Self {
         Self { fault: Some(Fault::new(seq, expected, found)), ..Self::default() }
     }
 
     /// A check that could not be made at all.
+    #[doc(hidden)]
     pub fn unchecked(reason: impl Into<String>) -> Self {
         Self { gaps: vec![(1..=u64::MAX, reason.into())], ..Self::default() }
     }
 
     /// The same, with something more that the verdict rests on.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_caveat(mut self, caveat: impl Into<String>) -> Self {
         self.caveats.push(caveat.into());
         self
@@ -95,6 +98,7 @@ impl Trail {
 
     /// The same, but saying only where a fault is: what should be there may follow from a secret.
     #[must_use]
+    #[doc(hidden)]
     pub fn without_detail(self) -> Self {
         let hidden = "Sealed until the game ends";
         Self { fault: self.fault.map(|fault| Fault::new(fault.seq, hidden, hidden)), ..self }

@@ -43,7 +43,7 @@ fn walk(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<(), Fault
     while let rest @ [first, ..] = &bodies[game.bodies().len()..] {
         let seq = game.now().seq() + 1;
         let Some((input, judged_by)) = input_of(first) else {
-            return Err(Fault::new(seq, "a claim or a command", game.text(first)));
+            return Err(Fault::new(seq, "a claim or a command", game.now().text(first)));
         };
         let length = match judged_by {
             Some(other) if other != revision => {
@@ -52,7 +52,8 @@ fn walk(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<(), Fault
                 length
             }
             _ => {
-                let refused = |refusal| Fault::new(seq, format!("a refusal: {refusal}"), game.text(first));
+                let refused =
+                    |refusal| Fault::new(seq, format!("a refusal: {refusal}"), game.now().text(first));
                 let (expected, _) = game.decide(input, keys, first.at).map_err(refused)?.into_parts();
                 compare_all(&game, seq, &expected, rest)?;
                 expected.len()
@@ -83,7 +84,7 @@ fn opening(bodies: &[Body], keys: &DiceKeys, trail: &mut Trail) -> Result<Game, 
                 format!("Entries 1 to {length} are copied from game {}: audit that", parent.game),
             );
             if let Some((seq, body)) = (1..).zip(opening).skip(1).find(|(_, body)| !shapes_the_board(body)) {
-                return Err(Fault::new(seq, "an entry that a fork copies", game.text(body)));
+                return Err(Fault::new(seq, "an entry that a fork copies", game.now().text(body)));
             }
         }
         (None, Some(GameEvent::SetupSubmitted { revision: other, .. })) if *other != revision => {
@@ -154,7 +155,7 @@ fn compare(game: &Game, seq: u64, expected: &Body, found: Option<&Body>) -> Resu
     if found == Some(expected) {
         return Ok(());
     }
-    let (mut should, mut is) = (game.text(expected), described(game, found));
+    let (mut should, mut is) = (game.now().text(expected), described(game, found));
     if let Some(found) = found.filter(|_| should == is)
         && let Some(change) = differences(&wire::json(expected), &wire::json(found)).first()
     {
@@ -165,5 +166,5 @@ fn compare(game: &Game, seq: u64, expected: &Body, found: Option<&Body>) -> Resu
 }
 
 fn described(game: &Game, body: Option<&Body>) -> String {
-    body.map_or_else(|| "the end of the log".to_owned(), |body| game.text(body))
+    body.map_or_else(|| "the end of the log".to_owned(), |body| game.now().text(body))
 }

@@ -69,6 +69,7 @@ impl DiceKeys {
 
     /// The keys of one of a campaign's battles. The campaign's first entry commits to them, before any seat
     /// has given entropy, and its last publishes them.
+    #[doc(hidden)]
     pub fn of_battle(&self, battle: u32) -> Self {
         Self::from_seed(self.secret.sign(&[b"battle", &battle.to_be_bytes()]))
     }

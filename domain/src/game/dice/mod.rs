@@ -16,6 +16,7 @@ pub(super) const LONGEST_QUEUE: usize = 1000;
 /// Where a game's dice come from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum DiceMode {
     /// The service rolls, and anyone can check it afterwards.
     #[default]

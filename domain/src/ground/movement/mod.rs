@@ -31,7 +31,7 @@ pub(crate) struct MoveUnit {
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<UnitId>,
     /// Whether troops get out of their carrier.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "crate::wire::is_default")]
     pub(super) disembark: bool,
 }
 

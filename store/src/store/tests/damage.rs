@@ -58,7 +58,7 @@ fn a_stream_whose_first_commit_was_torn_does_not_exist() {
 
     write(&store, "game", Head::EMPTY, &["one"]);
     assert_eq!(texts(&store, "game"), ["one"]);
-    assert_eq!(labels(&store), ["game=one"]);
+    assert_eq!((labels(&store), store.count()), (vec!["game=one".to_owned()], 1));
 }
 
 #[test]
@@ -84,7 +84,70 @@ fn damage_is_reported_with_its_seq_and_spares_other_streams() {
         assert!(cause.contains(word), "{cause}");
         write(&store, "other", other, &["still"]);
         assert_eq!(texts(&store, "other"), ["fine", "still"]);
+
+        let mut backup = Vec::new();
+        store.backup(&mut backup).unwrap();
+        let inventory = crate::check_backup(&backup[..]).unwrap();
+        assert_eq!((inventory.streams, inventory.entries, inventory.damaged[0].0.as_str()), (1, 2, "game"));
     }
+}
+
+/// A closed store in which `text` is in the first of two large streams, with a small one after them.
+fn store_to_rot(text: &str) -> TempDir {
+    let (folder, store) = new_store();
+    for (stream, first) in [("game", text), ("next", "fine")] {
+        let head = write(&store, stream, Head::EMPTY, &[&format!("{:30}{first}", "")]);
+        (0..40).fold(head, |head, _| write(&store, stream, head, &["more"]));
+    }
+    write(&store, "other", Head::EMPTY, &["fine"]);
+    folder
+}
+
+/// Changes a byte on the disk, beneath sled, wherever `text` is.
+fn rot(folder: &TempDir, text: &str) {
+    let path = folder.path().join("sled/db");
+    let mut bytes = std::fs::read(&path).unwrap();
+    let is_there = |&start: &usize| bytes[start..].starts_with(text.as_bytes());
+    let places: Vec<usize> = (0..bytes.len().min(1 << 20)).filter(is_there).collect();
+    assert!(!places.is_empty());
+    places.into_iter().for_each(|place| bytes[place] ^= 1);
+    std::fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn a_bad_byte_written_since_the_last_opening_is_not_taken_for_a_crash() {
+    let folder = store_to_rot("easy to find");
+    rot(&folder, "easy to find");
+    for _ in 0..2 {
+        let refusal = Store::open(folder.path()).unwrap_err().to_string();
+        assert!(refusal.contains("has lost the last 83 of its writes"), "{refusal}");
+    }
+    std::fs::remove_file(folder.path().join("umpire-tally")).unwrap();
+    assert_eq!(Store::open(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_bad_byte_in_the_last_segment_is_named() {
+    let folder = store_to_rot("easy to find");
+    drop(Store::open(folder.path()).unwrap());
+    rot(&folder, "easy to find");
+    assert!(Store::open(folder.path()).unwrap_err().to_string().contains("its database is corrupt"));
+}
+
+#[test]
+fn an_older_bad_byte_damages_only_the_streams_on_its_page() {
+    let folder = store_to_rot("easy to find");
+    // sled reads its last segments at every opening, so those are filled with something else.
+    let filler = Commit { attachment: vec![0; 300 * MAX_VALUE], ..commit(Head::EMPTY, &["filler"]) };
+    block_on(Store::open(folder.path()).unwrap().append("filler", filler, Vec::new())).unwrap();
+    drop(Store::open(folder.path()).unwrap());
+    rot(&folder, "easy to find");
+    let store = Store::open(folder.path()).unwrap();
+    assert!(matches!(store.commits("game"), Err(ReadError::Damaged { seq: 1, .. })));
+    assert_eq!(texts(&store, "next").len(), 41);
+    write(&store, "new", Head::EMPTY, &["one"]);
+    block_on(store.remove("game")).unwrap();
+    assert_eq!(store.list(None).count(), 4);
 }
 
 #[test]

@@ -37,12 +37,14 @@ fn the_secret_is_the_stores_own_and_outlives_every_reopening() {
 
 #[test]
 #[cfg(unix)]
-fn a_new_folder_is_private_whoever_made_it() {
+fn a_folder_is_private_whoever_made_it() {
     use std::os::unix::fs::PermissionsExt;
 
     let parent = TempDir::new().unwrap();
     fs::create_dir(parent.path().join("empty")).unwrap();
-    for name in ["empty", "missing/twice"] {
+    drop(Store::open(&parent.path().join("copied")).unwrap());
+    fs::set_permissions(parent.path().join("copied"), fs::Permissions::from_mode(0o755)).unwrap();
+    for name in ["empty", "missing/twice", "copied"] {
         let path = parent.path().join(name);
         Store::open(&path).unwrap();
         assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o777, 0o700, "{name}");

@@ -8,7 +8,7 @@ use crate::fleet::prelude::*;
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Event {
     /// A ship starts to fade out, or back in.
-    CloakSwitched { ship: UnitId, on: bool },
+    CloakSwitched { ship: UnitId, active: bool },
     /// What a cloak now adds to the range.
     CloakFaded { ship: UnitId, fade: u32 },
     /// Whether a unit has a lock-on to a cloaked ship. It needs a die no higher than the sum of the
@@ -33,7 +33,7 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let now = Some(battle.now());
         match *self {
-            Self::CloakSwitched { ship, on } => battle.change(ship, |unit| {
+            Self::CloakSwitched { ship, active: on } => battle.change(ship, |unit| {
                 let cloak = &mut unit.systems.cloak;
                 (cloak.on, cloak.exposed) = (on, false);
                 *if on { &mut cloak.last_on } else { &mut cloak.last_off } = now;
@@ -53,7 +53,7 @@ impl Fold for Event {
 impl Narrate for Event {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::CloakSwitched { ship, on } => {
+            Self::CloakSwitched { ship, active: on } => {
                 format!("{} switches its cloak {}", cast.unit(ship), word(*on))
             }
             Self::CloakFaded { ship, fade: 0 } => format!("{} is fully out of its cloak", cast.unit(ship)),

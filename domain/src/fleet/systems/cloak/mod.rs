@@ -81,7 +81,7 @@ pub(crate) fn veil(play: &mut Play<'_>, rule: RuleId, unit: UnitId, was_in_view:
 
 /// Switches a cloak on or off, with no time to fade.
 pub(crate) fn switch_at_once(play: &mut Play<'_>, rule: RuleId, ship: UnitId, on: bool) {
-    play.emit(rule.clone(), Event::CloakSwitched { ship, on });
+    play.emit(rule.clone(), Event::CloakSwitched { ship, active: on });
     play.emit(rule, Event::CloakFaded { ship, fade: if on { FULL } else { 0 } });
 }
 
@@ -107,7 +107,7 @@ fn fade(play: &mut Play<'_>, unit: &Unit) -> Step {
     let State { fade: old, exposed, .. } = unit.systems.cloak;
     let on = unit.systems.cloak.on && play.state().permits(unit, Deed::Cloak).is_ok();
     if on != unit.systems.cloak.on {
-        play.emit(RULE, Event::CloakSwitched { ship: unit.id, on });
+        play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: on });
     }
     let fade = if on { (old + 1).min(FULL) } else { old.saturating_sub(1) };
     if fade != old {
@@ -152,7 +152,7 @@ impl System for Cloak {
                     unit.systems.cloak.on && cost(unit).is_some() && unit.sealed.line(LINE).is_zero()
                 };
                 for unit in play.state().snapshots(is_unpaid) {
-                    play.emit(RULE, Event::CloakSwitched { ship: unit.id, on: false });
+                    play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: false });
                 }
             }
             Phase::LockOn => {
@@ -188,7 +188,7 @@ impl System for Cloak {
             let on = !unit.systems.cloak.on;
             offers.add(
                 "cloak",
-                Action::SwitchCloak { on },
+                Action::SwitchCloak { active: on },
                 on || battle.has_enemy_ship_within(unit, STRIKING_RANGE),
             );
         }
@@ -258,7 +258,7 @@ impl System for Cloak {
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Action {
     /// Starts to fade out, or back in.
-    SwitchCloak { on: bool },
+    SwitchCloak { active: bool },
 }
 
 impl Act for Action {
@@ -271,7 +271,7 @@ impl Act for Action {
     }
 
     fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
-        let (Self::SwitchCloak { on }, state) = (*self, &unit.systems.cloak);
+        let (Self::SwitchCloak { active: on }, state) = (*self, &unit.systems.cloak);
         unit.as_ship()?;
         require!(cost(unit).is_some(), "fleet.cloak", "{unit} has no cloak");
         require!(on != state.on, "fleet.cloak", "The cloak of {unit} is already {}", word(on));
@@ -290,15 +290,15 @@ impl Act for Action {
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
-        let Self::SwitchCloak { on } = *self;
-        play.emit(RULE, Event::CloakSwitched { ship: unit.id, on });
+        let Self::SwitchCloak { active: on } = *self;
+        play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: on });
         Ok(())
     }
 }
 
 impl Narrate for Action {
     fn narrate(&self, _: &Cast) -> String {
-        let Self::SwitchCloak { on } = *self;
+        let Self::SwitchCloak { active: on } = *self;
         format!("switch the cloak {}", word(on))
     }
 }

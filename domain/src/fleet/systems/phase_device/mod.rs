@@ -131,7 +131,7 @@ fn phase_in(play: &mut Play<'_>, rule: RuleId, unit: &Unit, next_impulse: u32) -
     let Course { facing, speed, reverse, turn_count, slip_count, clear_hex, .. } =
         course.in_impulse(unit, next_impulse);
     set_stage(play, rule.clone(), unit, Stage::Returning);
-    play.emit(rule!("fleet.speed"), movement::Event::ShipSpeedSet { unit: unit.id, speed, reverse });
+    play.emit(rule!("fleet.speed"), movement::Event::UnitSpeedSet { unit: unit.id, speed, reverse });
     play.emit(rule.clone(), Event::PhasedCourseShown { ship: unit.id, turn_count, slip_count });
     relocation::place(play, rule, unit.id, clear_hex, facing)
 }

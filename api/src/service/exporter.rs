@@ -1,0 +1,72 @@
+//! Writes an export a page at a time, so that neither memory nor play waits on a slow reader.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::Serialize;
+use umpire_domain::Viewer;
+use umpire_openapi::reply::Checkpoint;
+
+use super::cache::Reading;
+use super::record::exported;
+use super::{Outcome, Service, Visit, fault};
+use crate::export;
+
+const PAGE: u64 = 256;
+
+pub(crate) struct Exporter {
+    service: Arc<Service>,
+    /// The game's or the campaign's, and then each battle's.
+    logs: VecDeque<Log>,
+}
+
+/// A log as it stood, and as the caller could see it, when the export was asked for.
+struct Log {
+    id: String,
+    viewer: Viewer,
+    checkpoint: Checkpoint,
+    battles: usize,
+    written: u64,
+}
+
+impl Service {
+    pub(crate) async fn export(self: &Arc<Self>, visit: Visit) -> Outcome<Exporter> {
+        let log = |Reading { record, caller }, battles| {
+            let (id, viewer, checkpoint) =
+                (record.id.clone(), record.viewer(caller), self.checkpoint_of(&record));
+            Log { id, viewer, checkpoint, battles, written: 0 }
+        };
+        let reading = self.read(&visit).await?;
+        let battles = Self::battles_of(&visit, &reading);
+        let mut logs = VecDeque::from([log(reading, battles.len())]);
+        for battle in battles {
+            logs.push_back(log(self.read(&battle).await?, 0));
+        }
+        Ok(Exporter { service: self.clone(), logs })
+    }
+}
+
+impl Exporter {
+    /// Some more lines; `None` after the last.
+    pub(crate) async fn next(&mut self) -> Outcome<Option<Vec<u8>>> {
+        let Some(log) = self.logs.front_mut() else { return Ok(None) };
+        let (table, mut lines) = (self.service.table(&log.id).await?, Vec::new());
+        if log.written == 0 {
+            add(&mut lines, &export::header(&log.checkpoint.game, log.battles))?;
+        }
+        let end = log.checkpoint.seq.min(log.written + PAGE);
+        for entry in table.record.read().await.span(log.written + 1..=end) {
+            add(&mut lines, &exported(entry, log.viewer))?;
+        }
+        log.written = end;
+        if end == log.checkpoint.seq {
+            add(&mut lines, &log.checkpoint)?;
+            self.logs.pop_front();
+        }
+        Ok(Some(lines))
+    }
+}
+
+fn add(lines: &mut Vec<u8>, value: &impl Serialize) -> Outcome<()> {
+    serde_json::to_writer(&mut *lines, value).map(|()| lines.push(b'\n')).map_err(fault)
+}

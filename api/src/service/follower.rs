@@ -1,0 +1,82 @@
+//! Those who wait on a game: for their turn, or for each new entry.
+
+use std::sync::Arc;
+
+use umpire_domain::Status;
+use umpire_openapi::reply;
+
+use super::bells::Listener;
+use super::cache::Reading;
+use super::query::beyond;
+use super::record::shown;
+use super::{Outcome, Service, Visit};
+
+/// How many entries are in hand for one reader at a time.
+const BATCH: u64 = 64;
+
+/// One reader of a stream. It holds only its place in the log, so a slow one costs nobody anything.
+pub(crate) struct Follower {
+    service: Arc<Service>,
+    visit: Visit,
+    after: u64,
+    listener: Listener,
+    is_up_to_date: bool,
+}
+
+impl Service {
+    /// Follows a log from `after`; `None` if the game is over and there is nothing to follow.
+    pub(crate) async fn follow(self: &Arc<Self>, visit: Visit, after: u64) -> Outcome<Option<Follower>> {
+        let record = self.read(&visit).await?.record;
+        match record.game.now() {
+            now if after > now.seq() => Err(beyond(now)),
+            now if after == now.seq() && now.status() == Status::Finished => Ok(None),
+            _ => {
+                let listener = self.bells.listen(&visit.game)?;
+                Ok(Some(Follower { service: self.clone(), visit, after, listener, is_up_to_date: false }))
+            }
+        }
+    }
+
+    /// Waits until the caller's seat has something to answer, or for a caller with none until the next entry.
+    pub(super) async fn await_turn(self: &Arc<Self>, visit: &Visit) -> Outcome<()> {
+        let (mut listener, mut has_grown) = (self.bells.listen(&visit.game)?, false);
+        loop {
+            let Reading { record, caller } = self.read(visit).await?;
+            let now = record.game.now();
+            if now.status() == Status::Finished || caller.seat().map_or(has_grown, |seat| now.waits_for(seat))
+            {
+                return Ok(());
+            }
+            drop(record);
+            if listener.changed().await.is_none() {
+                return Ok(());
+            }
+            has_grown = true;
+        }
+    }
+}
+
+impl Follower {
+    /// Waits for more entries. `None` when the game has ended or gone, the token is replaced or the service
+    /// stops. Nothing is lost if it is cancelled.
+    pub(crate) async fn next(&mut self) -> Option<Vec<reply::Entry>> {
+        loop {
+            if self.is_up_to_date {
+                self.listener.changed().await?;
+                self.is_up_to_date = false;
+            }
+            let Reading { record, caller } = self.service.read(&self.visit).await.ok()?;
+            let (now, viewer) = (record.game.now(), record.viewer(caller));
+            let batch = record.span(self.after + 1..=self.after + BATCH);
+            let entries: Vec<_> = batch.map(|entry| shown(entry, now, viewer)).collect();
+            if let Some(last) = entries.last() {
+                self.after = last.seq;
+                return Some(entries);
+            }
+            if now.status() == Status::Finished {
+                return None;
+            }
+            self.is_up_to_date = true;
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Keeps slow work off the threads that serve requests, and each kind of it from crowding out the others.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use tokio::sync::Semaphore;
+
+use super::{Outcome, Service, fault};
+
+/// A job that takes this long holds up other connections enough to be worth a thread of its own.
+const SLOW: Duration = Duration::from_millis(20);
+/// How many jobs of a game get one, after it is loaded and after a slow job.
+const TRIAL_JOBS: u32 = 4;
+const WARY_JOBS: u32 = 100;
+
+/// Each runs only so many jobs at once, and the rest wait their turn.
+#[derive(Clone, Copy)]
+pub(crate) enum Lane {
+    /// Loading, reading and playing a game. These jobs may be handed a game's lock, and so never wait for one.
+    Play,
+    /// Whatever a stranger can make as large as a body: setups, odds and parsing.
+    Setup,
+    /// Whatever goes through a whole log. These jobs take a game's lock only once their turn has come.
+    Audit,
+    /// These also wait for their uploads, and hold a whole export in memory.
+    Import,
+}
+
+pub(super) struct Lanes([Arc<Semaphore>; 4]);
+
+impl Lanes {
+    pub(super) fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        // At least two, so that no single job can block its lane.
+        let half = (cores / 2).max(2);
+        Self([4 * cores, half, half, 2].map(|width| Semaphore::new(width).into()))
+    }
+}
+
+/// How many more of a game's jobs are to be taken for slow ones.
+pub(super) struct Wariness(AtomicU32);
+
+impl Default for Wariness {
+    fn default() -> Self {
+        Self(TRIAL_JOBS.into())
+    }
+}
+
+impl Service {
+    /// Runs a job on another thread, when its turn in a lane has come.
+    pub(crate) async fn in_lane<T: Send + 'static>(
+        self: &Arc<Self>,
+        lane: Lane,
+        job: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let (service, turn) = (self.clone(), self.lanes.0[lane as usize].clone().acquire_owned().await);
+        // The job keeps its place even if its client hangs up.
+        let job = move || {
+            let _turn = turn;
+            job(&service)
+        };
+        actix_web::rt::task::spawn_blocking(job).await.map_err(fault)?
+    }
+
+    /// Runs a job on one game. Most take less time than a change of threads would, so they run in place unless
+    /// the game has lately been slow.
+    pub(super) async fn promptly<T: Send + 'static>(
+        self: &Arc<Self>,
+        Wariness(jobs_left): &Wariness,
+        job: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let timed = |service: &Self| {
+            let start = Instant::now();
+            Ok((job(service), start.elapsed()))
+        };
+        let left = jobs_left.load(Ordering::Relaxed);
+        let (outcome, time) = if left == 0 { timed(self)? } else { self.in_lane(Lane::Play, timed).await? };
+        jobs_left.store(if time > SLOW { WARY_JOBS } else { left.saturating_sub(1) }, Ordering::Relaxed);
+        outcome
+    }
+}

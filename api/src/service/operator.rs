@@ -1,0 +1,120 @@
+//! What is for whoever runs the service: its health and figures, backups, and taking a game off it.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use futures_util::future::try_join_all;
+use umpire_openapi::{Code, reply};
+use umpire_store::WriteError;
+
+use super::cache::Role;
+use super::campaign::battle_id;
+use super::{Kind, Lane, Outcome, Secret, Service, fault, lock, no_such_game, unwritten};
+
+/// As many as the rules let a campaign have.
+const MOST_BATTLES: u32 = 1000;
+
+/// How the service stands. Campaigns and their battles count as games.
+pub(crate) struct Figures {
+    pub(crate) commits: u64,
+    pub(crate) games: u64,
+    pub(crate) games_in_memory: usize,
+    pub(crate) damaged_games: usize,
+    pub(crate) streams: usize,
+    pub(crate) is_writable: bool,
+}
+
+impl Service {
+    pub(super) fn is_operator(&self, token: Option<&Secret>) -> bool {
+        self.policy
+            .operator_key
+            .as_ref()
+            .zip(token)
+            .is_some_and(|(key, it)| key.fingerprint() == it.fingerprint())
+    }
+
+    pub(crate) fn admit_operator(&self, token: Option<&Secret>) -> Outcome<()> {
+        match self.policy.operator_key {
+            None => {
+                Err(Code::Forbidden
+                    .because("The service has no operator key. Start it with UMPIRE_OPERATOR_KEY"))
+            }
+            _ if self.is_operator(token) => Ok(()),
+            _ => Err(Code::Unauthorized.because("Send the operator key as `Authorization: Bearer …`")),
+        }
+    }
+
+    pub(crate) fn admit_creator(&self, token: Option<&Secret>) -> Outcome<()> {
+        if self.policy.restricts_creation && !self.is_operator(token) {
+            return Err(Code::Unauthorized.because(
+                "Only the operator creates games here. Send the operator key as `Authorization: Bearer …`",
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn health(&self) -> Outcome<reply::Health> {
+        if let Some(cause) = self.store.failure() {
+            return Err(Code::Unavailable.because(format!(
+                "Nothing can be stored until the service is restarted. A write failed: {cause}"
+            )));
+        }
+        let key = hex::encode(self.keys.signing().verifying_key());
+        Ok(reply::Health { status: "ok", version: env!("CARGO_PKG_VERSION"), key })
+    }
+
+    pub(crate) fn figures(&self) -> Figures {
+        Figures {
+            commits: self.commits.load(Ordering::Relaxed),
+            games: self.store.count(),
+            games_in_memory: self.cache.len(),
+            damaged_games: lock(&self.damaged).len(),
+            streams: self.bells.listeners(),
+            is_writable: self.store.failure().is_none(),
+        }
+    }
+
+    /// This blocks.
+    pub(crate) fn backup(&self, out: impl Write) -> io::Result<()> {
+        self.store.backup(out).inspect_err(|error| tracing::error!(%error, "a backup was cut short"))
+    }
+
+    /// One that cannot be loaded is removed too, and by either route, since nothing says which is its own.
+    pub(crate) async fn remove(self: &Arc<Self>, kind: Kind, id: String) -> Outcome<()> {
+        match self.table(&id).await.as_deref().map(|table| &table.role) {
+            Ok(role) if matches!(role, Role::Campaign(_)) != (kind == Kind::Campaign) => {
+                return Err(no_such_game());
+            }
+            Ok(Role::Battle { .. }) => {
+                return Err(
+                    Code::Forbidden.because("A battle is part of its campaign's record. Remove the campaign")
+                );
+            }
+            _ => {}
+        }
+        let stored = move |service: &Self| {
+            let battles = (1..=MOST_BATTLES).map(|battle| battle_id(&id, battle));
+            Ok(std::iter::once(id.clone()).chain(battles).filter(|id| service.store.contains(id)).collect())
+        };
+        let ids: Vec<String> = self.in_lane(Lane::Play, stored).await?;
+        if ids.is_empty() {
+            return Err(no_such_game());
+        }
+        let service = self.clone();
+        // A task of its own: a client that hangs up must not stop this between the disk and memory.
+        let task = async move { try_join_all(ids.iter().map(|id| service.remove_one(id))).await };
+        actix_web::rt::spawn(task).await.map_err(fault)?.map(drop)
+    }
+
+    async fn remove_one(&self, id: &str) -> Outcome<()> {
+        match self.store.remove(id).await {
+            Ok(()) | Err(WriteError::Removed) => tracing::warn!(game = id, "the operator has removed a game"),
+            Err(error) => return Err(unwritten(error)),
+        }
+        self.cache.forget(id);
+        lock(&self.damaged).remove(id);
+        self.bells.ring(id);
+        Ok(())
+    }
+}

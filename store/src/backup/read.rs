@@ -1,0 +1,163 @@
+//! Reads a backup, checking each chain and the hash of the whole.
+
+use std::fmt::Display;
+use std::io::BufRead;
+
+use futures_executor::block_on;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{FORMAT, Header, Line, VERSION};
+use crate::{Commit, Entry, Hash, Head, Store};
+
+/// How many commits are queued before the last is waited for, so that they share a sync.
+const BATCH: usize = 512;
+
+/// A file is not a whole backup, or could not be stored.
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct BackupError {
+    line: u64,
+    cause: String,
+}
+
+/// What a backup holds.
+#[derive(Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inventory {
+    /// How many streams are in it.
+    pub streams: u64,
+    /// How many entries they have.
+    pub entries: u64,
+    /// The name of each stream that was left out because it is damaged, and what is wrong with it.
+    pub damaged: Vec<(String, String)>,
+}
+
+/// Reads a backup to its end, and stores nothing.
+///
+/// # Errors
+///
+/// If it is cut off, changed or not a backup.
+pub fn check_backup(backup: impl BufRead) -> Result<Inventory, BackupError> {
+    Reader::new(backup)?.read(None)
+}
+
+pub(crate) struct Reader<R> {
+    input: R,
+    /// The line in hand, without its end.
+    text: Vec<u8>,
+    line: u64,
+    /// Of the lines before it.
+    hash: Sha256,
+    secret: [u8; 32],
+}
+
+impl<R: BufRead> Reader<R> {
+    /// Reads the header.
+    pub(crate) fn new(input: R) -> Result<Self, BackupError> {
+        let mut reader = Self { input, text: Vec::new(), line: 0, hash: Sha256::new(), secret: [0; 32] };
+        reader.advance()?;
+        let header: Value = serde_json::from_slice(&reader.text).unwrap_or_default();
+        if header["format"] != FORMAT {
+            let cause = format!("a backup starts with a line of UTF-8 JSON whose `format` is `{FORMAT}`");
+            return Err(reader.error(cause));
+        }
+        if header["version"] != VERSION {
+            let found = &header["version"];
+            return Err(
+                reader.error(format!("it has version {found}, and this program reads version {VERSION}"))
+            );
+        }
+        reader.secret = serde_json::from_value::<Header>(header).map_err(|cause| reader.error(cause))?.secret;
+        Ok(reader)
+    }
+
+    pub(crate) fn secret(&self) -> &[u8; 32] {
+        &self.secret
+    }
+
+    pub(crate) fn fill(self, store: &Store) -> Result<Inventory, BackupError> {
+        self.read(Some(store))
+    }
+
+    fn read(mut self, store: Option<&Store>) -> Result<Inventory, BackupError> {
+        let (mut inventory, mut stream) = (Inventory::default(), None);
+        let (mut appends, mut removals) = (Vec::new(), Vec::new());
+        loop {
+            match self.next_line()? {
+                Line::Stream { name, label } => {
+                    inventory.streams += 1;
+                    stream = Some((name, label, Head::EMPTY));
+                }
+                Line::Commit { entries: links, attachment } => {
+                    let (name, label, head) =
+                        stream.as_mut().ok_or_else(|| self.error("a commit comes before any stream"))?;
+                    let mut entries = Vec::new();
+                    for link in links {
+                        let entry = Entry::link(*head, link.body, link.salt);
+                        if entry.hash != link.hash {
+                            return Err(self.error(format!("entry {} does not match its hash", entry.seq)));
+                        }
+                        *head = entry.head();
+                        entries.push(entry);
+                    }
+                    inventory.entries += entries.len() as u64;
+                    let commit = Commit { entries, attachment };
+                    appends.extend(store.map(|store| store.append(name, commit, label.clone())));
+                    if appends.len() == BATCH {
+                        appends.drain(..).try_for_each(block_on).map_err(|cause| self.error(cause))?;
+                    }
+                }
+                // Its name is not used again either, or what was lost could be written anew.
+                Line::Damaged { name, cause } => {
+                    removals.extend(store.map(|store| store.remove(&name)));
+                    inventory.damaged.push((name, cause));
+                }
+                Line::Removed { name } => removals.extend(store.map(|store| store.remove(&name))),
+                Line::End { sha256 } => break self.check_end(sha256)?,
+            }
+        }
+        appends.into_iter().try_for_each(block_on).map_err(|cause| self.error(cause))?;
+        removals.into_iter().try_for_each(block_on).map_err(|cause| self.error(cause))?;
+        Ok(inventory)
+    }
+
+    fn check_end(&mut self, sha256: Hash) -> Result<(), BackupError> {
+        if sha256 != Hash(self.hash.clone().finalize().into()) {
+            return Err(self.error("an earlier line has been changed, added or lost"));
+        }
+        self.advance()?;
+        if self.text.is_empty() {
+            Ok(())
+        } else {
+            Err(self.error("there is more after the end of the backup"))
+        }
+    }
+
+    fn next_line(&mut self) -> Result<Line, BackupError> {
+        self.advance()?;
+        serde_json::from_slice(&self.text).map_err(|cause| match cause.is_eof() {
+            true => self.error("the backup is cut off"),
+            false => self.error(format!("this is no part of a backup ({cause})")),
+        })
+    }
+
+    /// Moves to the next line that is not blank. At the end of the file, `text` is empty.
+    fn advance(&mut self) -> Result<(), BackupError> {
+        self.hash.update(&self.text);
+        self.text.clear();
+        while self.text.is_empty() {
+            self.line += 1;
+            let mut line = Vec::new();
+            if self.input.read_until(b'\n', &mut line).map_err(|cause| self.error(cause))? == 0 {
+                break;
+            }
+            self.text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii().to_vec();
+        }
+        Ok(())
+    }
+
+    fn error(&self, cause: impl Display) -> BackupError {
+        BackupError { line: self.line, cause: cause.to_string() }
+    }
+}

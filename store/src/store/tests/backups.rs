@@ -1,0 +1,105 @@
+//! A store written out and made again.
+
+use std::io::{self, Write};
+
+use super::*;
+use crate::database::MAX_VALUE;
+use crate::{WriteError, check_backup};
+
+fn backup_of(store: &Store) -> String {
+    let mut file = Vec::new();
+    store.backup(&mut file).unwrap();
+    String::from_utf8(file).unwrap()
+}
+
+fn small_backup() -> String {
+    let (_folder, store) = new_store();
+    let head = write(&store, "game", Head::EMPTY, &["one"]);
+    write(&store, "game", head, &["two"]);
+    backup_of(&store)
+}
+
+#[test]
+fn a_restored_store_is_the_same_and_takes_further_commits() {
+    let (_folder, store) = new_store();
+    let large = "x".repeat(2 * MAX_VALUE);
+    let head = write(&store, "older", Head::EMPTY, &["one", "twö\n"]);
+    write(&store, "gone", Head::EMPTY, &["a thing to forget"]);
+    write(&store, "newer", Head::EMPTY, &[&large, "last"]);
+    block_on(store.remove("gone")).unwrap();
+    let backup = backup_of(&store);
+    assert!(!backup.contains("forget"));
+
+    let folder = TempDir::new().unwrap();
+    let inventory = Store::restore(folder.path(), backup.as_bytes()).unwrap();
+    assert_eq!((inventory.streams, inventory.entries), (2, 4));
+    let restored = Store::open(folder.path()).unwrap();
+    assert_eq!((restored.secret(), restored.count()), (store.secret(), 2));
+    assert_eq!(labels(&restored), ["newer=last", "older=twö\n"]);
+    assert!(backup_of(&restored) == backup);
+    write(&restored, "older", head, &["three"]);
+    let reused = restored.append("gone", commit(Head::EMPTY, &["anew"]), Vec::new());
+    assert_eq!(block_on(reused), Err(WriteError::Removed));
+}
+
+#[test]
+fn a_backup_is_of_one_moment_however_long_it_takes() {
+    /// Adds to the store whenever it is written to.
+    struct Meddler<'a>(&'a Store, Head, Vec<u8>);
+    impl Write for Meddler<'_> {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.1 = write(self.0, "game", self.1, &["later"]);
+            write(self.0, &self.1.seq.to_string(), Head::EMPTY, &["later"]);
+            self.2.write(bytes)
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let (_folder, store) = new_store();
+    let mut meddler = Meddler(&store, write(&store, "game", Head::EMPTY, &["one"]), Vec::new());
+    let before = backup_of(&store);
+    store.backup(&mut meddler).unwrap();
+    assert_eq!(String::from_utf8(meddler.2).unwrap(), before);
+}
+
+#[test]
+fn a_backup_that_is_not_whole_restores_nothing() {
+    let backup = small_backup();
+    let without_line = |lost| {
+        let kept = backup.lines().enumerate().filter(|(place, _)| *place != lost);
+        kept.map(|(_, line)| format!("{line}\n")).collect::<String>()
+    };
+    let spoiled = [
+        (String::new(), "line 1: a backup starts with"),
+        (backup.replace(r#""version":1"#, r#""version":2"#), "line 1: it has version 2"),
+        (backup.replace("two", "too"), "line 4: entry 2 does not match its hash"),
+        (backup.replace("game", "name"), "line 5: an earlier line has been changed"),
+        (without_line(1), "line 2: a commit comes before any stream"),
+        (without_line(3), "line 4: an earlier line has been changed"),
+        (without_line(4), "line 5: the backup is cut off"),
+        (backup[..backup.len() - 9].to_owned(), "line 5: the backup is cut off"),
+        (backup.repeat(2), "line 6: there is more"),
+    ];
+    let folder = TempDir::new().unwrap();
+    for (file, cause) in spoiled {
+        let checked = check_backup(file.as_bytes()).unwrap_err().to_string();
+        assert!(checked.starts_with(cause), "{checked}");
+        assert!(Store::restore(folder.path(), file.as_bytes()).unwrap_err().to_string().ends_with(&checked));
+        assert!(!folder.path().join("sled").exists());
+    }
+    let from_windows = format!("\u{feff}{}\r\n", backup.replace('\n', "\r\n"));
+    assert_eq!(Store::restore(folder.path(), from_windows.as_bytes()).unwrap().entries, 2);
+}
+
+#[test]
+fn a_restore_never_touches_a_store_that_is_there() {
+    let (folder, store) = new_store();
+    write(&store, "mine", Head::EMPTY, &["one"]);
+    drop(store);
+    let refusal = Store::restore(folder.path(), small_backup().as_bytes()).unwrap_err().to_string();
+    assert!(refusal.ends_with("only into an empty one"), "{refusal}");
+    assert_eq!(labels(&Store::open(folder.path()).unwrap()), ["mine=one"]);
+}

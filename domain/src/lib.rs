@@ -53,7 +53,7 @@ pub use game::{
     Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules, sample_campaigns, scenarios,
 };
 pub use rulesets::{Command, ids as rulesets};
-pub use wire::{Design, Malformed, OddsQuery, Options, Setup, SetupDraft, View, read};
+pub use wire::{Design, Malformed, OddsQuery, Setup, SetupDraft, View, read};
 // For Umpire's other crates, which pin this one's exact version.
 #[doc(hidden)]
 pub use {

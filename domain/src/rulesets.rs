@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::{Object, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::game::{GameCommand, GameEvent, Rulebook, Rules};
+use crate::game::{GameCommand, GameEvent, Rulebook, Rules, Ruleset};
 
 macro_rules! rulesets {
     ($($variant:ident => $module:ident::$state:ident,)+) => {
@@ -15,6 +15,11 @@ macro_rules! rulesets {
         flat_union!(pub(crate) enum AnyCommand { Game(GameCommand), $($variant(crate::$module::Order),)+ });
         flat_union!(pub(crate) enum AnyEvent { Game(GameEvent), $($variant(crate::$module::Event),)+ });
         flat_union!(pub(crate) enum AnySecret { $($variant(crate::$module::Secret),)+ });
+
+        #[derive(Serialize, derive_more::From)]
+        #[serde(untagged)]
+        pub(crate) enum AnyOptions { $($variant(<crate::$module::$state as Ruleset>::Options),)+ }
+
         $(
             rulesets!(@within AnyCommand::$variant, crate::$module::Order);
             rulesets!(@within AnyEvent::$variant, crate::$module::Event);

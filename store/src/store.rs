@@ -170,7 +170,15 @@ impl Store {
     ///
     /// If the stream is damaged or the database cannot be read.
     pub fn commits(&self, stream: &str) -> Result<Vec<Commit>, ReadError> {
-        self.streams.commits(stream).map_err(|fault| fault.in_stream(stream))
+        self.read(stream).collect()
+    }
+
+    /// The same, one at a time. An error is the last item, and what came before it may not be the stream's own.
+    pub fn read<'a>(
+        &'a self,
+        stream: &'a str,
+    ) -> impl Iterator<Item = Result<Commit, ReadError>> + Send + 'a {
+        self.streams.commits(stream).map(|commit| commit.map_err(|fault| fault.in_stream(stream)))
     }
 
     /// The streams, newest first, read as they are asked for. To get the next page, give the last position

@@ -89,23 +89,32 @@ impl Streams {
         !matches!(self.acknowledged(&self.shown(), stream), Ok(None))
     }
 
-    pub(crate) fn commits(&self, stream: &str) -> Result<Vec<Commit>, Fault> {
-        let summary = self.acknowledged(&self.shown(), stream)?;
-        summary.map_or(Ok(Vec::new()), |summary| self.commits_to(summary.position, summary.head))
+    pub(crate) fn commits(&self, stream: &str) -> impl Iterator<Item = Result<Commit, Fault>> + use<'_> {
+        let (summary, fault) = match self.acknowledged(&self.shown(), stream) {
+            Ok(summary) => (summary, None),
+            Err(fault) => (None, Some(Err(fault))),
+        };
+        summary.into_iter().flat_map(|summary| self.commits_to(summary.position, summary.head)).chain(fault)
     }
 
-    pub(crate) fn commits_to(&self, position: u64, end: Head) -> Result<Vec<Commit>, Fault> {
-        let mut commits = Vec::new();
-        let mut head = Head::EMPTY;
-        while head.seq < end.seq {
-            let (commit, next) = commit::decode(&self.record(position, head.seq + 1)?, head)?;
-            commits.push(commit);
-            head = next;
-        }
-        if head != end {
-            return Err(Fault::Damaged { seq: end.seq, cause: "the chain does not end at its head" });
-        }
-        Ok(commits)
+    /// A fault is the last item.
+    pub(crate) fn commits_to(&self, position: u64, end: Head) -> impl Iterator<Item = Result<Commit, Fault>> {
+        let mut reached = Some(Head::EMPTY);
+        std::iter::from_fn(move || {
+            let head = reached.take().filter(|head| *head != end)?;
+            if head.seq >= end.seq {
+                return Some(Err(Fault::Damaged {
+                    seq: end.seq,
+                    cause: "the chain does not end at its head",
+                }));
+            }
+            let decoded =
+                self.record(position, head.seq + 1).and_then(|record| commit::decode(&record, head));
+            Some(decoded.map(|(commit, next)| {
+                reached = Some(next);
+                commit
+            }))
+        })
     }
 
     pub(crate) fn list(&self, before: Option<u64>) -> impl Iterator<Item = Result<Listing, ReadError>> {

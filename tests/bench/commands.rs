@@ -3,11 +3,11 @@
 //! Whole games are first played by random choice. Their commands are then sent again to a service with the same
 //! secret, which rolls the same dice. So the timed client does nothing but send.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use futures_util::future::join_all;
+use futures_util::future::{join_all, select_all};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ use crate::{compare, length, median, verdict};
 
 const AT_ONCE: usize = 64;
 /// At least so many games and commands of each ruleset are played.
-const GAMES: usize = 2 * AT_ONCE;
+const GAMES: usize = 3 * AT_ONCE;
 const COMMANDS: usize = 20_000;
 const ROUNDS: usize = 3;
 const LATENCY_COMMANDS: usize = 5000;
@@ -47,14 +47,12 @@ pub async fn run(rulesets: &[&str]) {
         println!("\n## {ruleset}");
         let mut rehearsal = twin();
         let scripts = rehearse(&rehearsal, ruleset).await;
-        let count: usize = scripts.iter().map(|script| script.requests.len()).sum();
-
-        let (mut times, mut ceiling_times) = (Vec::new(), Vec::new());
+        let (mut rates, mut ceilings) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
-            times.push(send_all(&seated(twin(), &scripts).await.base, &scripts).await);
-            ceiling_times.push(send_all(&Ceiling::start().base, &scripts).await);
+            rates.push(rate(&seated(twin(), &scripts).await.base, &scripts).await);
+            ceilings.push(rate(&Ceiling::start().base, &scripts).await);
         }
-        let [rate, ceiling] = [times, ceiling_times].map(|times| count as f64 / median(times).as_secs_f64());
+        let (rate, ceiling) = (median(rates), median(ceilings));
         println!(
             "commands a second: {rate:.0} against {ceiling:.0}, {:.2} of the ceiling ({}), {:.2} times the peer ({})",
             rate / ceiling,
@@ -100,8 +98,6 @@ async fn rehearse(server: &Server, ruleset: &str) -> Vec<Script> {
         bodies().map(String::len).sum::<usize>() / count,
         replied / count
     );
-    // The longest start first, so that few clients are left idle at the end.
-    scripts.sort_by_key(|script| std::cmp::Reverse(script.requests.len()));
     scripts
 }
 
@@ -135,17 +131,19 @@ async fn seated(server: Server, scripts: &[Script]) -> Server {
     server
 }
 
-async fn send_all(base: &str, scripts: &[Script]) -> Duration {
+/// Commands a second, until a client finds no game left to play and so fewer than all are busy.
+async fn rate(base: &str, scripts: &[Script]) -> f64 {
     let lines = join_all((0..AT_ONCE).map(|_| Connection::open(base))).await;
-    let (unplayed, start) = (RefCell::new(scripts.iter()), Instant::now());
+    let (unplayed, sent, start) = (RefCell::new(scripts.iter()), Cell::new(0), Instant::now());
     let next = || unplayed.borrow_mut().next();
     let client = async |mut line: Connection| {
         for request in std::iter::from_fn(next).flat_map(|script| &script.requests) {
             line.send(request).await;
+            sent.set(sent.get() + 1);
         }
     };
-    join_all(lines.into_iter().map(client)).await;
-    start.elapsed()
+    select_all(lines.into_iter().map(client).map(Box::pin)).await;
+    f64::from(sent.get()) / start.elapsed().as_secs_f64()
 }
 
 /// Each command goes to one and then the other, so that both meet the disk in the same mood.

@@ -16,8 +16,8 @@ const SAMPLES: usize = 300;
 pub async fn run() {
     let mut server = Server::start();
     let line = &mut Connection::open(&server.base).await;
-    // A duel in which nobody fires, with every impulse played out.
-    let mut setup = server.get("/v1/scenarios/cruiser-duel").ok()["setup"].take();
+    // A battle in which nobody fires, with every impulse played out.
+    let mut setup = server.get("/v1/scenarios/three-cornered-fight").ok()["setup"].take();
     (setup["turns"], setup["pace"]) = (200.into(), "full".into());
     let mut games = Vec::new();
     for entries in [100_000, 1000] {
@@ -42,7 +42,7 @@ pub async fn run() {
     }
 
     let long = &mut games[0];
-    long.play(line, |_| json!({ "type": "concede" }).to_string()).await;
+    while long.play(line, |_| json!({ "type": "concede" }).to_string()).await.is_some() {}
     loading(&mut server, &[(&long.path, &long.bodies(line).await)]).await;
 }
 

@@ -49,9 +49,9 @@ fn main() {
     });
 }
 
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort_unstable();
-    times[times.len() / 2]
+fn median<T: PartialOrd + Copy>(mut samples: Vec<T>) -> T {
+    samples.sort_by(|one, other| one.partial_cmp(other).unwrap());
+    samples[samples.len() / 2]
 }
 
 /// Prints two times and their ratio, and whether that is within its target.

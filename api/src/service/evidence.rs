@@ -116,8 +116,8 @@ impl Service {
 
     /// Reading a stream from the disk checks every digest and link in it.
     fn check_stored_chain(&self, id: &str) -> Outcome<Trail> {
-        match self.store.commits(id) {
-            Ok(_) => Ok(Trail::default()),
+        match self.store.read(id).try_for_each(|commit| commit.map(drop)) {
+            Ok(()) => Ok(Trail::default()),
             Err(ReadError::Damaged { seq, cause, .. }) => {
                 Ok(Trail::failed(seq, "the entry as it was stored", cause))
             }

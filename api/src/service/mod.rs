@@ -13,6 +13,7 @@ mod idempotency;
 mod import;
 mod lanes;
 mod ledger;
+mod load;
 mod operator;
 mod play;
 mod query;

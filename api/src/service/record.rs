@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::Ordering;
 
 use umpire_domain::{Body, DiceKeys, Game, Position, Viewer};
-use umpire_openapi::{Code, reply};
+use umpire_openapi::reply;
 use umpire_store::{Commit, Entry, Head, Salt, canonical};
 
 use super::ledger::{Caller, Fact, Ledger};
-use super::{Outcome, Service, fault, no_such_game, unread, unwritten};
+use super::{Outcome, Service, fault, unwritten};
 
 /// What a line of an export has besides its entry's body, at most.
 const LINE_OVERHEAD: usize = 220;
@@ -38,37 +38,6 @@ pub(super) fn link(mut head: Head, bodies: &[Body]) -> Outcome<Vec<Entry>> {
 }
 
 impl Service {
-    /// Reads a game from disk and folds it. This blocks.
-    pub(super) fn load(&self, id: &str) -> Outcome<Record> {
-        let commits = self.store.commits(id).map_err(unread)?;
-        if commits.is_empty() {
-            return Err(no_such_game());
-        }
-        let damaged = |seq: u64, cause: &dyn std::fmt::Display| {
-            tracing::error!(game = id, seq, %cause, "a stored game makes no sense");
-            Code::GameDamaged.because(format!("Entry {seq} cannot be read by this version of Umpire"))
-        };
-        let (mut entries, mut ledger) = (Vec::new(), Ledger::default());
-        for commit in commits {
-            let facts = serde_json::from_slice::<Vec<Fact>>(&commit.attachment);
-            facts
-                .map_err(|cause| damaged(entries.len() as u64 + 1, &cause))?
-                .into_iter()
-                .for_each(|fact| ledger.apply(fact));
-            entries.extend(commit.entries);
-        }
-        let parse = |entry: &Entry| {
-            serde_json::from_str(entry.body.get()).map_err(|cause| damaged(entry.seq, &cause))
-        };
-        let bodies: Vec<Body> = entries.iter().map(parse).collect::<Outcome<_>>()?;
-        let game = Game::replay(bodies).map_err(|cause| damaged(1, &cause))?;
-        let dice = match &ledger.engagement {
-            Some((campaign, battle)) => self.keys.dice(campaign).of_battle(*battle),
-            None => self.keys.dice(id),
-        };
-        Ok(Record { id: id.to_owned(), game, ledger, dice, size: size_of(&entries), entries })
-    }
-
     /// Puts one command's entries and facts on disk, with the summary that lists will show.
     pub(super) async fn save(
         &self,
@@ -87,6 +56,10 @@ impl Service {
 }
 
 impl Record {
+    pub(super) fn new(id: &str, game: Game, entries: Vec<Entry>, ledger: Ledger, dice: DiceKeys) -> Self {
+        Self { id: id.to_owned(), game, ledger, dice, size: size_of(&entries), entries }
+    }
+
     pub(super) fn head(&self) -> Head {
         self.entries.last().map_or(Head::EMPTY, Entry::head)
     }

@@ -36,8 +36,11 @@ impl Battle {
     }
 
     fn permits_despite(&self, rules: &[RuleId], unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let counts = |refusal: &Refusal| !rules.contains(&refusal.rule);
-        first!(system => system.permits(self, unit, deed).err().filter(counts)).map_or(Ok(()), Err)
+        let refusal = first!(system => match system.permits(self, unit, deed) {
+            Err(refusal) if !rules.contains(&refusal.rule) => Some(refusal),
+            _ => None,
+        });
+        refusal.map_or(Ok(()), Err)
     }
 
     pub(crate) fn permits_in_secret(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {

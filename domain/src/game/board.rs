@@ -10,8 +10,8 @@ use super::{
     Step, Viewer,
 };
 use crate::picture::Picture;
-use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
-use crate::wire::{Options, View, tagged};
+use crate::rulesets::{AnyCommand, AnyEvent, AnyOptions, AnySecret, Within};
+use crate::wire::{View, tagged};
 
 /// A stage's place in the prelude and the sequence, taken as one list.
 pub(super) type StageIndex = usize;
@@ -25,7 +25,7 @@ pub(super) struct Asked {
 /// The legal orders on a seat's menu, with their groups. The default is first.
 pub(super) struct Offer {
     pub(super) choices: Vec<(&'static str, AnyCommand)>,
-    pub(super) options: Option<Options>,
+    pub(super) options: Option<AnyOptions>,
 }
 
 pub(super) trait Board: Any + Send + Sync {
@@ -182,7 +182,7 @@ impl<R: Ruleset> Board for R {
         let menu = legal_menu(self, question::<R>(stage)?, seat);
         Some(Offer {
             choices: menu.choices.into_iter().map(|(group, order)| (group, order.wrap())).collect(),
-            options: menu.options.map(|options| Options::of(&options)),
+            options: menu.options.map(Into::into),
         })
     }
 

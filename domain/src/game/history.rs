@@ -43,6 +43,8 @@ impl Game {
 
     /// Folds in further entries, as [`Game::decide`] gave them.
     pub fn extend(&mut self, bodies: impl IntoIterator<Item = Body>) {
+        let bodies = bodies.into_iter();
+        self.bodies.reserve(bodies.size_hint().0);
         for body in bodies {
             let earlier = match body.game_event() {
                 Some(GameEvent::Rewound { to }) => self.at(*to),

@@ -1,6 +1,8 @@
 //! What a game is waiting for, and what one seat may do about it.
 
 use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -12,8 +14,7 @@ use super::dispute::Takeback;
 use super::position::Pending;
 use super::{GameCommand, Narrate, Position, Refusal, RuleId, SeatId, Status, planning};
 use crate::Command;
-use crate::rulesets::AnyCommand;
-use crate::wire::Options;
+use crate::rulesets::{AnyCommand, AnyOptions};
 
 /// What a game is waiting for.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -60,6 +61,17 @@ pub struct OpenDecision {
     /// What to roll, if `kind` is `roll`.
     #[serde(skip_serializing_if = "Option::is_none")]
     roll: Option<RollRequest>,
+}
+
+/// The whole space of legal orders, where it is too large to list.
+#[derive(Clone, Serialize, ToSchema)]
+#[schema(value_type = Value)]
+struct Options(Arc<AnyOptions>);
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        crate::wire::json(self).fmt(f)
+    }
 }
 
 /// A ready-made order.
@@ -175,7 +187,7 @@ impl Position {
                 orders.get(&seat).cloned().map(Command),
             )
         };
-        let (choices, options) = (self.choices(offer.choices), offer.options);
+        let (choices, options) = (self.choices(offer.choices), offer.options.map(Arc::new).map(Options));
         Some(OpenDecision {
             id: *id,
             kind,

@@ -9,7 +9,7 @@ use super::{
     UnitId, Viewer,
 };
 use crate::picture::Picture;
-use crate::rulesets::{AnyCommand, AnyEvent, AnySecret, Within};
+use crate::rulesets::{AnyCommand, AnyEvent, AnyOptions, AnySecret, Within};
 
 /// The longest game that a setup may ask for.
 pub(crate) const MOST_TURNS: u32 = 200;
@@ -48,7 +48,7 @@ pub(crate) trait Ruleset: Clone + Send + Sync + 'static {
     /// Something that only one side, or only the referee, may know yet.
     type Secret: Within<AnySecret> + ToSchema;
     /// Tagged by `type`: a decision's whole space of orders.
-    type Options: Serialize + ToSchema;
+    type Options: Into<AnyOptions> + ToSchema;
     type View: Serialize + ToSchema;
     /// Has an `id`.
     type Design: Serialize + ToSchema + 'static;

@@ -3,7 +3,6 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 macro_rules! documents {
@@ -29,18 +28,6 @@ documents! {
     pub(crate) Condition,
     /// What is bought for a campaign's unit, such as Commander's Options.
     pub(crate) Extras,
-}
-
-/// The whole space of legal orders, where it is too large to list.
-#[derive(Debug, Clone, Serialize, ToSchema)]
-#[schema(value_type = Value)]
-pub struct Options(Box<RawValue>);
-
-impl Options {
-    /// Kept as text, since every reply to a command has some and nothing here reads them again.
-    pub(crate) fn of(options: &impl Serialize) -> Self {
-        Self(serde_json::value::to_raw_value(options).expect("the domain's types are plain JSON"))
-    }
 }
 
 /// In place of a document that a ruleset does not have.

@@ -8,7 +8,7 @@ mod union;
 mod vocabulary;
 
 pub(crate) use documents::{Absent, Condition, Extras, json, tagged, untagged};
-pub use documents::{Design, OddsQuery, Options, Setup, SetupDraft, View};
+pub use documents::{Design, OddsQuery, Setup, SetupDraft, View};
 pub use phrasing::unknown;
 pub use reading::{Malformed, read};
 pub(crate) use union::{Subject, Tags, read_union};

@@ -74,9 +74,11 @@ pub(crate) fn write(streams: &Streams, secret: [u8; 32], out: impl Write) -> io:
     let mut file = Lines { out, hash: Sha256::new() };
     file.add(&Header { format: FORMAT.to_owned(), version: VERSION, secret })?;
     for listing in listings {
-        let read = listing.and_then(|listing| match streams.commits_to(listing.position, listing.head) {
-            Ok(commits) => Ok((listing, commits)),
-            Err(fault) => Err(fault.in_stream(&listing.stream)),
+        let read = listing.and_then(|listing| {
+            match streams.commits_to(listing.position, listing.head).collect::<Result<Vec<_>, _>>() {
+                Ok(commits) => Ok((listing, commits)),
+                Err(fault) => Err(fault.in_stream(&listing.stream)),
+            }
         });
         match read {
             Ok((listing, commits)) => {

@@ -14,15 +14,18 @@ fn is_worthwhile(unit: &Unit, target: &Unit) -> bool {
     target.size_class < 7 && unit.range_to(target) <= WORTHWHILE_RANGE
 }
 
+/// Whether a weapon could launch something now, for all that the other sides know.
+fn is_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> bool {
+    mount.modes(battle).any(|mode| mode.table.is_none() && check_launcher(battle, unit, mount, mode).is_ok())
+}
+
 /// Whether, for all that the other sides know, a unit has a launch worth asking about.
 pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
     unit.weapons.iter().any(|mount| {
         let is_threat = |target: &Unit| {
             mount.weapon().rack.is_some() && target.is("drone") && unit.range_to(target) <= DEFENSIVE_RANGE
         };
-        mount
-            .modes(battle)
-            .any(|mode| mode.table.is_none() && check_launcher(battle, unit, mount, mode).is_ok())
+        is_ready(battle, unit, mount)
             && battle.enemies_of(unit).any(|target| {
                 (is_worthwhile(unit, target) || is_threat(target)) && mount.bears_on(unit.bearing_of(target))
             })
@@ -31,7 +34,7 @@ pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
 
 pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     let nearest = battle.nearest_enemy_ship(unit);
-    for mount in &unit.weapons {
+    for mount in unit.weapons.iter().filter(|mount| is_ready(battle, unit, mount)) {
         let mut held = unit.load(mount.id).seekers;
         held.sort();
         held.dedup();

@@ -99,6 +99,7 @@ fn mount(given: &Emplacement, earlier: &[Emplacement]) -> Mount {
     Mount {
         id,
         kind,
+        found: Weapon::find(kind).ok(),
         name: format!("{kind} #{number}"),
         arcs,
         reach,

@@ -1,6 +1,5 @@
 //! Kinds of weapon, as `data/fleet/weapons/` gives them.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::table::Table;
@@ -206,9 +205,7 @@ fn all() -> &'static [Weapon] {
 
 impl Weapon {
     pub(crate) fn find(id: WeaponId) -> Result<&'static Self, Refusal> {
-        static BY_ID: LazyLock<HashMap<&str, &Weapon>> =
-            LazyLock::new(|| all().iter().map(|weapon| (weapon.id.as_ref(), weapon)).collect());
-        BY_ID.get(id.as_ref()).copied().ok_or_else(|| {
+        all().iter().find(|weapon| weapon.id == id).ok_or_else(|| {
             let unknown = crate::wire::unknown("weapon", id.as_ref(), all().iter().map(|weapon| weapon.id));
             refusal!("fleet.design", "Among the fleet's weapons {unknown}")
         })

@@ -16,6 +16,9 @@ id! {
 pub(crate) struct Mount {
     pub(crate) id: MountId,
     pub(crate) kind: WeaponId,
+    /// That kind, found once since every check of a shot reads it.
+    #[serde(skip)]
+    pub(crate) found: Option<&'static Weapon>,
     /// Its kind and number, such as `phaser-1 #2`.
     pub(crate) name: String,
     pub(crate) arcs: Vec<FiringArc>,
@@ -55,7 +58,7 @@ pub(crate) struct Load {
 
 impl Mount {
     pub(crate) fn weapon(&self) -> &'static Weapon {
-        Weapon::find(self.kind).expect("a setup names only known weapons, and none is ever withdrawn")
+        self.found.expect("a setup names only known weapons, and none is ever withdrawn")
     }
 
     pub(crate) fn bears_on(&self, bearing: Bearing) -> bool {

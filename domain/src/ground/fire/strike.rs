@@ -78,7 +78,7 @@ impl Strike {
     pub(super) fn check(&self, battle: &Battle, unit: &Unit) -> Result<(), Refusal> {
         check_able(unit)?;
         battle.check_weapon(unit, self.weapon)?;
-        let (name, weapon) = (&unit.name, spoken(self.weapon));
+        let (name, weapon) = (&unit.name, std::fmt::from_fn(|f| f.write_str(&spoken(self.weapon))));
         match (battle.charts().delivery(self.weapon), self.target, self.hex) {
             (Some(Delivery::Artillery { .. }), ..) => {
                 Err(refusal!("ground.artillery", "The {weapon} is plotted when movement is declared"))

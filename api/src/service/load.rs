@@ -1,0 +1,70 @@
+//! Reads a game from the disk, and folds it.
+
+use std::fmt::Display;
+use std::sync::mpsc;
+use std::thread;
+
+use umpire_domain::{Body, Game};
+use umpire_openapi::{Code, Problem};
+use umpire_store::{Commit, Entry, ReadError};
+
+use super::ledger::{Fact, Ledger};
+use super::record::Record;
+use super::{Outcome, Service, no_such_game, unread};
+
+/// How many commits are handed over at a time. A game with no more is not worth a second thread.
+const BATCH: usize = 16;
+
+type Batch = Result<Vec<Commit>, ReadError>;
+
+impl Service {
+    /// This blocks. Reading and checking the chain takes about as long as parsing and folding, so the two are
+    /// done side by side.
+    pub(super) fn load(&self, id: &str) -> Outcome<Record> {
+        thread::scope(|scope| {
+            let mut commits = self.store.read(id);
+            let first: Batch = commits.by_ref().take(BATCH).collect();
+            let (sender, rest) = mpsc::channel();
+            if first.as_ref().is_ok_and(|commits| commits.len() == BATCH) {
+                let batches = std::iter::repeat_with(move || commits.by_ref().take(BATCH).collect::<Batch>());
+                let mut batches = batches.take_while(|batch| !batch.as_ref().is_ok_and(Vec::is_empty));
+                scope.spawn(move || batches.try_for_each(|batch| sender.send(batch)));
+            } else {
+                drop(sender);
+            }
+            self.fold(id, std::iter::once(first).chain(rest))
+        })
+    }
+
+    fn fold(&self, id: &str, batches: impl Iterator<Item = Batch>) -> Outcome<Record> {
+        let (mut game, mut entries, mut ledger) = (None::<Game>, Vec::new(), Ledger::default());
+        for batch in batches {
+            for commit in batch.map_err(unread)? {
+                let facts = serde_json::from_slice::<Vec<Fact>>(&commit.attachment);
+                let facts = facts.map_err(|cause| senseless(id, entries.len() as u64 + 1, cause))?;
+                facts.into_iter().for_each(|fact| ledger.apply(fact));
+
+                let parse = |entry: &Entry| {
+                    serde_json::from_str(entry.body.get()).map_err(|it| senseless(id, entry.seq, it))
+                };
+                let bodies: Vec<Body> = commit.entries.iter().map(parse).collect::<Outcome<_>>()?;
+                match &mut game {
+                    Some(game) => game.extend(bodies),
+                    None => game = Some(Game::replay(bodies).map_err(|cause| senseless(id, 1, cause))?),
+                }
+                entries.extend(commit.entries);
+            }
+        }
+        let game = game.ok_or_else(no_such_game)?;
+        let dice = match &ledger.engagement {
+            Some((campaign, battle)) => self.keys.dice(campaign).of_battle(*battle),
+            None => self.keys.dice(id),
+        };
+        Ok(Record::new(id, game, entries, ledger, dice))
+    }
+}
+
+fn senseless(game: &str, seq: u64, cause: impl Display) -> Problem {
+    tracing::error!(game, seq, %cause, "a stored game makes no sense");
+    Code::GameDamaged.because(format!("Entry {seq} cannot be read by this version of Umpire"))
+}

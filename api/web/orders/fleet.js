@@ -95,7 +95,13 @@ export function fireEditor({ type, shots, actions }, start, name) {
         (mode ?? shot.mode) === shot.mode &&
         !reserve === !shot.reserve,
     );
-  const ships = grouped(shots, ({ shot }) => shot.unit).map(([unit, openings]) => ({
+  const eachWeapons = shots.flatMap((opening) =>
+    [opening.shot.weapon, ...opening.other_weapons].map((weapon) => ({
+      ...opening,
+      shot: { ...opening.shot, weapon },
+    })),
+  );
+  const ships = grouped(eachWeapons, ({ shot }) => shot.unit).map(([unit, openings]) => ({
     unit,
     weapons: grouped(openings, ({ shot }) => shot.weapon).map(([weapon, ways]) => {
       /** @type {[string, Api["FleetShot"] | null][]} */

@@ -64,7 +64,8 @@ fn every_operation_has_an_example_that_fits_its_schema() {
     for (path, _, operation) in operations(&server) {
         let success = operation["responses"].as_object().unwrap().values().next().unwrap();
         let request = operation["requestBody"]["content"].get("application/json");
-        for content in success["content"].as_object().unwrap().values().chain(request) {
+        let replies = success["content"].as_object().into_iter().flat_map(|content| content.values());
+        for content in replies.chain(request) {
             match content["schema"]["$ref"].as_str() {
                 Some(name) => contract.check(name, &content["example"]),
                 None => assert!(content["example"].is_string(), "{path}"),

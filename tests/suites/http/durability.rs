@@ -4,12 +4,12 @@ use std::sync::mpsc;
 use std::thread;
 
 use serde_json::{Value, json};
-use umpire_tests::{Server, Table, umpire};
+use umpire_tests::{Server, Table, answers, umpire};
 
 use crate::{Ran, boarding, choice, verdicts};
 
 const WRITERS: usize = 6;
-const KILLS: usize = 12;
+const SCENARIOS: [&str; 3] = ["crossroads", "cruiser-duel", "meeting"];
 
 /// Plays until the service is gone, or the game is over. Each accepted command's entries go to `acknowledged`.
 fn write(table: &Table, acknowledged: &mpsc::Sender<(String, Value)>) -> Option<()> {
@@ -18,8 +18,7 @@ fn write(table: &Table, acknowledged: &mpsc::Sender<(String, Value)>) -> Option<
     };
     loop {
         let seat = get("host")?["waiting_for"][0].as_str()?.to_owned();
-        let choices = get(&seat)?["decision"]["choices"].take();
-        let body = json!({ "command": choices.as_array()?.last()?["command"] }).to_string();
+        let body = json!({ "command": answers(&get(&seat)?["decision"]).last()?["command"] }).to_string();
         let reply = table.acting_as(&seat).send("POST", &table.path("/commands"), body.as_bytes()).ok()?;
         acknowledged.send((table.id.clone(), reply.ok()["entries"].take())).unwrap();
     }
@@ -27,18 +26,22 @@ fn write(table: &Table, acknowledged: &mpsc::Sender<(String, Value)>) -> Option<
 
 #[test]
 fn no_acknowledged_command_is_lost_or_half_stored_by_a_kill() {
+    let kills = std::env::var("KILLS").map_or(12, |kills| kills.parse().unwrap());
     let mut server = Server::start();
     let (mut tables, mut acknowledged): (Vec<Table>, Vec<(String, Value)>) = (Vec::new(), Vec::new());
-    for round in 0..KILLS {
+    for round in 0..kills {
         while tables.iter().filter(|table| table.summary()["status"] == "running").count() < WRITERS {
-            tables.push(Table::start(&server, &json!({ "scenario": "crossroads" })));
+            tables.push(Table::start(
+                &server,
+                &json!({ "scenario": SCENARIOS[tables.len() % SCENARIOS.len()] }),
+            ));
         }
         let (sender, receiver) = mpsc::channel();
         thread::scope(|scope| {
             for (table, sender) in tables.iter().zip(std::iter::repeat_n(sender, tables.len())) {
                 scope.spawn(move || write(table, &sender));
             }
-            acknowledged.extend(receiver.iter().take(10 + 3 * round));
+            acknowledged.extend(receiver.iter().take(10 + 3 * (round % 20)));
             server.kill();
         });
         acknowledged.extend(receiver);
@@ -58,7 +61,8 @@ fn no_acknowledged_command_is_lost_or_half_stored_by_a_kill() {
             assert_eq!(verdicts(&table.get("host", "/audit").ok()), ["ok"; 3]);
         }
     }
-    assert!(acknowledged.len() >= 10 * KILLS);
+    assert!(acknowledged.len() >= 10 * kills);
+    println!("{kills} kills lost none of {} commands in {} games", acknowledged.len(), tables.len());
 }
 
 #[test]
@@ -99,6 +103,38 @@ fn sigterm_ends_open_streams_and_exits_with_success() {
     drop(table);
     assert!(server.terminate().success());
     assert_eq!(stream.filter(|line| line.starts_with("id: ")).count() as u64, seq);
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_answers_every_command_that_it_stores() {
+    let mut server = Server::start();
+    let mut tables = [(); WRITERS].map(|()| boarding(&server));
+    // Each replaces its sealed order, one entry at a time, until the service has gone.
+    let (sender, receiver) = mpsc::channel();
+    let write = |table: &Table, sender: mpsc::Sender<()>| {
+        let (client, body) = (table.acting_as("raiders"), json!({ "command": choice(table, "raiders", 0) }));
+        let send = || client.send("POST", &table.path("/commands"), body.to_string().as_bytes()).ok();
+        std::iter::from_fn(send)
+            .inspect(|_| sender.send(()).unwrap())
+            .last()
+            .map(|reply| reply.ok()["seq"].take())
+    };
+    let before = tables.each_ref().map(Table::seq);
+    let answered = thread::scope(|scope| {
+        let writers = tables.each_ref().map(|table| {
+            let sender = sender.clone();
+            scope.spawn(move || write(table, sender))
+        });
+        receiver.iter().take(20 * WRITERS).for_each(drop);
+        assert!(server.terminate().success());
+        writers.map(|writer| writer.join().unwrap())
+    });
+    server.restart();
+    for ((table, answered), before) in tables.iter_mut().zip(answered).zip(before) {
+        table.client = (*server).clone();
+        assert_eq!(answered.unwrap_or(before.into()), table.seq());
+    }
 }
 
 #[test]

@@ -160,7 +160,7 @@ fn a_damaged_export_gets_its_line_and_the_cause() {
     }
 }
 
-/// Once there is a release, these files are never written again: they are what "for ever" is tested on.
+/// These files are never written again: they are what "for ever" is tested on.
 #[test]
 fn each_kept_export_folds_to_its_kept_state() {
     let server = Server::start();

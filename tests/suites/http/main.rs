@@ -7,23 +7,33 @@ mod distance;
 mod docs;
 mod durability;
 mod exports;
+mod faults;
 mod forgery;
 mod games;
 mod idempotency;
+mod limits;
+mod operator;
 mod pictures;
 mod plans;
 mod problems;
 mod record;
 mod reference;
+mod release;
+mod saved_files;
 mod secrecy;
 
 use std::io::Write;
+use std::net::TcpStream;
 use std::process::Output;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
 use umpire_tests::{Client, Table};
+
+const OPERATOR_KEY: &str = "the-key-of-the-operator";
+/// The settings of a service that has it.
+const WITH_OPERATOR: [&str; 2] = ["--operator-key", OPERATOR_KEY];
 
 fn seeded(seed: u64) -> StdRng {
     StdRng::seed_from_u64(seed)
@@ -80,6 +90,26 @@ impl From<Output> for Ran {
 /// Runs `umpire ARGUMENTS FILE` on a file with these contents.
 fn offline(arguments: &[&str], contents: impl AsRef<[u8]>) -> Ran {
     umpire_tests::umpire().args(arguments).arg(saved(contents).path()).output().unwrap().into()
+}
+
+/// One of the figures at `/metrics`, by its name and labels.
+fn metric(client: &Client, name: &str) -> Option<f64> {
+    let text = client.get("/metrics").text;
+    text.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
+}
+
+/// Waits for something that the service does by itself.
+#[track_caller]
+fn eventually(mut is_done: impl FnMut() -> bool) {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(20));
+    assert!((0..3000).any(|_| is_done() || (pause(), false).1), "it never happened");
+}
+
+/// A connection on which the head of a request has been sent, and nothing has been read.
+fn begun(client: &Client, request: &str, headers: &str) -> TcpStream {
+    let mut socket = TcpStream::connect(client.base.trim_start_matches("http://")).unwrap();
+    write!(socket, "{request} HTTP/1.1\r\nHost: umpire\r\n{headers}\r\n").unwrap();
+    socket
 }
 
 fn verdicts(audit: &Value) -> [&str; 3] {

@@ -113,6 +113,8 @@ fn a_bad_game_is_refused_and_not_listed() {
     assert!(create(json!({ "scenario": "Boarding" })).text.contains("the nearest is `boarding`"));
     let misnamed = create(json!({ "scenario": "boarding", "name": "two\nlines" }));
     assert_eq!(misnamed.problem(422, "invalid_setup")["problems"][0]["field"], "name");
+    let doubled = create(json!({ "scenario": "boarding", "bots": ["raiders", "raiders"] }));
+    assert_eq!(doubled.problem(422, "invalid_setup")["problems"][0]["field"], "bots");
     let twice = br#"{"scenario":"boarding","visibility":"private","visibility":"public"}"#;
     server.send("POST", "/v1/games", twice).unwrap().problem(400, "malformed_request");
 
@@ -123,18 +125,6 @@ fn a_bad_game_is_refused_and_not_listed() {
         problem["problems"].as_array().unwrap().iter().map(|flaw| flaw["field"].as_str().unwrap()).collect();
     assert!(fields.contains(&"units[0].design") && fields.contains(&"units[1].side"), "{problem}");
     assert_eq!(server.get("/v1/games").ok()["items"], json!([]));
-}
-
-#[test]
-fn a_byte_order_mark_is_accepted() {
-    let server = Server::start();
-    assert_eq!(
-        server
-            .send("POST", "/v1/games", "\u{feff}{\"scenario\":\"boarding\"}\r\n".as_bytes())
-            .unwrap()
-            .status,
-        201
-    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod bots;
 mod campaigns;
 mod citations;
 mod dummies;
+mod openings;
 mod peoples;
 mod plans;
 mod promises;
@@ -63,6 +64,15 @@ fn main() -> ExitCode {
     trials.push(Trial::test("battle-rider: bots fight, and cite every rule of the supplement", || {
         citations::every_rule_of_the_supplement();
         Ok(())
+    }));
+    trials.extend(openings::SCENARIOS.map(|scenario| {
+        Trial::test(
+            format!("fleet/{scenario}: a fire prompt lists just the shots that are legal"),
+            move || {
+                openings::are_the_legal_shots(scenario);
+                Ok(())
+            },
+        )
     }));
     trials.extend(citations::SHOWCASES.map(|(scenario, rule)| {
         Trial::test(format!("fleet/{scenario}: bots reach {rule}"), move || {

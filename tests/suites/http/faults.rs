@@ -1,0 +1,149 @@
+//! A full disk, a damaged game, a panic in a rule and a reader that stops: each harms only what it must.
+
+use std::io::{BufRead, BufReader};
+
+use futures_executor::block_on;
+use serde_json::{Value, json};
+use umpire_store::{Entry, Head, Store, canonical};
+use umpire_tests::{Server, Table};
+
+use crate::operator::back_up;
+use crate::{OPERATOR_KEY, WITH_OPERATOR, begun, boarding, choice, metric, seeded, verdicts};
+
+/// Stores a copy of a game behind the service's back, with its chain made anew over each edited body.
+fn forged(server: &mut Server, table: &Table, edit: impl Fn(&mut Value)) -> Table {
+    let label = table.summary().to_string().replace(&table.id, "forged");
+    server.kill();
+    let (store, mut head) = (Store::open(&server.data()).unwrap(), Head::EMPTY);
+    for mut commit in store.commits(&table.id).unwrap() {
+        for entry in &mut commit.entries {
+            let mut body: Value = serde_json::from_str(entry.body.get()).unwrap();
+            edit(&mut body["event"]);
+            *entry = Entry::link(head, canonical(&body).unwrap(), entry.salt);
+            head = entry.head();
+        }
+        block_on(store.append("forged", commit, label.clone().into())).unwrap();
+    }
+    drop(store);
+    server.restart();
+    Table { client: (**server).clone(), id: "forged".to_owned(), ..table.clone() }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_gives_503_and_loses_nothing() {
+    let mut server = Server::with_settings(&WITH_OPERATOR);
+    let mut table = boarding(&server);
+    let export = std::fs::read(umpire_tests::root().join("tests/exports/ground.ndjson")).unwrap();
+    // The database's file has a first segment of 8 MiB, and will not get a second.
+    server.restart_with_room(8 << 20);
+    table.client = (*server).clone();
+    let (mut imported, order) = (Vec::new(), choice(&table, "raiders", 0));
+    let refusal = loop {
+        let reply = server.send("POST", "/v1/games/import", &export).unwrap();
+        if reply.status != 201 {
+            break reply;
+        }
+        imported.push(reply.ok()["id"].take());
+    };
+    refusal.problem(503, "unavailable");
+    let log = table.log("raiders");
+    table.command("raiders", &order).problem(503, "unavailable");
+    assert!(
+        server.get("/healthz").problem(503, "unavailable")["detail"].as_str().unwrap().contains("too large")
+    );
+    assert_eq!(metric(&server, "umpire_store_writable"), Some(0.0));
+    assert_eq!(table.log("raiders"), log);
+    let (ran, _) = back_up(&server);
+    assert!(ran.out.starts_with(&format!("Saved {} games", imported.len() + 1)), "{}{}", ran.out, ran.err);
+
+    server.restart();
+    table.client = (*server).clone();
+    server.get("/healthz").ok();
+    assert!(!imported.is_empty() && table.log("raiders") == log);
+    for id in imported {
+        assert_eq!(server.get(&format!("/v1/games/{}", id.as_str().unwrap())).ok()["status"], "finished");
+    }
+    table.command("raiders", &order).ok();
+}
+
+#[test]
+fn a_damaged_game_is_reported_and_the_others_play_on() {
+    let mut server = Server::with_settings(&WITH_OPERATOR);
+    let mut sound = boarding(&server);
+    let seq = sound.get("host", "/log?type=turn_began").ok()["items"][0]["seq"].take();
+    let damaged = forged(&mut server, &sound, |event| {
+        if event["type"] == "turn_began" {
+            event["turn"] = "nonsense".into();
+        }
+    });
+    sound.client = (*server).clone();
+
+    let problem = damaged.get("raiders", "/state").problem(500, "game_damaged");
+    assert!(problem["detail"].as_str().unwrap().contains(&format!("Entry {seq}")), "{problem}");
+    assert!(server.log().contains(&damaged.id));
+    assert_eq!(metric(&server, "umpire_games_damaged"), Some(1.0));
+    sound.play_to_the_end(&mut seeded(1));
+    assert_eq!(verdicts(&sound.get("host", "/audit").ok()), ["ok"; 3]);
+    server.get("/healthz").ok();
+
+    assert_eq!(server.bearing(OPERATOR_KEY).delete(&damaged.path("")).status, 204);
+    assert_eq!(metric(&server, "umpire_games_damaged"), Some(0.0));
+}
+
+#[test]
+fn a_panic_in_a_rule_fails_its_request_and_stores_nothing() {
+    let mut server = Server::start();
+    let sound = boarding(&server);
+    // The kernel asserts that no game goes past turn 200, which a checked setup makes sure of.
+    let mut table = forged(&mut server, &sound, |event| match event["type"].as_str().unwrap() {
+        "game_created" => event["setup"]["turns"] = 250.into(),
+        "turn_began" => event["turn"] = 200.into(),
+        _ => {}
+    });
+    let (seat, order, log) = loop {
+        let (seat, log) = (table.waiting_for().remove(0), table.log("host"));
+        let order = choice(&table, &seat, 0);
+        if table.command(&seat, &order).status != 200 {
+            break (seat, order, log);
+        }
+    };
+    // Often enough for some to be run on the threads that serve requests.
+    for _ in 0..8 {
+        table.command(&seat, &order).problem(500, "internal_error");
+    }
+    assert!(server.log().contains("played past the longest game") && table.log("host") == log);
+    boarding(&server).play_to_turn(2, &mut seeded(1));
+
+    server.restart();
+    table.client = (*server).clone();
+    assert_eq!(table.log("host"), log);
+    table.command(&seat, &json!({ "type": "concede" })).ok();
+}
+
+#[test]
+fn a_reader_that_stops_holds_up_nobody_and_misses_nothing() {
+    let server = Server::start();
+    let table = boarding(&server);
+    let stalled = begun(&server, &format!("GET {}", table.path("/stream")), "");
+    let vanished = server.lines(&table.path("/stream")).find(|line| line == "id: 3");
+    assert!(vanished.is_some());
+
+    // Each answer is told twice, in its body and its text, in two entries. That is more than any socket buffers.
+    let statement = "\u{1f680}".repeat(4000);
+    for _ in 0..2 {
+        let opening = json!({ "type": "open_dispute", "from": 1, "to": 2, "statement": "Why?" });
+        let dispute = table.command("raiders", &opening).ok()["seq"].take();
+        let answer = json!({ "type": "answer_dispute", "dispute": dispute, "statement": statement });
+        (0..95).for_each(|_| _ = table.command("raiders", &answer).ok());
+    }
+    table.command("raiders", &json!({ "type": "concede" })).ok();
+
+    let seq = table.seq();
+    let ids = |lines: &mut dyn Iterator<Item = String>, first: u64| {
+        let ids = lines.filter_map(|line| line.strip_prefix("id: ")?.parse::<u64>().ok());
+        ids.take((seq + 1 - first) as usize).eq(first..=seq)
+    };
+    assert!(ids(&mut BufReader::new(stalled).lines().map(Result::unwrap), 1));
+    assert!(ids(&mut server.with("Last-Event-ID", "3").lines(&table.path("/stream")), 4));
+}

@@ -1,0 +1,156 @@
+//! Past a limit the refusal is clear, and nobody else is held up.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+
+use serde_json::json;
+use umpire_tests::{Client, Server};
+
+use crate::{begun, boarding, choice, eventually, metric};
+
+/// As a proxy passes on a request from this address. The sender made up what comes before it.
+fn from(server: &Server, address: &str) -> Client {
+    server.with("X-Forwarded-For", &format!("127.0.0.1, {address}"))
+}
+
+/// Whether it is turned away within many more requests than a limit of one a second allows.
+fn is_limited(client: impl Fn(u32) -> Client, path: &str) -> bool {
+    (0..200).any(|nth| client(nth).get(path).status == 429)
+}
+
+fn status_line(socket: &TcpStream) -> String {
+    BufReader::new(socket).lines().next().unwrap().unwrap()
+}
+
+#[test]
+fn the_rate_is_limited_for_each_address_and_each_true_token() {
+    let server = Server::with_settings(&["--trust-proxy", "--rate-limit", "1"]);
+    let created = from(&server, "192.0.2.1").post("/v1/games", &json!({ "scenario": "boarding" })).ok();
+    let game = format!("/v1/games/{}", created["id"].as_str().unwrap());
+    let host = from(&server, "192.0.2.2").bearing(created["host_token"].as_str().unwrap());
+    host.get(&game).ok();
+
+    let stranger = from(&server, "192.0.2.2").with("Origin", "http://frontend.example");
+    let refusal = (0..200).map(|_| stranger.get(&game)).find(|reply| reply.status != 200).unwrap();
+    assert_eq!(
+        refusal.problem(429, "too_many_requests")["detail"],
+        "An address may send 1 requests a second"
+    );
+    assert_eq!((refusal.header("retry-after"), refusal.header("access-control-allow-origin")), ("1", "*"));
+    host.get(&game).ok();
+    from(&server, "192.0.2.3:5000").get(&game).ok();
+
+    assert!(is_limited(|_| host.clone(), &game));
+    assert!(is_limited(
+        |nth| from(&server, "192.0.2.4").bearing(&format!("made-up-{}", nth / 2)),
+        "/v1/games"
+    ));
+    assert!(is_limited(|nth| from(&server, &format!("2001:db8::{nth:x}")), &game));
+    assert!(is_limited(|_| (*server).clone(), &game));
+}
+
+#[test]
+fn loopback_is_exempt_without_a_proxy_and_a_rate_of_0_is_no_limit() {
+    for settings in [&["--rate-limit", "1"][..], &["--rate-limit", "0", "--trust-proxy"]] {
+        let server = Server::with_settings(settings);
+        assert!(!is_limited(|_| from(&server, "192.0.2.1"), "/healthz"), "{settings:?}");
+    }
+}
+
+#[test]
+fn streams_and_waits_are_limited_and_freed_when_their_readers_go() {
+    let server = Server::with_settings(&["--trust-proxy", "--open-limit", "2", "--stream-limit", "3"]);
+    let table = boarding(&server);
+    let open = |address: &str, route: &str| {
+        begun(&server, &format!("GET {}", table.path(route)), &format!("X-Forwarded-For: {address}\r\n"))
+    };
+    let held =
+        [open("192.0.2.1", "/stream"), open("192.0.2.1", "/prompt?wait=300"), open("192.0.2.2", "/stream")];
+    eventually(|| metric(&server, "umpire_streams") == Some(3.0));
+
+    let detail =
+        |address, route| from(&server, address).get(&table.path(route)).problem(429, "too_many_requests");
+    assert!(detail("192.0.2.1", "/state")["detail"].as_str().unwrap().contains("2 requests open at once"));
+    assert!(detail("192.0.2.3", "/stream")["detail"].as_str().unwrap().contains("at most 3 streams"));
+    table.command("raiders", &choice(&table, "raiders", 0)).ok();
+
+    drop(held);
+    eventually(|| metric(&server, "umpire_streams") == Some(0.0));
+    let again = [open("192.0.2.1", "/stream"), open("192.0.2.1", "/stream")];
+    assert!(again.iter().all(|socket| status_line(socket).contains("200")));
+}
+
+#[test]
+fn a_full_log_takes_only_what_ends_the_game() {
+    let server = Server::with_settings(&["--size-limit", "1"]);
+    let table = boarding(&server);
+    let order = choice(&table, "raiders", 0);
+    let refusal = (0..5000).map(|_| table.command("raiders", &order)).find(|reply| reply.status != 200);
+    refusal.unwrap().problem(409, "log_full");
+    table.command("raiders", &json!({ "type": "concede" })).ok();
+    let size = table.get("host", "/export").text.len();
+    assert!((900 << 10..1030 << 10).contains(&size), "{size}");
+}
+
+#[test]
+fn an_import_is_refused_at_its_first_bad_line_or_by_its_length() {
+    let server = Server::start();
+    let import =
+        |length: usize| begun(&server, "POST /v1/games/import", &format!("Content-Length: {length}\r\n"));
+    assert!(status_line(&import((128 << 20) + 1)).contains("413"));
+
+    // The rest of it is never sent.
+    let mut socket = import(100 << 20);
+    write!(socket, "{{\"format\":\"umpire-log\",\"version\":1}}\n{{\"seq\":1}}\n{:20000}", "").unwrap();
+    let mut reply = BufReader::new(socket).bytes().map(Result::unwrap).take_while(|&byte| byte != b'}');
+    let reply = String::from_utf8(reply.by_ref().collect()).unwrap();
+    assert!(reply.contains("422") && reply.contains("line 2: missing field"), "{reply}");
+}
+
+#[test]
+fn imports_that_stall_hold_up_no_other_work() {
+    let server = Server::start();
+    let stalled = [(); 4].map(|()| begun(&server, "POST /v1/games/import", "Content-Length: 1000\r\n"));
+    let table = boarding(&server);
+    table.command("raiders", &json!({ "type": "concede" })).ok();
+    table.get("host", "/audit").ok();
+    drop(stalled);
+    server.send("POST", "/v1/games/import", table.get("host", "/export").text.as_bytes()).unwrap().ok();
+}
+
+#[test]
+fn a_huge_request_gets_a_short_refusal() {
+    let server = Server::start();
+    let mut setup = server.get("/v1/scenarios/cruiser-duel").ok()["setup"].take();
+    let named = |count: usize, value: serde_json::Value| -> serde_json::Map<_, _> {
+        (0..count).map(|nth| (format!("unit-{nth}"), value.clone())).collect()
+    };
+    let swaps = json!({ "scenario": "cruiser-duel", "designs": named(20_000, "x".into()) });
+    setup["ships"][0]["loads"] = named(15_000, json!({})).into();
+    let requests = [
+        (swaps, "other designs must be from 0 to 100"),
+        (json!({ "setup": setup }), "loads must be from 0 to 60"),
+        (json!({ "setup": vec![json!({}); 100_000] }), "more than 20000 objects"),
+        (json!({ "scenario": "boarding", "dice": "x".repeat(900_000) }), "unknown variant"),
+        (json!({ "x".repeat(900_000): 1 }), "unknown field"),
+    ];
+    for (request, cause) in requests {
+        let reply = server.post("/v1/games", &request);
+        assert!(reply.status < 500 && reply.text.contains(cause), "{:.300}", reply.text);
+        assert!(reply.text.len() < 50_000, "{cause}: {}", reply.text.len());
+    }
+}
+
+#[test]
+fn a_game_that_is_only_watched_leaves_memory_and_its_stream_goes_on() {
+    let server = Server::with_settings(&["--cache", "0"]);
+    let table = boarding(&server);
+    let (seq, order) = (table.seq(), choice(&table, "raiders", 0));
+    let mut stream =
+        server.lines(&table.path(&format!("/stream?after={}", seq - 1))).filter(|it| it.starts_with("id"));
+    assert_eq!(stream.next(), Some(format!("id: {seq}")));
+    (0..8).for_each(|_| drop(boarding(&server)));
+    assert_eq!(metric(&server, "umpire_games_in_memory"), Some(4.0));
+    table.command("raiders", &order).ok();
+    assert_eq!(stream.next(), Some(format!("id: {}", seq + 1)));
+}

@@ -1,0 +1,180 @@
+//! What the operator does: backups, removals, keeping creation to itself, and reading the figures.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+use tempfile::TempDir;
+use umpire_tests::{Server, Table, umpire};
+
+use crate::campaigns::short_campaign;
+use crate::{OPERATOR_KEY, Ran, WITH_OPERATOR, boarding, choice, metric, seeded, verdicts};
+
+/// Runs `umpire backup`, to the file `backup` in the folder that it gives.
+pub fn back_up(server: &Server) -> (Ran, TempDir) {
+    let (folder, mut command) = (tempfile::tempdir().unwrap(), umpire());
+    command.args(["backup", "backup", "--url", &server.base]).env("UMPIRE_OPERATOR_KEY", OPERATOR_KEY);
+    (command.current_dir(&folder).output().unwrap().into(), folder)
+}
+
+pub fn restore(backup: &Path, data: &Path) -> Ran {
+    umpire().arg("restore").arg(backup).arg("--data").arg(data).output().unwrap().into()
+}
+
+#[test]
+fn a_live_game_and_a_campaign_are_carried_across_a_backup() {
+    let (old, mut random) = (Server::with_settings(&WITH_OPERATOR), seeded(1));
+    let creation = json!({ "scenario": "crossroads", "visibility": "private" });
+    let (game, campaign) = (Table::start(&old, &creation), short_campaign(&old));
+    let unclaimed = old.post("/v1/games", &json!({ "scenario": "boarding" })).ok();
+    game.play_to_turn(2, &mut random);
+    let (seat, request) = game.random_choice(&mut random).unwrap();
+    let send = |table: &Table| {
+        table.acting_as(&seat).with("Idempotency-Key", "1").post(&table.path("/commands"), &request)
+    };
+    let first_reply = send(&game).ok();
+
+    let (saved, folder) = back_up(&old);
+    assert!(saved.out.starts_with("Saved 4 games"), "{}{}", saved.out, saved.err);
+    let backup = folder.path().join("backup");
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&fs::metadata(&backup).unwrap()) & 0o777, 0o600);
+    let new = Server::on(&[], |data| assert_eq!(restore(&backup, data).code, Some(0)));
+    let moved = |table: &Table| Table { client: (*new).clone(), ..table.clone() };
+
+    for path in ["/healthz", "/v1/games", "/v1/campaigns"] {
+        assert_eq!(new.get(path).ok(), old.get(path).ok());
+    }
+    for (table, who) in [(&game, seat.as_str()), (&campaign, "blue"), (&campaign.battle(1), "red")] {
+        assert!(moved(table).get(who, "/export").text == table.get(who, "/export").text);
+    }
+    new.get(&game.path("")).problem(404, "not_found");
+    assert_eq!(send(&moved(&game)).ok(), first_reply);
+    Table::claim(&new, &unclaimed);
+
+    // The same orders meet the same dice.
+    let ends = [game.clone(), moved(&game)].map(|table| {
+        table.play_to_the_end(&mut seeded(2));
+        assert_eq!(verdicts(&table.get("host", "/audit").ok()), ["ok"; 3]);
+        table.get("host", "/state").ok()
+    });
+    assert!(ends[0] == ends[1]);
+}
+
+#[test]
+fn a_backup_or_a_restore_that_cannot_be_made_says_why_and_changes_nothing() {
+    let (mut server, keyless) = (Server::with_settings(&WITH_OPERATOR), Server::start());
+    boarding(&server);
+    server.get("/v1/backup").problem(401, "unauthorized");
+    let (_, folder) = back_up(&server);
+    let backup = folder.path().join("backup");
+    let (whole, data) = (fs::read(&backup).unwrap(), server.data().display().to_string());
+    let back_up =
+        |arguments: &[&str]| Ran::from(umpire().arg("backup").arg(&backup).args(arguments).output().unwrap());
+
+    let cut_off = crate::saved(&whole[..whole.len() - 80]);
+    let failures = [
+        (back_up(&["--url", &server.base]), "give the operator key"),
+        (back_up(&["--url", &server.base, "--operator-key", "wrong"]), "not its operator key"),
+        (back_up(&["--url", &keyless.base, "--operator-key", OPERATOR_KEY]), "has no operator key"),
+        (back_up(&["--data", &data]), "another process has it open"),
+        (back_up(&["--data", &format!("{data}-missing")]), "there is no data folder"),
+        (restore(&backup, folder.path()), "it is not empty"),
+        (restore(cut_off.path(), &server.data().with_extension("new")), "the backup is cut off"),
+    ];
+    for (ran, cause) in failures {
+        assert!(ran.code == Some(1) && ran.err.contains(cause), "{cause}: {}", ran.err);
+    }
+    assert!(fs::read(&backup).unwrap() == whole && fs::read_dir(&folder).unwrap().count() == 1);
+
+    server.kill();
+    fs::remove_file(&backup).unwrap();
+    assert_eq!(back_up(&["--data", &data]).code, Some(0));
+    assert!(fs::read(&backup).unwrap() == whole);
+}
+
+#[test]
+fn a_removed_game_is_gone_by_every_route_and_for_good() {
+    let mut server = Server::with_settings(&WITH_OPERATOR);
+    let creation = json!({ "scenario": "boarding", "name": "Something rude" });
+    let create = |server: &Server| {
+        server.with("Idempotency-Key", "a-key-of-twenty-characters").post("/v1/games", &creation)
+    };
+    let (game, kept, campaign) =
+        (Table::claim(&server, &create(&server).ok()), boarding(&server), short_campaign(&server));
+    let (operator, order) = (server.bearing(OPERATOR_KEY), choice(&game, "raiders", 0));
+    let stream = server.lines(&game.path("/stream"));
+
+    game.acting_as("host").delete(&game.path("")).problem(401, "unauthorized");
+    operator.delete(&campaign.battle(1).path("")).problem(403, "forbidden");
+    operator.delete(&format!("/v1/games/{}", campaign.id)).problem(404, "not_found");
+    for table in [&game, &campaign] {
+        assert_eq!(operator.delete(&table.path("")).status, 204);
+        operator.delete(&table.path("")).problem(404, "not_found");
+    }
+    stream.for_each(drop);
+    game.command("raiders", &order).problem(404, "not_found");
+
+    for _ in 0..2 {
+        for table in [&game, &campaign, &campaign.battle(1)] {
+            server.get(&table.path("")).problem(404, "not_found");
+        }
+        // It would come back with the dice that its players have seen.
+        create(&server).problem(404, "not_found");
+        let listed = server.get("/v1/games").ok()["items"].take();
+        assert_eq!((listed.as_array().unwrap().len(), &listed[0]["id"]), (1, &json!(kept.id)));
+        assert_eq!(metric(&server, "umpire_games"), Some(1.0));
+        assert!(!server.bearing(OPERATOR_KEY).get("/v1/backup").text.contains("Something rude"));
+        server.restart();
+    }
+}
+
+#[test]
+fn creation_can_be_kept_to_the_operator() {
+    let server = Server::with_settings(&["--restrict-creation", "--operator-key", OPERATOR_KEY]);
+    let (operator, creation) =
+        (server.bearing(OPERATOR_KEY), json!({ "scenario": "boarding", "visibility": "private" }));
+    let table = Table::claim(&server, &operator.post("/v1/games", &creation).ok());
+    table.command("raiders", &json!({ "type": "concede" })).ok();
+    let requests = [
+        ("/v1/games".to_owned(), creation.to_string()),
+        ("/v1/campaigns".to_owned(), json!({ "scenario": "ember-marches" }).to_string()),
+        ("/v1/games/import".to_owned(), table.get("host", "/export").text),
+        (table.path("/forks"), json!({ "seq": 1 }).to_string()),
+    ];
+    for (path, body) in requests {
+        table.acting_as("host").send("POST", &path, body.as_bytes()).unwrap().problem(401, "unauthorized");
+        operator.send("POST", &path, body.as_bytes()).unwrap().ok();
+    }
+
+    for (settings, cause) in
+        [(["--operator-key", "short"], "16 or more"), (["--restrict-creation", "--trust-proxy"], "needs an")]
+    {
+        let ran: Ran = umpire().args(settings).arg("--data").arg(server.data()).output().unwrap().into();
+        assert!(ran.code == Some(1) && ran.err.contains(cause), "{}", ran.err);
+    }
+}
+
+#[test]
+fn the_metrics_count_requests_commits_and_games_and_name_no_game() {
+    let server = Server::start();
+    let table = boarding(&server);
+    table.command("raiders", &choice(&table, "raiders", 0)).ok();
+    table.command("raiders", &json!({ "type": "roll_dice" })).problem(422, "illegal_command");
+    server.get("/a/path/of/my/own");
+
+    let commands = r#"method="POST",route="/v1/games/{id}/commands""#;
+    for (name, value) in [
+        (format!(r#"umpire_requests_total{{{commands},status="200"}}"#), 1.0),
+        (format!(r#"umpire_requests_total{{{commands},status="422"}}"#), 1.0),
+        (format!("umpire_request_duration_seconds_count{{{commands}}}"), 2.0),
+        (r#"umpire_requests_total{method="GET",route="other",status="404"}"#.to_owned(), 1.0),
+        // The creation, two claims and a command.
+        ("umpire_commits_total".to_owned(), 4.0),
+        ("umpire_games".to_owned(), 1.0),
+        ("umpire_store_writable".to_owned(), 1.0),
+    ] {
+        assert_eq!(metric(&server, &name), Some(value), "{name}");
+    }
+    assert!(!server.get("/metrics").text.contains(&table.id));
+}

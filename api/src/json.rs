@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
-use umpire_openapi::limit;
+use umpire_openapi::limit::{self, NEST};
 
 /// Reads a request's body, or a file that holds one: UTF-8, or UTF-16 with a byte-order mark. The error completes
 /// a sentence that starts with what was read.
@@ -16,7 +16,7 @@ pub(crate) fn object(bytes: &[u8]) -> Result<Value, String> {
         return Err(format!("is not {} text at line {line}; save it as UTF-8", encoding.name()));
     }
     let mut deserializer = serde_json::Deserializer::from_str(&text);
-    match value(&mut deserializer, limit::BODY_OBJECTS).and_then(|json| deserializer.end().map(|()| json)) {
+    match value(&mut deserializer, limit::BODY_VALUES).and_then(|json| deserializer.end().map(|()| json)) {
         Ok(json) if json.is_object() => Ok(json),
         Ok(_) => Err("must be a JSON object".to_owned()),
         Err(error) if error.is_data() => Err(format!("cannot be read: {error}")),
@@ -27,21 +27,35 @@ pub(crate) fn object(bytes: &[u8]) -> Result<Value, String> {
 /// Any JSON in which no object has a key twice, since readers differ on which of the two would count.
 pub(crate) fn value<'de, D: Deserializer<'de>>(
     deserializer: D,
-    most_objects: usize,
+    most_values: usize,
 ) -> Result<Value, D::Error> {
-    Builder { objects: &Cell::new(0), most_objects }.deserialize(deserializer)
+    Builder { count: &Cell::new(0), most_values }.deserialize(deserializer)
 }
 
 #[derive(Clone, Copy)]
 struct Builder<'a> {
-    objects: &'a Cell<usize>,
-    most_objects: usize,
+    count: &'a Cell<usize>,
+    most_values: usize,
+}
+
+impl Builder<'_> {
+    fn add<E: Error>(self, values: usize) -> Result<(), E> {
+        self.count.set(self.count.get() + values);
+        if self.count.get() > self.most_values {
+            let most = self.most_values;
+            return Err(E::custom(format!(
+                "there are more than {most} values, counting {NEST} for a list or an object"
+            )));
+        }
+        Ok(())
+    }
 }
 
 impl<'de> DeserializeSeed<'de> for Builder<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        self.add(1)?;
         deserializer.deserialize_any(self)
     }
 }
@@ -74,13 +88,12 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        self.add(NEST - 1)?;
         std::iter::from_fn(|| list.next_element_seed(self).transpose()).collect()
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
-        if self.objects.replace(self.objects.get() + 1) == self.most_objects {
-            return Err(A::Error::custom(format!("there are more than {} objects", self.most_objects)));
-        }
+        self.add(NEST - 1)?;
         let mut fields = Map::new();
         while let Some(key) = object.next_key::<String>()? {
             if fields.contains_key(&key) {

@@ -25,7 +25,8 @@ use crate::keys;
 pub(crate) const MAX_VALUE: usize = 64 << 10;
 /// Fixed when a database is created; sled refuses to open it with another.
 const SEGMENT_SIZE: usize = 8 << 20;
-const CACHE_CAPACITY: u64 = 64 << 20;
+/// Enough for the pages being written. sled overshoots it several times, and the system caches the file anyway.
+const CACHE_CAPACITY: u64 = 16 << 20;
 
 const DATA_FILE: &str = "db";
 const CONFIG_FILE: &str = "conf";

@@ -19,6 +19,8 @@ pub(crate) enum OpenCause {
     Foreign,
     #[error("it has format version {found}, and this program reads only version {supported}")]
     Version { found: u32, supported: u32 },
+    #[error("there is no data folder there")]
+    Missing,
     #[error("its database is missing or has been emptied")]
     Emptied,
     #[error(

@@ -68,6 +68,10 @@ impl Folder {
     }
 }
 
+pub(crate) fn holds_a_store(path: &Path) -> bool {
+    path.join(MARKER).exists()
+}
+
 /// Whether the folder holds a finished store. An error if it holds anything that we must not touch.
 fn is_created(path: &Path) -> Result<bool, OpenCause> {
     let names = fs::read_dir(path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;

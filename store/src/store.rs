@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::commit::Record;
 use crate::database::Database;
 use crate::error::OpenCause;
-use crate::folder::Folder;
+use crate::folder::{self, Folder};
 use crate::streams::Streams;
 use crate::tally::Tally;
 use crate::writer::{Change, Writer};
@@ -39,6 +39,18 @@ impl Store {
     /// be read.
     pub fn open(dir: &Path) -> Result<Self, OpenError> {
         Self::open_with(dir, Database::sync).map_err(|cause| OpenError { folder: dir.to_owned(), cause })
+    }
+
+    /// Opens a store that is there, and never makes one.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::open`], and if there is none.
+    pub fn open_existing(dir: &Path) -> Result<Self, OpenError> {
+        match folder::holds_a_store(dir) {
+            true => Self::open(dir),
+            false => Err(OpenError { folder: dir.to_owned(), cause: OpenCause::Missing }),
+        }
     }
 
     /// `sync` is a parameter so that tests can hold it up or make it fail.

@@ -1,5 +1,6 @@
 //! `umpire backup` and `umpire restore`.
 
+use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,6 +10,9 @@ use umpire_openapi::Operation;
 use umpire_store::{Inventory, Store, check_backup};
 
 use super::{Failure, open};
+
+/// So that a scheduled backup of a service that has hung ends before the next.
+const LONGEST_BACKUP: Duration = Duration::from_secs(6 * 60 * 60);
 
 #[derive(clap::Args)]
 pub(super) struct Backup {
@@ -36,26 +40,25 @@ pub(super) struct Restore {
 
 pub(super) fn backup(settings: &Backup, out: &mut impl Write) -> Result<(), Failure> {
     let path = std::path::absolute(&settings.file)?;
+    let folder = path.parent().unwrap_or(&path);
     let unsaved = |error: io::Error| format!("cannot save {}: {error}", settings.file.display());
     // Only its owner can read it, and it goes if anything fails.
-    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(&path)).map_err(unsaved)?;
+    let mut draft = NamedTempFile::new_in(folder).map_err(unsaved)?;
     match &settings.data {
-        Some(data) => stopped(data)?.backup(BufWriter::new(&mut draft)).map_err(unsaved)?,
+        Some(data) => Store::open_existing(data)?.backup(BufWriter::new(&mut draft)).map_err(unsaved)?,
         None => _ = io::copy(&mut download(settings)?, &mut draft).map_err(unsaved)?,
     }
     draft.as_file().sync_all().and_then(|()| draft.rewind()).map_err(unsaved)?;
     let inventory = check_backup(BufReader::new(&mut draft))
         .map_err(|error| format!("the backup is not whole: {error}"))?;
-    draft.persist(&path).map_err(|error| unsaved(error.error))?;
-    report(&inventory, "Saved", &settings.file, out)
-}
-
-fn stopped(data: &Path) -> Result<Store, Failure> {
-    // Opening would make a new store, and its backup would pass for that of the real one.
-    if !data.read_dir().is_ok_and(|mut names| names.next().is_some()) {
-        return Err(format!("there is no data folder at {}", data.display()).into());
+    // The file that is there may hold the last sound copy of what this one leaves out.
+    let is_kept = !inventory.damaged.is_empty() && path.exists();
+    let name = if is_kept { settings.file.with_added_extension("partial") } else { settings.file.clone() };
+    draft.persist(&name).map_err(|error| unsaved(error.error))?;
+    if cfg!(unix) {
+        File::open(folder).and_then(|folder| folder.sync_all()).map_err(unsaved)?;
     }
-    Ok(Store::open(data)?)
+    report(&inventory, "Saved", &name, out)
 }
 
 fn download(Backup { url, operator_key, .. }: &Backup) -> Result<impl io::Read, Failure> {
@@ -71,7 +74,8 @@ fn download(Backup { url, operator_key, .. }: &Backup) -> Result<impl io::Read, 
     // The key goes to the address that was given, and no other.
     let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
     let patience = Some(Duration::from_secs(60));
-    let agent: ureq::Agent = config.timeout_connect(patience).timeout_send_request(patience).build().into();
+    let agent: ureq::Agent =
+        config.timeout_connect(patience).timeout_global(Some(LONGEST_BACKUP)).build().into();
     let request = agent.get(format!("{}{}", url.trim_end_matches('/'), Operation::GetBackup.path()));
     let reply = request.header("Authorization", format!("Bearer {key}")).call();
     let (head, mut body) = reply.map_err(|error| format!("cannot reach {url}: {error}"))?.into_parts();

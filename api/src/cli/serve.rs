@@ -53,7 +53,7 @@ pub(super) struct Settings {
     #[arg(long, env = "UMPIRE_SIZE_LIMIT", default_value = limit::LOG_MIB.to_string(), value_name = "MIB")]
     size_limit: NonZeroU16,
     /// About how much memory to keep games in
-    #[arg(long, env = "UMPIRE_CACHE", default_value_t = 128, value_name = "MIB")]
+    #[arg(long, env = "UMPIRE_CACHE", default_value_t = 96, value_name = "MIB")]
     cache: u16,
 }
 
@@ -102,6 +102,8 @@ async fn serve(service: Arc<Service>, settings: &Settings, out: &mut impl Write)
         .tcp_nodelay(true)
         // A client that hangs up frees its stream or its wait at once.
         .h1_allow_half_closed(false)
+        // A connection keeps its buffer as large as it has ever been, and there may be thousands.
+        .h1_write_buffer_size(4 << 10)
         .shutdown_timeout(SHUTDOWN_SECONDS)
         .shutdown_signal(async move {
             stop.await;

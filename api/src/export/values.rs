@@ -10,7 +10,7 @@ use crate::json;
 
 /// These bound the memory that one line can take, and are many times what the largest battles write.
 const LARGEST_VALUE: usize = 16 << 20;
-const MOST_OBJECTS: usize = 200_000;
+const MOST_VALUES: usize = 2_000_000;
 
 pub(super) struct Values<R> {
     text: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
@@ -40,7 +40,7 @@ impl<R: Read> Values<R> {
     fn read_value(&mut self) -> Result<(usize, Value), Damage> {
         let start = self.line;
         let mut text = Counting { text: &mut self.text, line: &mut self.line }.take(LARGEST_VALUE as u64);
-        let read = json::value(&mut serde_json::Deserializer::from_reader(&mut text), MOST_OBJECTS);
+        let read = json::value(&mut serde_json::Deserializer::from_reader(&mut text), MOST_VALUES);
         read.map(|value| (start, value)).map_err(|error| {
             // Its own position counts from the start of this value.
             let cause = error.to_string();

@@ -1,6 +1,6 @@
 //! The handlers under `/v1/games`, most of which serve `/v1/campaigns` too.
 
-use actix_web::http::header::{self, Accept};
+use actix_web::http::header::{self, Accept, ContentType};
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder, mime, web};
 use futures_util::stream;
 use serde::Serialize;
@@ -11,13 +11,16 @@ use umpire_openapi::{limit, reply};
 use super::extract::{self, Creator, Json, Query, parameter};
 use super::failure::Failure;
 use super::{Reply, Umpire, upload};
-use crate::service::{Kind, Outcome, Repeatable, Visit};
+use crate::service::{Kind, Outcome, Repeatable, Visit, fault};
 
 /// Refuses any query string.
 pub(super) type Bare = Query<Nothing>;
 
 pub(super) fn ok(outcome: Outcome<impl Serialize>) -> Reply {
-    Ok(HttpResponse::Ok().json(outcome?))
+    // Room for most replies, which would otherwise be copied several times as they grow.
+    let mut body = Vec::with_capacity(8 << 10);
+    serde_json::to_writer(&mut body, &outcome?).map_err(fault)?;
+    Ok(HttpResponse::Ok().insert_header(ContentType::json()).body(body))
 }
 
 pub(super) fn created(kind: Kind, game: reply::GameCreated) -> Reply {

@@ -17,21 +17,36 @@ use actix_web::web::Bytes;
 use actix_web::{Error, HttpMessage, HttpRequest};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use umpire_openapi::Code;
+use umpire_openapi::limit::CALLERS_AN_ADDRESS;
 
 use super::extract;
 use super::failure::Failure;
-use crate::service::{Outcome, lock};
+use crate::service::{Kind, Outcome, lock};
 
 /// How many seconds' worth of requests may come at once, as they do when a page loads.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(2).expect("not zero");
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 
 pub(crate) struct Gate {
-    rate: Option<(NonZeroU32, DefaultKeyedRateLimiter<Caller>)>,
-    most_open: usize,
+    each: Limits,
+    /// Anyone can get tokens by creating games, so those of one address have a limit between them.
+    together: Limits,
     trusts_proxy: bool,
     callers: Mutex<Callers>,
     hasher: RandomState,
+}
+
+struct Limits {
+    rate: Option<(NonZeroU32, DefaultKeyedRateLimiter<Caller>)>,
+    most_open: usize,
+}
+
+impl Limits {
+    fn new(rate: u32, most_open: usize) -> Self {
+        let quota =
+            |rate: NonZeroU32| Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
+        Self { rate: NonZeroU32::new(rate).map(|rate| (rate, RateLimiter::keyed(quota(rate)))), most_open }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,6 +54,8 @@ enum Caller {
     Address(IpAddr),
     /// Its hash. Only a token that a game has lately accepted counts, or made-up ones would get round the limits.
     Token(u64),
+    /// All the callers at an address.
+    Everyone(IpAddr),
 }
 
 #[derive(Default)]
@@ -58,18 +75,19 @@ pub(super) fn note_visit(request: &HttpRequest) {
 impl Gate {
     /// With a `rate` of 0 there is no limit on that.
     pub(crate) fn new(rate: u32, most_open: usize, trusts_proxy: bool) -> Self {
-        let limiter = |rate: NonZeroU32| {
-            RateLimiter::keyed(Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS)))
-        };
-        let rate = NonZeroU32::new(rate).map(|rate| (rate, limiter(rate)));
-        Self { rate, most_open, trusts_proxy, callers: Mutex::default(), hasher: RandomState::new() }
+        let together = Limits::new(
+            rate.saturating_mul(CALLERS_AN_ADDRESS.into()),
+            most_open.saturating_mul(CALLERS_AN_ADDRESS.into()),
+        );
+        let (callers, hasher) = (Mutex::default(), RandomState::new());
+        Self { each: Limits::new(rate, most_open), together, trusts_proxy, callers, hasher }
     }
 
     /// Forgets callers that have gone quiet, for as long as the service runs.
     pub(crate) async fn sweep(self: Arc<Self>) {
         loop {
             tokio::time::sleep(SWEEP_INTERVAL).await;
-            self.rate.iter().for_each(|(_, limiter)| limiter.retain_recent());
+            self.each.rate.iter().chain(&self.together.rate).for_each(|(_, limiter)| limiter.retain_recent());
             let accepted = &mut lock(&self.callers).accepted;
             accepted[1] = std::mem::take(&mut accepted[0]);
         }
@@ -89,17 +107,25 @@ impl Gate {
         Some(network(forwarded.unwrap_or(peer).to_canonical()))
     }
 
-    fn admit(self: &Arc<Self>, address: IpAddr, token: Option<u64>) -> Outcome<Pass> {
-        let mut callers = lock(&self.callers);
-        let token = token.filter(|token| callers.accepted.iter().any(|accepted| accepted.contains(token)));
-        let (caller, whom) =
-            token.map_or((Caller::Address(address), "An address"), |token| (Caller::Token(token), "A token"));
-        if let Some((rate, _)) = self.rate.as_ref().filter(|(_, limiter)| limiter.check_key(&caller).is_err())
+    fn admit(self: &Arc<Self>, address: IpAddr, token: Option<u64>) -> Outcome<[Pass; 2]> {
+        let token =
+            token.filter(|token| lock(&self.callers).accepted.iter().any(|tokens| tokens.contains(token)));
+        let own = match token {
+            Some(token) => self.pass(Caller::Token(token), &self.each, "A token"),
+            None => self.pass(Caller::Address(address), &self.each, "An address"),
+        };
+        Ok([own?, self.pass(Caller::Everyone(address), &self.together, "An address and all its tokens")?])
+    }
+
+    fn pass(self: &Arc<Self>, caller: Caller, limits: &Limits, whom: &str) -> Outcome<Pass> {
+        if let Some((rate, _)) =
+            limits.rate.as_ref().filter(|(_, limiter)| limiter.check_key(&caller).is_err())
         {
             return Err(Code::TooManyRequests.because(format!("{whom} may send {rate} requests a second")));
         }
+        let mut callers = lock(&self.callers);
         let open = callers.open.entry(caller).or_default();
-        if *open >= self.most_open {
+        if *open >= limits.most_open {
             return Err(Code::TooManyRequests.because(format!(
                 "{whom} may have {open} requests open at once, streams and waits included"
             )));
@@ -115,17 +141,26 @@ impl Gate {
     ) -> Result<ServiceResponse, Error> {
         let Some(address) = self.address(request.request()) else { return next.call(request).await };
         let token =
-            extract::token(request.request()).ok().flatten().map(|token| self.hasher.hash_one(token.0));
-        let pass = match self.admit(address, token) {
-            Ok(pass) => pass,
+            extract::token(request.request()).ok().flatten().filter(|_| is_for_a_game(request.path()));
+        let token = token.map(|token| self.hasher.hash_one(token.0));
+        let passes = match self.admit(address, token) {
+            Ok(passes) => passes,
             Err(problem) => return Ok(request.error_response(Failure(problem))),
         };
         let reply = next.call(request).await?;
         if reply.status().is_success() && reply.request().extensions().contains::<Visiting>() {
             lock(&self.callers).accepted[0].extend(token);
         }
-        Ok(reply.map_body(|_, body| Escorted { body, _pass: pass }.boxed()))
+        Ok(reply.map_body(|_, body| Escorted { body, _passes: passes }.boxed()))
     }
+}
+
+/// Whether a token has a use on this path. Creating a game is the address's own doing, whatever it sends.
+fn is_for_a_game(path: &str) -> bool {
+    let is_under = |kind: Kind| path.strip_prefix(kind.path()).is_some_and(|rest| rest.starts_with('/'));
+    (is_under(Kind::Game) || is_under(Kind::Campaign))
+        && !path.ends_with("/import")
+        && !path.ends_with("/forks")
 }
 
 /// One subscriber commonly has a whole /64 of IPv6.
@@ -154,7 +189,7 @@ impl Drop for Pass {
 /// A request is open until the last of its reply has gone.
 struct Escorted {
     body: BoxBody,
-    _pass: Pass,
+    _passes: [Pass; 2],
 }
 
 impl MessageBody for Escorted {

@@ -8,7 +8,7 @@ use actix_web::web::{Bytes, Payload};
 use actix_web::{HttpMessage, HttpRequest};
 use futures_util::StreamExt;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout};
 use umpire_openapi::{Code, limit};
 
 use super::failure::Failure;
@@ -41,11 +41,16 @@ pub(super) async fn streamed<T>(
     }
     let (sender, chunks) = mpsc::channel(2);
     let receive = async {
-        let (mut length, deadline) = (0, Instant::now() + Duration::from_secs(limit::IMPORT_SECONDS));
+        // Only the time spent waiting for the sender counts, and each chunk earns some back.
+        let (mut length, mut patience) = (0, PATIENCE);
         loop {
-            let chunk = timeout_at(deadline.min(Instant::now() + PATIENCE), payload.next()).await;
+            let start = Instant::now();
+            let chunk = timeout(patience, payload.next()).await;
             let chunk = chunk.map_err(|_| broken("it was too slow"))?.transpose().map_err(broken)?;
-            length += chunk.as_ref().map_or(0, Bytes::len);
+            let bytes = chunk.as_ref().map_or(0, Bytes::len);
+            let earned = Duration::from_secs_f64(bytes as f64 / limit::IMPORT_RATE as f64);
+            (length, patience) =
+                (length + bytes, PATIENCE.min(patience.saturating_sub(start.elapsed()) + earned));
             if length > mebibytes << 20 {
                 return Err(too_large(mebibytes));
             }

@@ -5,13 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use futures_util::future::LocalBoxFuture;
 use tokio::sync::{OnceCell, OwnedRwLockReadGuard, RwLock};
 use umpire_openapi::Code;
 
 use super::lanes::Wariness;
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Kind, Lane, Outcome, Service, Visit, lock, no_such_game};
+use super::{Kind, Lane, Outcome, Service, Visit, fault, lock, no_such_game};
 
 /// So many games stay in memory however large they are, or one that fills the cache would be loaded for each request.
 const FEWEST_KEPT: usize = 4;
@@ -70,7 +71,7 @@ impl Cache {
     }
 
     /// Drops the idle slots that are empty, and then the least lately used while the games weigh too much.
-    fn trim(&self) {
+    pub(super) fn trim(&self) {
         let is_idle = |slot: &Slot| {
             Arc::strong_count(slot) == 1 && slot.get().is_none_or(|table| Arc::strong_count(table) == 1)
         };
@@ -125,32 +126,33 @@ impl Service {
         if let Some(table) = slot.get() {
             return Ok(table.clone());
         }
-        let load = || async {
-            let id = id.to_owned();
-            let record = self.in_lane(Lane::Play, move |service| service.load(&id)).await?;
-            let role = match (&record.ledger.engagement, Kind::of(record.game.now())) {
-                (Some((campaign, battle)), _) => {
-                    Role::Battle { campaign: Box::pin(self.table(campaign)).await?, battle: *battle }
-                }
-                (None, Kind::Campaign) => Role::Campaign(false.into()),
-                (None, Kind::Game) => Role::Game,
-            };
-            let (weight, pen, wariness) = (record.weight().into(), Default::default(), Default::default());
-            Outcome::Ok(Arc::new(Table {
-                record: Arc::new(RwLock::new(record)),
-                pen,
-                weight,
-                wariness,
-                role,
-            }))
+        // A task of its own, so that the work is kept even if the client hangs up.
+        actix_web::rt::spawn(self.clone().fill(slot, id.to_owned())).await.map_err(fault)?
+    }
+
+    fn fill(self: Arc<Self>, slot: Slot, id: String) -> LocalBoxFuture<'static, Outcome<Arc<Table>>> {
+        Box::pin(async move {
+            let table = slot.get_or_try_init(|| self.load_table(id.clone())).await.cloned();
+            if table.as_ref().is_err_and(|problem| problem.code == Code::GameDamaged) {
+                lock(&self.damaged).insert(id);
+            }
+            drop(slot);
+            self.cache.trim();
+            table
+        })
+    }
+
+    async fn load_table(self: &Arc<Self>, id: String) -> Outcome<Arc<Table>> {
+        let record = self.in_lane(Lane::Play, move |service| service.load(&id)).await?;
+        let role = match (&record.ledger.engagement, Kind::of(record.game.now())) {
+            (Some((campaign, battle)), _) => {
+                Role::Battle { campaign: self.table(campaign).await?, battle: *battle }
+            }
+            (None, Kind::Campaign) => Role::Campaign(false.into()),
+            (None, Kind::Game) => Role::Game,
         };
-        let table = slot.get_or_try_init(load).await.cloned();
-        if table.as_ref().is_err_and(|problem| problem.code == Code::GameDamaged) {
-            lock(&self.damaged).insert(id.to_owned());
-        }
-        drop(slot);
-        self.cache.trim();
-        table
+        let (weight, pen, wariness) = (record.weight().into(), Default::default(), Default::default());
+        Ok(Arc::new(Table { record: Arc::new(RwLock::new(record)), pen, weight, wariness, role }))
     }
 
     /// The table that a request is about. A campaign first catches up with its battles.

@@ -93,17 +93,21 @@ impl Service {
             }
             _ => {}
         }
-        let stored = move |service: &Self| {
-            let battles = (1..=MOST_BATTLES).map(|battle| battle_id(&id, battle));
-            Ok(std::iter::once(id.clone()).chain(battles).filter(|id| service.store.contains(id)).collect())
-        };
-        let ids: Vec<String> = self.in_lane(Lane::Play, stored).await?;
-        if ids.is_empty() {
+        if !self.store.contains(&id) {
             return Err(no_such_game());
         }
         let service = self.clone();
-        // A task of its own: a client that hangs up must not stop this between the disk and memory.
-        let task = async move { try_join_all(ids.iter().map(|id| service.remove_one(id))).await };
+        // A task of its own: a client that hangs up must not stop this half way.
+        let task = async move {
+            // A campaign goes first, so that it musters no battle meanwhile.
+            service.remove_one(&id).await?;
+            let stored = move |service: &Self| {
+                let battles = (1..=MOST_BATTLES).map(|battle| battle_id(&id, battle));
+                Ok(battles.filter(|battle| service.store.contains(battle)).collect())
+            };
+            let battles: Vec<String> = service.in_lane(Lane::Play, stored).await?;
+            try_join_all(battles.iter().map(|battle| service.remove_one(battle))).await
+        };
         actix_web::rt::spawn(task).await.map_err(fault)?.map(drop)
     }
 

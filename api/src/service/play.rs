@@ -15,6 +15,9 @@ use super::ledger::{Caller, Fact};
 use super::record::{Record, link, shown};
 use super::{Outcome, Repeatable, Secret, Service, Visit, fault, now};
 
+/// How many bytes past its limit a log still takes claims and invites.
+const SEATING_MARGIN: usize = 1 << 20;
+
 /// An input, and what is to be stored beside its entries.
 type Change = (Input, Option<Fact>);
 /// The entries that a change wrote.
@@ -175,8 +178,12 @@ impl Service {
         drop(after);
         let mut record = table.record.write().await;
         record.extend(bodies, entries, facts);
-        table.weight.store(record.weight(), Ordering::Relaxed);
+        let (weight, before) = (record.weight(), table.weight.swap(record.weight(), Ordering::Relaxed));
         drop(record);
+        // Games that grow fill the cache as loading does. Once for each MiB of one is often enough to look.
+        if weight >> 20 != before >> 20 {
+            self.cache.trim();
+        }
         self.bells.ring(&summary.id);
         Ok(reply)
     }
@@ -188,10 +195,13 @@ impl Service {
         (input, fact): Change,
         at: DateTime<Utc>,
     ) -> Outcome<Draft> {
+        // A seat that has lost its token needs another before it can concede.
+        let margin =
+            if matches!(input, Input::Claim { .. } | Input::Reinvite { .. }) { SEATING_MARGIN } else { 0 };
         let (bodies, after) = record.game.decide(input, &record.dice, at)?.into_parts();
         let is_an_ending =
             || after.status() == Status::Finished || bodies.iter().any(|it| it.has_type("side_conceded"));
-        if record.size >= self.policy.largest_log && !is_an_ending() {
+        if record.size >= self.policy.largest_log.saturating_add(margin) && !is_an_ending() {
             let most = self.policy.largest_log >> 20;
             return Err(Code::LogFull.because(format!(
                 "A log here holds {most} MiB. This one can only be ended, as by conceding"

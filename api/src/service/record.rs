@@ -64,9 +64,10 @@ impl Record {
         self.entries.last().map_or(Head::EMPTY, Entry::head)
     }
 
-    /// About how many bytes it takes in memory: its dice keys, its board, and its entries both as text and read.
+    /// About how many bytes it takes in memory: its dice keys and board, its setup as several trees of JSON, and
+    /// its entries both as text and read.
     pub(super) fn weight(&self) -> usize {
-        (96 << 10) + 3 * self.size
+        (64 << 10) + 20 * size_of(&self.entries[..1]) + 3 * self.size
     }
 
     /// The hash of an entry that exists.

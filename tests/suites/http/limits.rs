@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
 use serde_json::json;
-use umpire_tests::{Client, Server};
+use umpire_tests::{Client, Reply, Server};
 
 use crate::{begun, boarding, choice, eventually, metric};
 
@@ -50,6 +50,35 @@ fn the_rate_is_limited_for_each_address_and_each_true_token() {
 }
 
 #[test]
+fn more_tokens_get_an_address_no_more_games_and_only_so_many_more_requests() {
+    let server = Server::with_settings(&["--trust-proxy", "--rate-limit", "1"]);
+    let creation = json!({ "scenario": "boarding" });
+    let host = |nth: u32| {
+        let elsewhere = from(&server, &format!("198.51.100.{nth}"));
+        let created = elsewhere.post("/v1/games", &creation).ok();
+        let (token, game) = (
+            created["host_token"].as_str().unwrap(),
+            format!("/v1/games/{}", created["id"].as_str().unwrap()),
+        );
+        elsewhere.bearing(token).get(&game).ok();
+        (from(&server, "192.0.2.1").bearing(token), game)
+    };
+    let hosts: Vec<_> = (0..100).map(host).collect();
+    let refusal = |send: &dyn Fn(&Client, &str) -> Reply| {
+        let refused = hosts.iter().map(|(host, game)| send(host, game)).find(|reply| reply.status == 429);
+        refused.unwrap().json()["detail"].take()
+    };
+    assert_eq!(
+        refusal(&|host, _| host.post("/v1/games", &creation)),
+        "An address may send 1 requests a second"
+    );
+    assert_eq!(
+        refusal(&|host, game| host.get(game)),
+        "An address and all its tokens may send 10 requests a second"
+    );
+}
+
+#[test]
 fn loopback_is_exempt_without_a_proxy_and_a_rate_of_0_is_no_limit() {
     for settings in [&["--rate-limit", "1"][..], &["--rate-limit", "0", "--trust-proxy"]] {
         let server = Server::with_settings(settings);
@@ -87,6 +116,7 @@ fn a_full_log_takes_only_what_ends_the_game() {
     let order = choice(&table, "raiders", 0);
     let refusal = (0..5000).map(|_| table.command("raiders", &order)).find(|reply| reply.status != 200);
     refusal.unwrap().problem(409, "log_full");
+    table.post("host", "/seats/defenders/invite", &json!({})).ok();
     table.command("raiders", &json!({ "type": "concede" })).ok();
     let size = table.get("host", "/export").text.len();
     assert!((900 << 10..1030 << 10).contains(&size), "{size}");
@@ -130,7 +160,8 @@ fn a_huge_request_gets_a_short_refusal() {
     let requests = [
         (swaps, "other designs must be from 0 to 100"),
         (json!({ "setup": setup }), "loads must be from 0 to 60"),
-        (json!({ "setup": vec![json!({}); 100_000] }), "more than 20000 objects"),
+        (json!({ "setup": vec![json!({}); 100_000] }), "more than 200000 values"),
+        (json!({ "setup": vec![json!([[[0]]]); 50_000] }), "more than 200000 values"),
         (json!({ "scenario": "boarding", "dice": "x".repeat(900_000) }), "unknown variant"),
         (json!({ "x".repeat(900_000): 1 }), "unknown field"),
     ];

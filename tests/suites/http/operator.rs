@@ -79,6 +79,7 @@ fn a_backup_or_a_restore_that_cannot_be_made_says_why_and_changes_nothing() {
         (back_up(&["--url", &keyless.base, "--operator-key", OPERATOR_KEY]), "has no operator key"),
         (back_up(&["--data", &data]), "another process has it open"),
         (back_up(&["--data", &format!("{data}-missing")]), "there is no data folder"),
+        (back_up(&["--data", &format!("{data}/sled")]), "there is no data folder"),
         (restore(&backup, folder.path()), "it is not empty"),
         (restore(cut_off.path(), &server.data().with_extension("new")), "the backup is cut off"),
     ];

@@ -53,7 +53,7 @@ pub(super) struct Settings {
     #[arg(long, env = "UMPIRE_SIZE_LIMIT", default_value = limit::LOG_MIB.to_string(), value_name = "MIB")]
     size_limit: NonZeroU16,
     /// About how much memory to keep games in
-    #[arg(long, env = "UMPIRE_CACHE", default_value_t = 96, value_name = "MIB")]
+    #[arg(long, env = "UMPIRE_CACHE", default_value_t = 48, value_name = "MIB")]
     cache: u16,
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{StreamExt, stream};
+use umpire_openapi::reply::Entry;
 use umpire_openapi::{Code, query};
 
 use super::extract::{Query, header_text};
@@ -28,20 +29,20 @@ pub(super) async fn follow(
         // The one reply after which a browser's EventSource does not reconnect.
         return Ok(HttpResponse::NoContent().finish());
     };
-    let events = stream::iter([Ok(COMMENT)]).chain(stream::unfold(follower, next_chunk));
+    let events =
+        stream::iter([Ok(COMMENT)]).chain(stream::unfold(follower, next_events).flat_map(stream::iter));
     Ok(HttpResponse::Ok()
         .content_type("text/event-stream")
         .insert_header(("X-Accel-Buffering", "no"))
         .streaming(events))
 }
 
-async fn next_chunk(mut follower: Follower) -> Option<(serde_json::Result<Bytes>, Follower)> {
+/// Each is a chunk of its own, or the connection's buffer would grow to hold them all, and stay that large.
+async fn next_events(mut follower: Follower) -> Option<(Vec<serde_json::Result<Bytes>>, Follower)> {
     let Ok(entries) = tokio::time::timeout(HEARTBEAT, follower.next()).await else {
-        return Some((Ok(COMMENT), follower));
+        return Some((vec![Ok(COMMENT)], follower));
     };
-    let entries = entries?;
-    let events = entries
-        .iter()
-        .map(|entry| Ok(format!("id: {}\ndata: {}\n\n", entry.seq, serde_json::to_string(entry)?)));
-    Some((events.collect::<serde_json::Result<String>>().map(Bytes::from), follower))
+    let event =
+        |entry: &Entry| Ok(format!("id: {}\ndata: {}\n\n", entry.seq, serde_json::to_string(entry)?).into());
+    Some((entries?.iter().map(event).collect(), follower))
 }

@@ -16,6 +16,9 @@ use super::{Kind, Lane, Outcome, Service, Visit, fault, lock, no_such_game};
 
 /// So many games stay in memory however large they are, or one that fills the cache would be loaded for each request.
 const FEWEST_KEPT: usize = 4;
+/// So many may overfill it by a factor, since they are probably all in play and would be loaded over and over.
+const IN_PLAY: usize = 128;
+const OVERFILL: usize = 4;
 
 /// A game that is in memory.
 pub(super) struct Table {
@@ -89,7 +92,12 @@ impl Cache {
         idle.sort_unstable();
         // A little more than is needed goes, so that the next few loads need no sorting.
         for (_, id, weight) in idle {
-            if total <= self.size - self.size / 16 || slots.len() <= FEWEST_KEPT {
+            let room = match slots.len() {
+                ..=FEWEST_KEPT => usize::MAX,
+                count if count <= IN_PLAY => self.size.saturating_mul(OVERFILL),
+                _ => self.size - self.size / 16,
+            };
+            if total <= room {
                 break;
             }
             total = total.saturating_sub(weight);

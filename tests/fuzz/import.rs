@@ -25,7 +25,9 @@ static EXPORTS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
     umpire_domain::rulesets().map(|ruleset| lines(ruleset).lines().map(str::to_owned).collect()).collect()
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = try_import(&mut Unstructured::new(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = try_import(&mut Unstructured::new(bytes));
+});
 
 fn try_import(bytes: &mut Unstructured<'_>) -> Result<()> {
     let mut lines = bytes.choose(&EXPORTS)?.clone();

@@ -28,7 +28,9 @@ static SETUPS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     umpire_domain::scenarios().iter().chain(umpire_domain::sample_campaigns()).map(with_designs).collect()
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = try_setup(&mut Unstructured::new(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    _ = try_setup(&mut Unstructured::new(bytes));
+});
 
 fn try_setup(bytes: &mut Unstructured<'_>) -> Result<()> {
     let mut setup = bytes.choose(&SETUPS)?.clone();

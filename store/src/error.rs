@@ -57,8 +57,8 @@ pub enum WriteError {
     /// The stream has been removed. Nothing was stored.
     #[error("the stream has been removed")]
     Removed,
-    /// The store cannot take the commit, for the reason given. If a write failed, the store takes no more
-    /// until it is opened again, and this commit will then be there either whole or not at all.
+    /// The store cannot take the commit, for the reason given. It may yet be there, whole. If a write
+    /// failed, the store takes no more until it is opened again.
     #[error("the store cannot write: {0}")]
     Unavailable(String),
 }

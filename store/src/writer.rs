@@ -118,7 +118,8 @@ impl<S: FnMut() -> sled::Result<()>> Worker<S> {
                 Change::Remove => self.streams.remove(&stream).map(|()| removed.push(stream)).map(Ok),
             };
             outcomes.push(match outcome {
-                // A page that cannot be read was not written to, so the other streams can go on.
+                // One page cannot be read, but no write has failed, so the other streams can go on. sled may have
+                // met it while tidying up after the insert, and then the commit is stored all the same.
                 Err(error @ sled::Error::Corruption { .. }) => {
                     Err(WriteError::Unavailable(error.to_string()))
                 }

@@ -1,4 +1,4 @@
-//! The games that are in memory. There is never more than one copy of a game.
+//! The games that are in memory. Each is loaded once, however many ask for it.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -68,7 +68,8 @@ impl Cache {
         slot.clone()
     }
 
-    /// Only for a game that can no longer be loaded or written, so that a second copy does no harm.
+    /// Has a game read again, though requests in hand may keep the old copy. The store takes no commit from a
+    /// copy that is behind.
     pub(super) fn forget(&self, id: &str) {
         lock(&self.slots).remove(id);
     }

@@ -172,7 +172,13 @@ impl Service {
         let (reply, draft) = self.promptly(&table.wariness, decide).await?;
         let Some(Draft { bodies, entries, facts, summary, after }) = draft else { return Ok(reply) };
 
-        self.save(&summary, entries.clone(), &facts).await?;
+        if let Err(problem) = self.save(&summary, entries.clone(), &facts).await {
+            // A store that goes on after refusing a commit may hold it all the same.
+            if self.store.failure().is_none() {
+                self.cache.forget(&summary.id);
+            }
+            return Err(problem);
+        }
         self.alarms.set_for(&summary.id, &after);
         // While a second position shares the board, folding would have to copy it.
         drop(after);

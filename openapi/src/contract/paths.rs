@@ -116,11 +116,12 @@ impl<'a> Description<'a> {
         self
     }
 
-    /// The operator may keep this to whoever has the operator key.
+    /// The operator key is not declared as `security`, which would have generated clients always demand one.
     fn creates(mut self) -> Self {
-        let mut ways = self.json["security"].as_array().cloned().unwrap_or(vec![json!({})]);
-        ways.push(json!({ "operator": [] }));
-        self.json["security"] = ways.into();
+        let description = self.json["description"].as_str().unwrap_or_default();
+        self.json["description"] =
+            format!("{description} Where creation is restricted, send the operator key as the bearer token.")
+                .into();
         let mut it = self.repeatable().gives::<reply::GameCreated>(201);
         it.json["responses"]["201"]["headers"]["Location"] =
             json!({ "description": "Its path.", "required": true, "schema": { "type": "string" } });

@@ -28,35 +28,61 @@
 //! Commands, events, setups and views are opaque here. They are read and written as the JSON of the HTTP
 //! contract. What this documentation shows is kept in later releases; an item that it hides is not.
 
-// `rule!("ground.cover")` gives that rule's id, and does not compile if the catalog lacks it.
-include!(concat!(env!("OUT_DIR"), "/rule.rs"));
-
-#[macro_use]
-mod wire;
-#[macro_use]
-mod game;
-
-mod battle_rider;
-mod campaign;
-mod data;
-mod fleet;
-mod ground;
-mod hex;
-mod picture;
-mod rulesets;
-mod table;
-
-pub use game::{
-    Audience, BadId, Body, Choice, Creation, Decided, DiceKeys, DiceMode, Dispute, Finding, Flaw, Forecast,
-    Game, Input, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection, ReportLine, Rule,
-    RuleId, Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, Trail, TurnReport, UnitId,
-    Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules, sample_campaigns, scenarios,
+pub use umpire_kernel::wire::{Design, Malformed, OddsQuery, Setup, SetupDraft, View, read};
+pub use umpire_kernel::{
+    Audience, BadId, Body, Choice, Command, Creation, Decided, DiceKeys, DiceMode, Dispute, Finding, Flaw,
+    Forecast, Game, Input, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection,
+    ReportLine, Rule, RuleId, Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, Trail,
+    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules, rulesets,
+    sample_campaigns, scenarios,
 };
-pub use rulesets::{Command, ids as rulesets};
-pub use wire::{Design, Malformed, OddsQuery, Setup, SetupDraft, View, read};
 // For Umpire's other crates, which pin this one's exact version.
 #[doc(hidden)]
 pub use {
-    campaign::{Admission, BattleGame, Chronicle, Errand, Fought, Rank, ServiceEntry, audit_results},
-    wire::{Vocabulary, unknown},
+    umpire_campaign::{
+        Admission, BattleGame, Chronicle, Errand, Fought, Rank, admission, audit_results, battle_game,
+        is_campaign,
+    },
+    umpire_kernel::ServiceEntry,
+    umpire_kernel::wire::{ToSchema, Vocabulary, read_query, unknown},
 };
+
+umpire_kernel::library! {
+    rulesets: [umpire_ground, umpire_fleet, umpire_battle_rider, umpire_table, umpire_campaign],
+    files: || include!(concat!(env!("OUT_DIR"), "/files.rs")),
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::Value;
+
+    use super::*;
+
+    #[test]
+    fn no_type_has_two_meanings() {
+        for tags in umpire_kernel::Union::ALL.map(umpire_kernel::Union::tags) {
+            let mut seen = BTreeSet::new();
+            let repeated: Vec<_> = tags.into_iter().filter(|tag| !seen.insert(*tag)).collect();
+            assert_eq!(repeated, [""; 0]);
+        }
+    }
+
+    #[test]
+    fn ids_are_unique_and_start_with_their_ruleset() {
+        let mut seen = BTreeSet::new();
+        for rule in rules() {
+            assert!(seen.insert(&rule.id), "{} is listed twice", rule.id);
+            assert!(rule.id.as_ref().starts_with(&format!("{}.", rule.ruleset)), "{}", rule.id);
+        }
+    }
+
+    #[test]
+    fn a_rule_that_is_cited_from_a_crate_below_its_own_exists() {
+        let pages = rulesets().flat_map(|it| umpire_kernel::data::folder::<Value>(&format!("{it}/catalog")));
+        let cited: Vec<Value> = pages.flat_map(|page| page["cites"].as_array().cloned()).flatten().collect();
+        assert!(!cited.is_empty());
+        assert_eq!(cited.iter().find(|id| rules().iter().all(|rule| rule.id.as_ref() != *id)), None);
+    }
+}

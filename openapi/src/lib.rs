@@ -8,7 +8,9 @@
 //! The crate also holds the requests, replies, problems and operations that the document is generated from.
 //! Their JSON is kept in later releases. Their Rust types are the service's own, and so are hidden here.
 
-mod contract;
+#[cfg(feature = "generator")]
+#[doc(hidden)]
+pub mod generator;
 #[doc(hidden)]
 pub mod limit;
 mod operation;
@@ -20,9 +22,13 @@ pub mod reply;
 #[doc(hidden)]
 pub mod request;
 
-pub use contract::contract;
 #[doc(hidden)]
 pub use {
     operation::Operation,
     problem::{Code, Problem},
 };
+
+/// The OpenAPI 3.1 document.
+pub fn contract() -> serde_json::Value {
+    serde_json::from_str(include_str!("../openapi.json")).expect("the committed contract is JSON")
+}

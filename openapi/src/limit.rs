@@ -31,6 +31,7 @@ pub const CALLERS_AN_ADDRESS: u8 = 10;
 pub const STREAMS: usize = 10_000;
 
 /// A Markdown list of them all.
+#[cfg(feature = "generator")]
 pub(crate) fn statement() -> String {
     format!(
         "- A JSON body has at most {BODY_MIB} MiB and {BODY_VALUES} values (a list or an object counts as {NEST}), nested 127 deep, and arrives within \

@@ -22,6 +22,7 @@ macro_rules! operations {
             }
 
             /// The lines of its documentation. The first is its summary.
+            #[cfg(feature = "generator")]
             pub(crate) fn documentation(self) -> &'static [&'static str] {
                 match self { $(Self::$name => &[$($doc),+],)+ }
             }
@@ -161,6 +162,7 @@ operations! {
 
 impl Operation {
     /// For what a campaign has in common with a game, the game's operation. Any other is its own.
+    #[cfg(feature = "generator")]
     pub(crate) fn for_games(self) -> Self {
         match self {
             Self::ListCampaigns => Self::ListGames,

@@ -3,8 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use umpire_domain::{Flaw, Malformed, Refusal, Rejection, RuleId};
-use utoipa::ToSchema;
+use umpire_domain::{Flaw, Malformed, Refusal, Rejection, RuleId, ToSchema};
 
 /// What kind of problem it is. A code keeps its meaning; new ones may be added.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::Display)]

@@ -1,8 +1,7 @@
 //! The query strings of requests. Every one refuses a parameter that it does not know.
 
 use serde::Deserialize;
-use umpire_domain::{SideId, Status, UnitId};
-use utoipa::{IntoParams, ToSchema};
+use umpire_domain::{SideId, Status, ToSchema, UnitId};
 
 use crate::request::Visibility;
 
@@ -13,14 +12,15 @@ use crate::request::Visibility;
 pub struct Nothing {}
 
 /// Which games to list.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Games {
     /// The `next` of the page before.
     pub after: Option<u64>,
     /// 50 by default.
-    #[param(minimum = 1, maximum = 1000)]
+    #[cfg_attr(feature = "generator", param(minimum = 1, maximum = 1000))]
     pub limit: Option<usize>,
     /// Only games that have got this far.
     pub status: Option<Status>,
@@ -31,18 +31,20 @@ pub struct Games {
 }
 
 /// When to give a prompt.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Prompt {
     /// Waits up to so many seconds, until the caller's seat has something to answer or the game is over.
     /// Without a seat it waits for the next entry. When the time is up, the reply is the prompt as it stands.
-    #[param(maximum = 300)]
+    #[cfg_attr(feature = "generator", param(maximum = 300))]
     pub wait: Option<u64>,
 }
 
 /// Which moment to show, and as whom.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct State {
@@ -55,14 +57,15 @@ pub struct State {
 }
 
 /// Which entries to give.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Log {
     /// Only entries after this `seq`.
     pub after: Option<u64>,
     /// 200 by default.
-    #[param(minimum = 1, maximum = 1000)]
+    #[cfg_attr(feature = "generator", param(minimum = 1, maximum = 1000))]
     pub limit: Option<usize>,
     /// Only entries of this turn.
     pub turn: Option<u32>,
@@ -74,7 +77,8 @@ pub struct Log {
 }
 
 /// Where a stream starts.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Stream {
@@ -94,7 +98,8 @@ pub enum Format {
 }
 
 /// How to give a report.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Report {
@@ -103,7 +108,8 @@ pub struct Report {
 }
 
 /// How to keep an imported game.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Import {
@@ -112,7 +118,8 @@ pub struct Import {
 }
 
 /// Which rules, scenarios or designs to list.
-#[derive(Debug, Deserialize, IntoParams)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "generator", derive(utoipa::IntoParams))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Shelf {

@@ -4,10 +4,9 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use umpire_domain::{
-    Body, Design, DiceMode, Dispute, Finding, Forecast, Outcome, Parent, Position, Prompt, Rank, Refusal,
-    Rule, RuleId, Scenario, SeatId, SeatSummary, ServiceEntry, Status, View,
+    Design, DiceMode, Dispute, Finding, Forecast, Outcome, Parent, Position, Prompt, Rank, Refusal, Rule,
+    RuleId, Scenario, SeatId, SeatSummary, ServiceEntry, Status, ToSchema, View,
 };
-use utoipa::ToSchema;
 
 use crate::request::Visibility;
 
@@ -121,7 +120,7 @@ pub struct Entry {
     pub seq: u64,
     /// What happened.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Body>, nullable = false)]
+    #[schema(value_type = Option<umpire_domain::Body>, nullable = false)]
     pub body: Option<Box<RawValue>>,
     /// Keeps a sealed body from being guessed from its digest.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use umpire_domain::{Command, DiceMode, SeatId, SetupDraft, UnitId};
-use utoipa::ToSchema;
+use umpire_domain::{Command, DiceMode, SeatId, SetupDraft, ToSchema, UnitId};
 
 /// Who may know that a game exists.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

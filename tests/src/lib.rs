@@ -1,16 +1,10 @@
 //! What the black-box tests share: the real binary, an HTTP client, and games played through them.
 
 mod client;
-mod pattern;
 mod server;
 mod table;
 
 pub use client::{Client, Reply};
-pub use pattern::mismatch;
 pub use server::{Server, umpire};
 pub use table::{Table, answers};
-
-/// The root of the repository.
-pub fn root() -> &'static std::path::Path {
-    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
-}
+pub use umpire_cases::{mismatch, root};

@@ -64,7 +64,7 @@ impl Export {
 
     /// Examines each battle of a campaign, and then its results.
     fn check_battles(&self) -> Option<Trail> {
-        if !self.beginning().is_some_and(|game| game.now().is_campaign()) {
+        if !self.beginning().is_some_and(|game| umpire_domain::is_campaign(game.now())) {
             return self
                 .battles
                 .first()

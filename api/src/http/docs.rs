@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use actix_web::{HttpResponse, mime, web};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+/// Without the white space of the committed file.
 static CONTRACT: LazyLock<String> = LazyLock::new(|| umpire_openapi::contract().to_string());
 
 pub(super) fn routes(config: &mut web::ServiceConfig) {

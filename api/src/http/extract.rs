@@ -9,7 +9,6 @@ use actix_web::http::header;
 use actix_web::{FromRequest, HttpRequest, web};
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
-use umpire_domain::Malformed;
 use umpire_openapi::Code;
 
 use super::failure::Failure;
@@ -85,12 +84,8 @@ impl<T: DeserializeOwned> FromRequest for Query<T> {
     type Future = Ready<Result<Self, Failure>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let query =
-            serde_urlencoded::Deserializer::new(form_urlencoded::parse(request.query_string().as_bytes()));
-        ready(serde_path_to_error::deserialize(query).map(Self).map_err(|error| {
-            let field: String = error.path().iter().map(ToString::to_string).collect();
-            Malformed::found_by_serde(field, &error.inner().to_string()).into()
-        }))
+        let pairs: Vec<_> = form_urlencoded::parse(request.query_string().as_bytes()).collect();
+        ready(umpire_domain::read_query(&pairs).map(Self).map_err(|fault| Failure(fault.into())))
     }
 }
 

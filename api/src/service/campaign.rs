@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use umpire_domain::{Admission, Chronicle, Errand, Input, Status, UnitId};
+use umpire_domain::{Admission, Chronicle, Errand, Input, Status, UnitId, admission, battle_game};
 use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, reply};
 
@@ -24,7 +24,7 @@ pub(super) fn battle_id(campaign: &str, battle: u32) -> String {
 impl Record {
     /// What the holder of one of this campaign's tokens, or of none, is in one of its battles.
     pub(super) fn admit_to(&self, battle: u32, token: Option<&Secret>) -> Outcome<Caller> {
-        match self.game.now().admission(battle, self.ledger.admit(token)?.seat()) {
+        match admission(self.game.now(), battle, self.ledger.admit(token)?.seat()) {
             Some(Admission::Seat(seat)) => Ok(Caller::Seat(seat)),
             Some(Admission::Teammate(side)) => Ok(Caller::Teammate(side)),
             Some(Admission::Spectator) => Ok(Caller::Spectator),
@@ -33,7 +33,7 @@ impl Record {
     }
 
     fn chronicle(&self) -> Outcome<Chronicle> {
-        self.game.now().chronicle().ok_or_else(no_such_game)
+        Chronicle::of(self.game.now()).ok_or_else(no_such_game)
     }
 }
 
@@ -86,7 +86,7 @@ impl Service {
             let record = campaign.record.clone().read_owned().await;
             let found = move |_: &Self| {
                 let made =
-                    record.game.battle_game(battle, battle_id(&record.id, battle), &record.dice, now())?;
+                    battle_game(&record.game, battle, battle_id(&record.id, battle), &record.dice, now())?;
                 let visibility = if made.is_private { Visibility::Private } else { record.ledger.visibility };
                 Founding::new(made.game, visibility)
             };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use umpire_domain::{
-    Body, Dispute, Fought, Status, Trail, Viewer, audit_dice, audit_results, audit_rules, read,
+    Body, Chronicle, Dispute, Fought, Status, Trail, Viewer, audit_dice, audit_results, audit_rules, read,
 };
 use umpire_openapi::request::OpenDispute;
 use umpire_openapi::{Code, reply};
@@ -85,7 +85,7 @@ impl Service {
             let record = table.record.blocking_read();
             let (id, bodies) = (record.id.clone(), record.game.bodies().to_vec());
             let held_keys = (record.game.now().status() != Status::Finished).then(|| record.dice.clone());
-            let battles = record.game.now().chronicle().map(|campaign| campaign.games(Viewer::Omniscient));
+            let battles = Chronicle::of(record.game.now()).map(|campaign| campaign.games(Viewer::Omniscient));
             // Play goes on while the copy is examined.
             drop(record);
 

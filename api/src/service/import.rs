@@ -59,7 +59,8 @@ impl Founding {
         }
         let battle = |export: Export| {
             let id = export.checkpoint().game.clone();
-            let number = game.now().chronicle().and_then(|campaign| campaign.battle_played_as(&id));
+            let number =
+                umpire_domain::Chronicle::of(game.now()).and_then(|campaign| campaign.battle_played_as(&id));
             let number = number.ok_or_else(|| {
                 Code::InvalidExport.because(format!("Game {id:.64} is not one of its battles"))
             })?;

@@ -46,7 +46,7 @@ pub(crate) enum Kind {
 
 impl Kind {
     fn of(position: &umpire_domain::Position) -> Self {
-        if position.is_campaign() { Self::Campaign } else { Self::Game }
+        if umpire_domain::is_campaign(position) { Self::Campaign } else { Self::Game }
     }
 
     /// What is played under the ruleset with this id.

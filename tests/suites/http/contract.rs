@@ -1,4 +1,4 @@
-//! The contract is current, and the service keeps to it.
+//! The service gives the committed contract, and keeps to it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -47,13 +47,10 @@ impl Contract {
 }
 
 #[test]
-fn the_committed_contract_is_current() {
+fn the_committed_contract_is_the_one_that_is_printed_and_served() {
     let printed: Ran = umpire_tests::umpire().arg("openapi").output().unwrap().into();
     let committed = fs::read_to_string(umpire_tests::root().join("openapi/openapi.json")).unwrap();
-    assert!(
-        printed.out == committed.replace("\r\n", "\n"),
-        "run `cargo run -- openapi > openapi/openapi.json`"
-    );
+    assert!(printed.out == committed.replace("\r\n", "\n"));
     assert!(Server::start().get("/openapi.json").ok() == serde_json::from_str::<Value>(&committed).unwrap());
 }
 

@@ -9,7 +9,7 @@ use umpire_tests::{Server, root};
 const OPENING: &str = "# Rules reference
 
 Every rule that Umpire enforces, with the fleet's fire tables. A rule's standing is `source` if it is the supplement's,
-`base` if it is the base game's, and `house` if it is our own. This page is generated from `domain/data/`: after a change
+`base` if it is the base game's, and `house` if it is our own. This page is generated from each ruleset's `data/`: after a change
 there, run `WRITE_REFERENCE=1 cargo test --test http reference`.
 ";
 
@@ -55,7 +55,7 @@ fn write_rules(page: &mut String, rules: &[Value]) -> Result {
 
 /// Every item of the list `key` in a folder of the fleet's data.
 fn data(folder: &str, key: &str) -> Vec<Value> {
-    let files = fs::read_dir(root().join("domain/data/fleet").join(folder)).unwrap();
+    let files = fs::read_dir(root().join("domain/fleet/data").join(folder)).unwrap();
     let pages = files
         .map(|file| toml::from_str::<Value>(&fs::read_to_string(file.unwrap().path()).unwrap()).unwrap());
     let mut all: Vec<Value> = pages.flat_map(|page| items(&page[key]).to_vec()).collect();

@@ -79,11 +79,18 @@ impl Books {
 
 /// Does what the service would, and plays each new battle out.
 fn run_errands(campaign: &mut Bots, games: &mut Vec<Game>) {
-    for errand in campaign.game.now().chronicle().unwrap().errands() {
+    for errand in umpire_domain::Chronicle::of(campaign.game.now()).unwrap().errands() {
         let Errand::Open(battle) = errand else { panic!("{errand:?} is left over") };
         let id = format!("battle-{battle}");
-        let game =
-            campaign.game.battle_game(battle, id.clone(), &campaign.keys, DateTime::UNIX_EPOCH).unwrap().game;
+        let game = umpire_domain::battle_game(
+            &campaign.game,
+            battle,
+            id.clone(),
+            &campaign.keys,
+            DateTime::UNIX_EPOCH,
+        )
+        .unwrap()
+        .game;
         campaign.give(Chronicle::opened(battle, id)).unwrap();
 
         let random = SeedableRng::from_rng(&mut campaign.random);
@@ -93,8 +100,10 @@ fn run_errands(campaign: &mut Bots, games: &mut Vec<Game>) {
             let (seat, _) = bots.asked();
             bots.send_json(seat, &json!({ "type": "concede" }));
         }
-        let result =
-            campaign.game.now().chronicle().unwrap().debrief(battle, &bots.game, String::new()).unwrap();
+        let result = umpire_domain::Chronicle::of(campaign.game.now())
+            .unwrap()
+            .debrief(battle, &bots.game, String::new())
+            .unwrap();
         campaign.give(result.clone()).unwrap();
         assert!(campaign.give(result).is_err(), "a result was posted twice");
         games.push(bots.game);

@@ -1,0 +1,285 @@
+//! Launching and guiding salvos (`battle-rider.missiles`). Their attacks are part of `combat`.
+
+use serde::{Deserialize, Serialize};
+use umpire_kernel::hex::Hex;
+use umpire_kernel::wire::{Tagged, ToSchema, is_default};
+use umpire_kernel::{
+    Cast, Cost, Decision, Flow, Forecast, Menu, Narrate, Refusal, RuleId, Seat, SeatId, Step, UnitId,
+    clauses, counted,
+};
+
+use super::backstage::{Backstage, Plan};
+use super::battle::Picture;
+use super::charts::Crew;
+use super::plot::{Counter, CounterKind};
+use super::ship::Ship;
+use super::squadron::{Salvo, Squadron, check_named_once};
+use super::vector::{Track, Vector};
+use super::{Battle, Options, Resolution};
+
+const G: u8 = 6;
+const FUEL: u8 = 12;
+const TURNS_OF_FLIGHT: u32 = 6;
+/// The fuel that an intercept keeps for its last turn.
+const RESERVE: u8 = 5;
+const MOST_TARGETS: usize = 6;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, strum::VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "each is also a `type`, which no other ruleset may have")]
+pub(crate) enum Secret {
+    /// It starts with the hex and velocity of the ship's task force.
+    SalvoLaunched {
+        ship: UnitId,
+        salvo: UnitId,
+        missiles: u8,
+        damage: u8,
+        crew: Crew,
+        fuel: u8,
+        last_turn: u32,
+    },
+    SalvoMoved {
+        salvo: UnitId,
+        g_turns: u8,
+        hex: Hex,
+        velocity: Vector,
+    },
+    /// Fire or dampers have cost it missiles.
+    SalvoThinned {
+        salvo: UnitId,
+        left: u8,
+    },
+}
+
+impl Secret {
+    pub(crate) fn apply(&self, own: &mut Squadron) -> Option<()> {
+        match *self {
+            Self::SalvoLaunched { ship, salvo: id, missiles, damage, crew, fuel, last_turn } => {
+                let ship = own.ship_mut(ship)?;
+                ship.this_turn.launched = true;
+                ship.condition.missiles_spent = ship.condition.missiles_spent.saturating_add(missiles.into());
+                let force = ship.force;
+                let (seat, track) = own.force(force).map(|force| (force.seat, force.track))?;
+                own.salvos.push(Salvo {
+                    id,
+                    seat,
+                    track,
+                    missiles,
+                    damage,
+                    crew,
+                    fuel,
+                    last_turn,
+                    has_thrust: false,
+                });
+                own.launches += 1;
+            }
+            Self::SalvoMoved { salvo, g_turns, hex, velocity } => {
+                let salvo = own.salvo_mut(salvo)?;
+                salvo.track = Track { hex, velocity };
+                (salvo.fuel, salvo.has_thrust) = (salvo.fuel.saturating_sub(g_turns), g_turns > 0);
+            }
+            Self::SalvoThinned { salvo, left } => own.salvo_mut(salvo)?.missiles = left,
+        }
+        Some(())
+    }
+}
+
+pub(crate) fn launch(plan: &mut Plan<'_>, ship: &Ship, missiles: u8) -> Result<(), Refusal> {
+    if missiles == 0 {
+        return Ok(());
+    }
+    plan.picture.check_alert("launch missiles")?;
+    let (name, most) = (&ship.name, ship.launches());
+    let launchers = ship
+        .design
+        .missiles
+        .ok_or_else(|| refusal!("battle-rider.missiles", "{name} carries no missiles"))?;
+    require!(
+        missiles <= most,
+        "battle-rider.missiles",
+        "{name} can launch {} now, not {missiles}",
+        counted(most, "missile")
+    );
+    let launched = Secret::SalvoLaunched {
+        ship: ship.id,
+        salvo: plan.own.next_id(CounterKind::Salvo),
+        missiles,
+        damage: launchers.damage,
+        crew: ship.crew(),
+        fuel: FUEL,
+        last_turn: plan.picture.turn + TURNS_OF_FLIGHT - 1,
+    };
+    plan.note(Guiding::RULE, launched);
+    Ok(())
+}
+
+/// Moves a seat's salvos, now that the ships have moved. One that is left out coasts.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GuideSalvos {
+    #[serde(default)]
+    salvos: Vec<Guidance>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Guidance {
+    salvo: UnitId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    thrust: Vector,
+    /// Instead of a thrust: an enemy counter whose hex to reach as soon as it can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    intercept: Option<UnitId>,
+}
+
+/// How a seat's salvos can move.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct GuidanceOptions {
+    /// The enemy counters that can be intercepted.
+    contacts: Vec<UnitId>,
+    salvos: Vec<SalvoOptions>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct SalvoOptions {
+    salvo: UnitId,
+    /// The longest thrust that it can make.
+    g_turns: u8,
+    /// The enemy task forces whose hex it can reach this turn.
+    reaches: Vec<UnitId>,
+}
+
+fn g_turns(salvo: &Salvo) -> u8 {
+    salvo.fuel.min(G)
+}
+
+fn reaches(salvo: &Salvo, target: &Counter) -> bool {
+    salvo.track.coasted().hex.distance(target.hex) <= g_turns(salvo).into()
+}
+
+impl Guidance {
+    fn thrust(self, picture: Picture<'_>, salvo: &Salvo) -> Result<Vector, Refusal> {
+        let (id, most) = (salvo.id, g_turns(salvo));
+        let Some(target) = self.intercept else {
+            let asked = self.thrust.length();
+            require!(
+                asked <= most.into(),
+                "battle-rider.missiles",
+                "{id} can thrust {most} now, not {asked}"
+            );
+            return Ok(self.thrust);
+        };
+        require!(
+            is_default(&self.thrust),
+            "battle-rider.orders",
+            "Give {id} a thrust or an intercept, not both"
+        );
+        let turns = (salvo.last_turn + 1).saturating_sub(picture.turn);
+        let cruising = salvo.fuel.saturating_sub(RESERVE).min(G);
+        Ok(salvo.track.ram(picture.find_contact(target)?.track(), turns, most, cruising))
+    }
+}
+
+impl GuideSalvos {
+    fn plan<'a>(&self, picture: Picture<'a>) -> Result<Plan<'a>, Refusal> {
+        let Picture { own, seat, .. } = picture;
+        check_named_once(self.salvos.iter().map(|order| order.salvo))?;
+        self.salvos.iter().try_for_each(|order| own.find_salvo(seat, order.salvo).map(drop))?;
+        let mut plan = Plan::new(picture);
+        for salvo in own.salvos_of(seat) {
+            let order = self.salvos.iter().find(|order| order.salvo == salvo.id);
+            let thrust = order.map_or(Ok(Vector::default()), |order| order.thrust(picture, salvo))?;
+            let (Track { hex, velocity }, g_turns) =
+                (salvo.track.after(thrust), u8::try_from(thrust.length()).unwrap_or(G));
+            plan.note(Guiding::RULE, Secret::SalvoMoved { salvo: salvo.id, g_turns, hex, velocity });
+        }
+        Ok(plan)
+    }
+}
+
+pub(crate) struct Guiding;
+
+impl Decision<Battle> for Guiding {
+    const KIND: &'static str = "missiles";
+    const RULE: RuleId = rule!("battle-rider.missiles");
+    type Order = GuideSalvos;
+
+    fn asks(battle: &Battle) -> Vec<SeatId> {
+        battle.seats_with(Counter::is_salvo)
+    }
+
+    fn default(_: &Battle, _: Seat) -> GuideSalvos {
+        GuideSalvos::default()
+    }
+
+    fn menu(battle: &Battle, seat: Seat) -> Menu<GuideSalvos, Battle> {
+        let picture = battle.picture(seat);
+        let salvos = || picture.own.salvos_of(seat.id);
+        let all_at = |target: &dyn Fn(&Salvo) -> Option<UnitId>| {
+            let guide =
+                |it: &Salvo| Guidance { salvo: it.id, thrust: Vector::default(), intercept: target(it) };
+            GuideSalvos { salvos: salvos().map(guide).collect() }
+        };
+        let nearest = all_at(&|salvo| picture.quarry(salvo.track.coasted().hex).map(|counter| counter.id));
+        let each = picture.enemy_forces().take(MOST_TARGETS).map(|target| all_at(&|_| Some(target.id)));
+        let describe = |salvo: &Salvo| SalvoOptions {
+            salvo: salvo.id,
+            g_turns: g_turns(salvo),
+            reaches: picture.enemy_forces().filter(|it| reaches(salvo, it)).map(|it| it.id).collect(),
+        };
+        let options = GuidanceOptions {
+            contacts: picture.contacts().map(|counter| counter.id).collect(),
+            salvos: salvos().map(describe).collect(),
+        };
+        Menu {
+            choices: std::iter::once(nearest).chain(each).map(|order| ("intercept", order)).collect(),
+            options: Some(Options::GuideSalvos(options)),
+        }
+    }
+
+    fn check(battle: &Battle, seat: Seat, order: &GuideSalvos) -> Result<(), Refusal> {
+        order.plan(battle.picture(seat)).map(drop)
+    }
+
+    fn forecast(battle: &Battle, seat: Seat, order: &GuideSalvos) -> Forecast {
+        let Ok(plan) = order.plan(battle.picture(seat)) else { return Forecast::default() };
+        let cost = |(before, after): (&Salvo, &Salvo)| Cost {
+            rule: Self::RULE,
+            label: format!("{}, to reach {}", after.id, after.track.hex),
+            amount: (before.fuel - after.fuel).to_string(),
+            of: "G-turns of fuel",
+        };
+        let salvos = plan.picture.own.salvos_of(seat.id).zip(plan.own.salvos_of(seat.id));
+        Forecast { costs: salvos.map(cost).collect(), ..Forecast::default() }
+    }
+
+    fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, GuideSalvos)>) -> Step<Flow> {
+        Backstage::obey(battle, orders, |order, picture| Ok(order.plan(picture)?.outline))
+    }
+}
+
+impl Narrate for GuideSalvos {
+    fn narrate(&self, cast: &Cast) -> String {
+        let guided = |&Guidance { salvo, thrust, intercept }: &Guidance| match intercept {
+            Some(target) => format!("{salvo} homes on {}", cast.unit(&target)),
+            None if is_default(&thrust) => format!("{salvo} coasts"),
+            None => format!("{salvo} thrusts {thrust}"),
+        };
+        clauses(self.salvos.iter().map(guided), "Let any salvos coast")
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, _: &Cast) -> String {
+        match *self {
+            Self::SalvoLaunched { ship, salvo, missiles, .. } => {
+                format!("{ship} launches {} as {salvo}", counted(missiles, "missile"))
+            }
+            Self::SalvoMoved { salvo, g_turns, hex, .. } => {
+                format!("{salvo} spends {} and moves to {hex}", counted(g_turns, "G-turn"))
+            }
+            Self::SalvoThinned { salvo, left } => format!("{salvo} has {} left", counted(left, "missile")),
+        }
+    }
+}

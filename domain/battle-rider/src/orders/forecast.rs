@@ -1,0 +1,36 @@
+//! What a turn's orders would spend, and the tasks that they would lead to.
+
+use umpire_kernel::{Cost, Forecast};
+
+use crate::backstage::Plan;
+use crate::detection;
+use crate::task::Task;
+
+pub(super) fn of(plan: &Plan<'_>) -> Forecast {
+    let (picture, mut forecast) = (plan.picture, Forecast::default());
+    for (_, ship) in plan.own.ships_of(picture.seat) {
+        let Some(before) = picture.own.ship(ship.id) else { continue };
+        let spent = [
+            (rule!("battle-rider.movement"), before.fuel() - ship.fuel(), "G-turns of fuel"),
+            (rule!("battle-rider.missiles"), before.missiles() - ship.missiles(), "missiles"),
+        ];
+        for (rule, amount, of) in spent.into_iter().filter(|(_, amount, _)| *amount > 0) {
+            forecast.costs.push(Cost { rule, label: ship.name.clone(), amount: amount.to_string(), of });
+        }
+        for hit in &ship.this_turn.repairs {
+            let (task, label) =
+                (Task::repair(picture.rules, ship.crew()), format!("{} repairs its {hit}", ship.name));
+            forecast.attacks.push(task.prospect(rule!("battle-rider.repair"), &label, task.odds(1)));
+        }
+    }
+    for force in plan.own.forces_of(picture.seat) {
+        for lock in detection::estimates(picture, &plan.own, force.id, force.track.hex) {
+            let label = format!(
+                "{} tries its {} sensor on {}, if that coasts and as far as is known",
+                lock.ship, lock.sensor, lock.target
+            );
+            forecast.attacks.push(lock.task.prospect(rule!("battle-rider.lock"), &label, lock.task.odds(1)));
+        }
+    }
+    forecast
+}

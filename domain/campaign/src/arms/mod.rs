@@ -1,0 +1,177 @@
+//! The rulesets whose units can serve, with their types hidden.
+
+mod trial;
+
+use std::marker::PhantomData;
+
+use serde_json::Value;
+pub(super) use trial::Array;
+use umpire_battle_rider as battle_rider;
+use umpire_fleet as fleet;
+use umpire_ground as ground;
+use umpire_kernel::wire::{self, Design, Extras, Malformed, Vocabulary};
+use umpire_kernel::{
+    Aftermath, Contingent, Forces, Goods, Muster, Position, Ruleset, Served, Station, Veteran, Work,
+};
+
+use super::prelude::*;
+
+macro_rules! arms {
+    ($($ruleset:ty),+) => {
+        pub(super) const ARMS: &[&dyn Arm] = &[$(&Of::<$ruleset>(PhantomData)),+];
+        /// A campaign's events follow from its games' rules too, so its revision rises with each of theirs.
+        pub(super) const REVISIONS_SINCE_THE_FIRST: u32 = 0 $(+ (<$ruleset as Ruleset>::REVISION - 1))+;
+    };
+}
+
+arms!(fleet::Battle, ground::Battle, battle_rider::Battle);
+
+/// A unit, and its design unless it is a passenger.
+#[derive(Clone, Copy)]
+pub(super) struct Enlisted<'a> {
+    pub(super) unit: &'a Unit,
+    pub(super) design: Option<&'a Design>,
+}
+
+/// One side's units, each with the seat that commands it.
+pub(super) struct Column<'a> {
+    pub(super) side: SideId,
+    pub(super) station: Option<Station>,
+    pub(super) units: Vec<(SeatId, Enlisted<'a>)>,
+}
+
+/// [`Forces`] in terms of documents.
+pub(super) trait Arm: Sync {
+    fn id(&self) -> &'static str;
+    fn most_units(&self) -> usize;
+    fn stand_in(&self) -> &'static str;
+    fn with_schemas(&self, vocabulary: Vocabulary) -> Vocabulary;
+    fn goods(&self, design: &Design) -> Result<Goods, Refusal>;
+    fn passengers(&self) -> Vec<Goods>;
+    /// A condition as it is stored, or with none a new unit's.
+    fn condition(&self, given: Option<&Condition>) -> Result<Condition, Refusal>;
+    fn muster(&self, year: u32, field: &Value, columns: &[Column<'_>]) -> Result<Value, Refusal>;
+    /// `None` if the game is of another ruleset.
+    fn aftermath(&self, game: &Position, unit: Enlisted<'_>) -> Option<Aftermath<Condition>>;
+    fn serve(&self, unit: Enlisted<'_>, work: Work<'_, &Extras>) -> Result<Served<Condition>, Refusal>;
+}
+
+pub(super) fn arm(ruleset: &str) -> Result<&'static dyn Arm, Refusal> {
+    ARMS.iter().copied().find(|arm| arm.id() == ruleset).ok_or_else(|| {
+        let unknown = wire::unknown("ruleset", ruleset, ARMS.iter().map(|arm| arm.id()));
+        refusal!("campaign.battle", "For a campaign's battles {unknown}")
+    })
+}
+
+/// Adds to a ruleset's vocabulary what it has for campaigns.
+pub(crate) fn with_forces(vocabulary: Vocabulary) -> Vocabulary {
+    match arm(vocabulary.ruleset.unwrap_or_default()) {
+        Ok(arm) => arm.with_schemas(vocabulary),
+        Err(_) => vocabulary,
+    }
+}
+
+struct Of<R>(PhantomData<R>);
+
+fn read<R: Forces, T: serde::de::DeserializeOwned>(field: &str, document: &Value) -> Result<T, Refusal> {
+    let is_own = document.get("ruleset").is_none_or(|ruleset| ruleset == R::ID);
+    require!(is_own, "campaign.roster", "The `{field}` of this unit is that of the {} ruleset", R::ID);
+    let malformed = |fault: Malformed| refusal!("campaign.roster", "{}", fault.within(field));
+    wire::read(&wire::untagged(document)).map_err(malformed)
+}
+
+fn veteran<R: Forces>(Enlisted { unit, design }: Enlisted<'_>) -> Result<Veteran<R>, Refusal> {
+    Ok(Veteran {
+        id: unit.id,
+        name: unit.name.clone(),
+        kind: unit.design.clone(),
+        design: design.map(|design| read::<R, _>("design", &design.0)).transpose()?,
+        condition: read::<R, _>("condition", &unit.condition.0)?,
+        aboard: unit.aboard,
+    })
+}
+
+pub(super) fn written<R: Forces>(condition: &R::Condition) -> Condition {
+    Condition(wire::tagged(R::ID, condition))
+}
+
+impl<R: Forces> Arm for Of<R> {
+    fn id(&self) -> &'static str {
+        R::ID
+    }
+
+    fn most_units(&self) -> usize {
+        R::MOST_UNITS
+    }
+
+    fn stand_in(&self) -> &'static str {
+        R::STAND_IN
+    }
+
+    fn with_schemas(&self, vocabulary: Vocabulary) -> Vocabulary {
+        vocabulary.with::<R::Condition>("Condition").with::<R::Extras>("Extras")
+    }
+
+    fn goods(&self, design: &Design) -> Result<Goods, Refusal> {
+        Ok(R::goods(&read::<R, _>("design", &design.0)?))
+    }
+
+    fn passengers(&self) -> Vec<Goods> {
+        R::passengers()
+    }
+
+    fn condition(&self, given: Option<&Condition>) -> Result<Condition, Refusal> {
+        let given = given.map(|condition| read::<R, _>("condition", &condition.0)).transpose()?;
+        Ok(written::<R>(&given.unwrap_or_default()))
+    }
+
+    fn muster(&self, year: u32, field: &Value, columns: &[Column<'_>]) -> Result<Value, Refusal> {
+        let contingent = |column: &Column<'_>| {
+            let units = column.units.iter().map(|&(seat, unit)| Ok((seat, veteran(unit)?)));
+            let units = units.collect::<Result<_, Refusal>>()?;
+            Ok(Contingent { side: column.side, station: column.station, units })
+        };
+        let contingents = columns.iter().map(contingent).collect::<Result<_, Refusal>>()?;
+        R::muster(&Muster { year, field, contingents })
+    }
+
+    fn aftermath(&self, game: &Position, unit: Enlisted<'_>) -> Option<Aftermath<Condition>> {
+        Some(match game.state::<R>()?.aftermath(unit.unit.faction, &veteran(unit).ok()?) {
+            Aftermath::Lost => Aftermath::Lost,
+            Aftermath::Survives { side, condition, aboard } => {
+                Aftermath::Survives { side, condition: written::<R>(&condition), aboard }
+            }
+        })
+    }
+
+    fn serve(&self, unit: Enlisted<'_>, work: Work<'_, &Extras>) -> Result<Served<Condition>, Refusal> {
+        let work = match work {
+            Work::Equip(extras) => Work::Equip(read::<R, _>("options", &extras.0)?),
+            Work::Repair { level, first } => Work::Repair { level, first },
+            Work::Resupply => Work::Resupply,
+            Work::Heal => Work::Heal,
+            Work::Land(parties) => Work::Land(parties),
+            Work::Embark(parties) => Work::Embark(parties),
+        };
+        let Served { condition, price } = R::serve(&veteran(unit)?, work)?;
+        Ok(Served { condition: written::<R>(&condition), price })
+    }
+}
+
+impl Campaign {
+    /// A unit's ruleset, and the unit as that takes it.
+    pub(super) fn enlisted<'a>(
+        &'a self,
+        unit: &'a Unit,
+    ) -> Result<(&'static dyn Arm, Enlisted<'a>), Refusal> {
+        let ware = self.setup.ware(&unit.design)?;
+        Ok((arm(&ware.ruleset)?, Enlisted { unit, design: ware.design.as_ref() }))
+    }
+
+    /// A unit after some work, and the price of any extras.
+    pub(super) fn serve(&self, unit: &Unit, work: Work<'_, &Extras>) -> Result<(Unit, u32), Refusal> {
+        let (arm, enlisted) = self.enlisted(unit)?;
+        let Served { condition, price } = arm.serve(enlisted, work)?;
+        Ok((Unit { condition, ..unit.clone() }, price))
+    }
+}

@@ -1,0 +1,180 @@
+//! What the log says of a battle: in public (`Event`), and to those who may know (`Detail`).
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use umpire_kernel::listed;
+use umpire_kernel::wire::SetupDraft;
+
+use super::muster::{self, Command};
+use super::report::{BattleResult, UnitResult};
+use super::{Battle, Objection, Participant, Status, Terms};
+use crate::prelude::*;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// The organiser sets a battle.
+    BattleScheduled { battle: u32, terms: Terms },
+    /// A faction has answered the call. What it sends is sealed.
+    FactionCommitted { battle: u32, faction: SideId },
+    /// The organiser will wait no longer for a faction, which so sends nothing.
+    FactionAbsent { battle: u32, faction: SideId },
+    /// Every faction has answered, and these will fight.
+    BattleBegan { battle: u32, factions: Vec<SideId> },
+    /// The service has created the battle's game.
+    BattleOpened { battle: u32, game: String },
+    /// The battle has no result, and its units are free again, as they were.
+    BattleCalledOff { battle: u32, reason: String },
+    /// A result is in, or replaces an earlier one.
+    ResultPosted { battle: u32, result: BattleResult },
+    /// A faction agrees with the result.
+    ResultAccepted { battle: u32, faction: SideId },
+    /// A faction does not.
+    ResultContested { battle: u32, faction: SideId, statement: String },
+    /// The organiser answers every objection so far.
+    ResultRuledOn { battle: u32, reason: String },
+    /// The result goes into the books. The changes to rosters follow.
+    ResultSettled { battle: u32 },
+}
+
+impl Event {
+    pub(crate) fn apply(&self, campaign: &mut Campaign) {
+        match self.clone() {
+            Self::BattleScheduled { battle, terms } => campaign.battles.push(Arc::new(Battle {
+                id: battle,
+                terms,
+                round: campaign.round,
+                status: Status::Mustering,
+                forces: BTreeMap::new(),
+                draft: None,
+                game: None,
+                result: None,
+                units: Vec::new(),
+                accepted: Vec::new(),
+                objections: Vec::new(),
+                line_up: Vec::new(),
+            })),
+            Self::FactionCommitted { battle, faction } | Self::FactionAbsent { battle, faction } => {
+                campaign.change_battle(battle, |battle| _ = battle.forces.entry(faction).or_default());
+            }
+            Self::BattleBegan { battle, .. } => {
+                campaign.change_battle(battle, |battle| battle.status = Status::UnderWay)
+            }
+            Self::BattleOpened { battle, game } => {
+                campaign.change_battle(battle, |battle| battle.game = Some(game))
+            }
+            Self::BattleCalledOff { battle, .. } => campaign.change_battle(battle, |battle| {
+                (battle.status, battle.result, battle.units, battle.objections) =
+                    (Status::CalledOff, None, Vec::new(), Vec::new());
+            }),
+            Self::ResultPosted { battle, result } => campaign.change_battle(battle, |battle| {
+                (battle.result, battle.accepted) = (Some(result), Vec::new());
+                if battle.status != Status::Settled {
+                    battle.status = Status::Posted;
+                }
+            }),
+            Self::ResultAccepted { battle, faction } => campaign.change_battle(battle, |battle| {
+                battle.objections.retain(|objection| objection.faction != faction);
+                battle.accepted.push(faction);
+            }),
+            Self::ResultContested { battle, faction, statement } => {
+                campaign.change_battle(battle, |battle| {
+                    battle.accepted.retain(|other| *other != faction);
+                    battle.objections.retain(|objection| objection.faction != faction);
+                    battle.objections.push(Objection { faction, statement });
+                })
+            }
+            Self::ResultRuledOn { battle, .. } => {
+                campaign.change_battle(battle, |battle| battle.objections.clear())
+            }
+            Self::ResultSettled { battle } => {
+                campaign.change_battle(battle, |battle| battle.status = Status::Settled)
+            }
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let named = |factions: &[SideId]| listed(factions.iter().map(|faction| cast.side(faction)));
+        match self {
+            Self::BattleScheduled { battle, terms } => {
+                format!("Battle {battle}, a {} one, is set between {}", terms.ruleset, named(&terms.factions))
+            }
+            Self::FactionCommitted { battle, faction } => {
+                format!("{} answers the call to battle {battle}", cast.side(faction))
+            }
+            Self::FactionAbsent { battle, faction } => {
+                format!("{} is declared absent from battle {battle}", cast.side(faction))
+            }
+            Self::BattleBegan { battle, factions } => format!("{} meet in battle {battle}", named(factions)),
+            Self::BattleOpened { battle, game } => format!("Battle {battle} is game {game}"),
+            Self::BattleCalledOff { battle, reason } => {
+                format!("Battle {battle} is called off: \"{reason}\"")
+            }
+            Self::ResultPosted { battle, result } => format!("Battle {battle} {}", result.narrate(cast)),
+            Self::ResultAccepted { battle, faction } => {
+                format!("{} accepts the result of battle {battle}", cast.side(faction))
+            }
+            Self::ResultContested { battle, faction, statement } => {
+                format!("{} objects to the result of battle {battle}: \"{statement}\"", cast.side(faction))
+            }
+            Self::ResultRuledOn { battle, reason } => {
+                format!("The organiser rules on battle {battle}: \"{reason}\"")
+            }
+            Self::ResultSettled { battle } => format!("The result of battle {battle} is settled"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Detail {
+    /// What a faction sends to a battle, passengers included.
+    ForcesChosen { battle: u32, faction: SideId, units: Vec<Command> },
+    /// The setup that the battle's game is made from.
+    BattleDrafted { battle: u32, setup: SetupDraft },
+    /// Every unit in a battle at a table.
+    LineUpShown { battle: u32, units: Vec<Participant> },
+    /// What a result says became of each unit.
+    FatesReported { battle: u32, units: Vec<UnitResult> },
+}
+
+impl Detail {
+    pub(crate) fn apply(&self, campaign: &mut Campaign) {
+        match self.clone() {
+            Self::ForcesChosen { battle, faction, units } => {
+                campaign.change_battle(battle, |battle| _ = battle.forces.insert(faction, units))
+            }
+            Self::BattleDrafted { battle, setup } => {
+                campaign.change_battle(battle, |battle| battle.draft = Some(setup))
+            }
+            Self::LineUpShown { battle, units } => {
+                campaign.change_battle(battle, |battle| battle.line_up = units)
+            }
+            Self::FatesReported { battle, units } => {
+                campaign.change_battle(battle, |battle| battle.units = units)
+            }
+        }
+    }
+}
+
+impl Narrate for Detail {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::ForcesChosen { battle, faction, units } => {
+                format!("{} sends {} to battle {battle}", cast.side(faction), muster::named(units))
+            }
+            Self::BattleDrafted { battle, .. } => format!("The setup of battle {battle} is drawn up"),
+            Self::LineUpShown { battle, units } => {
+                format!("Battle {battle} is fought by {}", listed(units.iter().map(|unit| &unit.name)))
+            }
+            Self::FatesReported { battle, units } => {
+                format!("In battle {battle}, {}", listed(units.iter().map(|unit| unit.narrate(cast))))
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A battle's result: from its game (`campaign.result`) or from a table (`campaign.table`), objections to it
+//! (`campaign.objection`), and its way into the books (`campaign.settlement`).
+
+use super::report::{BattleResult, Report, Source, UnitResult};
+use super::{Battle, Event, Status};
+use crate::organiser::check_seat;
+use crate::prelude::*;
+
+const SETTLEMENT: RuleId = rule!("campaign.settlement");
+const OBJECTION: RuleId = rule!("campaign.objection");
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "a tag is unique among all rulesets")]
+pub(crate) enum Order {
+    /// From the service alone: the battle's game has ended with the entry of this hash.
+    PostResult { battle: u32, hash: String, report: Report },
+    /// From a faction in it or the organiser: how a battle at a table went. A faction accepts its own report.
+    ReportResult { battle: u32, report: Report },
+    /// Agrees with a result, which is settled once every faction in it has.
+    AcceptResult { battle: u32 },
+    /// Asks the organiser to look at a result, even one that is settled.
+    ContestResult { battle: u32, statement: String },
+    /// From the organiser: answers the objections and settles the result, or the `report` in its place. Once a
+    /// result is settled, a ruling can change only its winner and scores.
+    RuleOnResult {
+        battle: u32,
+        reason: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        report: Option<Report>,
+    },
+}
+
+impl Order {
+    pub(crate) fn uphold(battle: u32) -> Self {
+        Self::RuleOnResult { battle, reason: "The result stands".to_owned(), report: None }
+    }
+
+    pub(crate) fn battle(&self) -> u32 {
+        let (Self::PostResult { battle, .. }
+        | Self::ReportResult { battle, .. }
+        | Self::AcceptResult { battle }
+        | Self::ContestResult { battle, .. }
+        | Self::RuleOnResult { battle, .. }) = self;
+        *battle
+    }
+
+    pub(crate) fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
+        let (battle, id, faction, mut plan) =
+            (campaign.battle(self.battle())?, self.battle(), seat.side, Plan::default());
+        let has_fought = battle.status != Status::Mustering && battle.fighters().contains(&faction);
+        match self {
+            Self::PostResult { hash, report, .. } => {
+                require!(
+                    seat.id == SeatId::service(),
+                    "campaign.result",
+                    "A game's result is posted by the service"
+                );
+                let game = battle.game.clone().filter(|_| battle.status == Status::UnderWay);
+                let game =
+                    game.ok_or_else(|| refusal!("campaign.result", "Battle {id} has no game under way"))?;
+                report.post(
+                    &mut plan,
+                    rule!("campaign.result"),
+                    battle,
+                    Source::Game { game, hash: hash.clone() },
+                );
+            }
+            Self::ReportResult { report, .. } => {
+                let is_due = battle.terms.at_a_table && battle.status == Status::UnderWay;
+                require!(is_due, "campaign.table", "Battle {id} is not being fought at a table");
+                require!(
+                    has_fought || check_seat(seat).is_ok(),
+                    "campaign.table",
+                    "Only those in battle {id} can report it"
+                );
+                report.completed(campaign, battle)?.post(
+                    &mut plan,
+                    rule!("campaign.table"),
+                    battle,
+                    Source::Table { seat: seat.id },
+                );
+                if has_fought {
+                    plan.announce(SETTLEMENT, Event::ResultAccepted { battle: id, faction });
+                }
+            }
+            Self::AcceptResult { .. } => {
+                let is_due =
+                    has_fought && battle.status == Status::Posted && !battle.accepted.contains(&faction);
+                require!(is_due, "campaign.settlement", "Battle {id} has no result for you to accept");
+                plan.announce(SETTLEMENT, Event::ResultAccepted { battle: id, faction });
+            }
+            Self::ContestResult { statement, .. } => {
+                let is_party = battle.result.is_some() && battle.terms.factions.contains(&faction);
+                require!(is_party, "campaign.objection", "Battle {id} has no result for you to contest");
+                check_words(statement)?;
+                plan.announce(
+                    OBJECTION,
+                    Event::ResultContested { battle: id, faction, statement: statement.clone() },
+                );
+            }
+            Self::RuleOnResult { reason, report, .. } => {
+                check_seat(seat).and(check_words(reason))?;
+                require!(
+                    battle.result.is_some(),
+                    "campaign.objection",
+                    "Battle {id} has no result to rule on"
+                );
+                plan.announce(OBJECTION, Event::ResultRuledOn { battle: id, reason: reason.clone() });
+                let amended = report.as_ref().map(|report| report.completed(campaign, battle)).transpose()?;
+                amended
+                    .iter()
+                    .for_each(|report| report.post(&mut plan, OBJECTION, battle, Source::Ruling {}));
+                if battle.status == Status::Posted {
+                    settle(
+                        &mut plan,
+                        campaign,
+                        battle,
+                        amended.as_ref().map_or(&battle.units, |report| &report.units),
+                    );
+                }
+            }
+        }
+        Ok(plan)
+    }
+}
+
+pub(super) fn forfeit(battle: u32, winner: SideId) -> Plan {
+    let result = BattleResult { winner: Some(winner), scores: Vec::new(), source: Source::Forfeit {} };
+    let mut plan = Plan::of(rule!("campaign.forfeit"), Event::ResultPosted { battle, result });
+    plan.announce(SETTLEMENT, Event::ResultSettled { battle });
+    plan
+}
+
+/// Takes what became of each unit into the rosters.
+fn settle(plan: &mut Plan, campaign: &Campaign, battle: &Battle, results: &[UnitResult]) {
+    plan.announce(SETTLEMENT, Event::ResultSettled { battle: battle.id });
+    let id = battle.id;
+    let holder = |result: &UnitResult| {
+        result.captured_by.or(Some(campaign.units.get(&result.unit)?.faction)).filter(|_| !result.lost)
+    };
+    for result in results {
+        let Some(before) = campaign.units.get(&result.unit) else { continue };
+        let Some(faction) = holder(result) else {
+            plan.strike_off(SETTLEMENT, before, format!("is lost in battle {id}"));
+            continue;
+        };
+        let is_berth = |ship: &UnitId| {
+            let can_carry = campaign
+                .units
+                .get(ship)
+                .is_some_and(|ship| campaign.enlisted(ship).is_ok_and(|(_, it)| it.design.is_some()));
+            can_carry && results.iter().any(|other| other.unit == *ship && holder(other) == Some(faction))
+        };
+        let condition = result.condition.as_ref().unwrap_or(&before.condition).clone();
+        let after = Unit {
+            faction,
+            condition,
+            aboard: result.aboard.filter(is_berth),
+            fought: true,
+            ..Unit::clone(before)
+        };
+        if faction == before.faction {
+            plan.amend(SETTLEMENT, after, format!("returns from battle {id}"));
+        } else {
+            plan.strike_off(SETTLEMENT, before, format!("is captured in battle {id}"));
+            plan.enlist(SETTLEMENT, after, format!("is taken as a prize in battle {id}"));
+        }
+    }
+}
+
+fn settle_those(resolution: &mut Resolution<'_>, is_due: impl Fn(&Battle) -> bool) {
+    for battle in resolution.state().battles.clone() {
+        if battle.status == Status::Posted && is_due(&battle) {
+            let mut plan = Plan::default();
+            settle(&mut plan, resolution.state(), &battle, &battle.units);
+            plan.carry_out(resolution);
+        }
+    }
+}
+
+pub(crate) fn settle_if_agreed(resolution: &mut Resolution<'_>, id: u32) {
+    settle_those(resolution, |battle| {
+        battle.id == id && battle.fighters().iter().all(|side| battle.accepted.contains(side))
+    });
+}
+
+pub(crate) fn settle_all(resolution: &mut Resolution<'_>) {
+    settle_those(resolution, |_| true);
+}
+
+impl Narrate for Order {
+    fn narrate(&self, _: &Cast) -> String {
+        let battle = self.battle();
+        match self {
+            Self::PostResult { .. } => format!("Post the result of battle {battle}"),
+            Self::ReportResult { .. } => format!("Report battle {battle}"),
+            Self::AcceptResult { .. } => format!("Accept the result of battle {battle}"),
+            Self::ContestResult { .. } => format!("Contest the result of battle {battle}"),
+            Self::RuleOnResult { report: None, .. } => format!("Uphold the result of battle {battle}"),
+            Self::RuleOnResult { .. } => format!("Amend the result of battle {battle}"),
+        }
+    }
+}

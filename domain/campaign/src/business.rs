@@ -1,0 +1,100 @@
+//! The one decision of a round, which takes every order (`campaign.round`).
+
+use umpire_kernel::{Decision, Flow, Forecast, Menu, Step};
+
+use super::battle::{muster, result};
+use super::prelude::*;
+use super::{Order, menu, organiser, round};
+
+pub(crate) struct Business;
+
+impl Order {
+    fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
+        match self {
+            Self::Round(order) => order.plan(campaign, seat),
+            Self::Market(order) => order.plan(campaign, campaign.faction_of(seat)?),
+            Self::Transfer(order) => order.plan(campaign, campaign.faction_of(seat)?),
+            Self::Upkeep(order) => order.plan(campaign, campaign.faction_of(seat)?),
+            Self::Muster(order) => order.plan(campaign, seat),
+            Self::Result(order) => order.plan(campaign, seat),
+            Self::Organiser(order) => organiser::check_seat(seat).and_then(|()| order.plan(campaign)),
+        }
+    }
+}
+
+/// With secret rosters every order is sealed, so that no kind of order stands out.
+pub(crate) fn conceals(campaign: &Campaign, order: &Order) -> bool {
+    campaign.setup.secret_rosters || matches!(order, Order::Muster(muster::Order::CommitForces { .. }))
+}
+
+/// What a faction has yet to do in this round, as the order that it gives if it says nothing.
+fn duty(campaign: &Campaign, faction: &Faction) -> Option<Order> {
+    let id = faction.charter.id;
+    let in_battle = campaign.battles.iter().find_map(|battle| match battle.awaits(id) {
+        false => None,
+        true if battle.result.is_some() => Some(result::Order::AcceptResult { battle: battle.id }.into()),
+        true => Some(muster::Order::CommitForces { battle: battle.id, units: Vec::new() }.into()),
+    });
+    in_battle.or((!faction.ready).then(|| round::Order::DeclareReady {}.into()))
+}
+
+impl Decision<Campaign> for Business {
+    const KIND: &'static str = "campaign-round";
+    const RULE: RuleId = rule!("campaign.round");
+
+    type Order = Order;
+
+    fn asks(campaign: &Campaign) -> Vec<SeatId> {
+        let busy = campaign.factions.iter().filter(|faction| duty(campaign, faction).is_some());
+        let mut seats: Vec<SeatId> = busy.flat_map(|faction| faction.charter.seats.clone()).collect();
+        if seats.is_empty() || campaign.battles.iter().any(|battle| battle.is_contested()) {
+            seats.push(organiser().into());
+        }
+        seats
+    }
+
+    fn default(campaign: &Campaign, seat: Seat) -> Order {
+        let Ok(faction) = campaign.faction_of(seat) else {
+            let contested = campaign.battles.iter().find(|battle| battle.is_contested());
+            let advance = round::Order::AdvanceRound { year: None };
+            return contested.map_or(advance.into(), |battle| result::Order::uphold(battle.id).into());
+        };
+        match duty(campaign, faction) {
+            Some(Order::Muster(muster::Order::CommitForces { battle, .. })) => {
+                let mut offers = menu::commitments(campaign, seat.side, battle).into_iter();
+                let fit = offers.find(|order| order.plan(campaign, seat).is_ok());
+                fit.unwrap_or(muster::Order::CommitForces { battle, units: Vec::new() }).into()
+            }
+            duty => duty.unwrap_or(round::Order::DeclareReady {}.into()),
+        }
+    }
+
+    fn menu(campaign: &Campaign, seat: Seat) -> Menu<Order, Campaign> {
+        campaign
+            .faction_of(seat)
+            .map_or_else(|_| menu::of_organiser(campaign), |faction| menu::of(campaign, faction))
+    }
+
+    fn check(campaign: &Campaign, seat: Seat, order: &Order) -> Verdict {
+        order.plan(campaign, seat).map(drop)
+    }
+
+    fn forecast(campaign: &Campaign, seat: Seat, order: &Order) -> Forecast {
+        order.plan(campaign, seat).map(|plan| plan.forecast(seat.side)).unwrap_or_default()
+    }
+
+    fn resolve(campaign: &mut Resolution<'_>, orders: Vec<(Seat, Order)>) -> Step<Flow> {
+        for (seat, order) in orders {
+            order.plan(campaign.state(), seat).unwrap_or_default().carry_out(campaign);
+            match order {
+                Order::Round(order) => return Ok(order.follow_up(campaign)),
+                Order::Muster(
+                    muster::Order::CommitForces { battle, .. } | muster::Order::DeclareAbsent { battle, .. },
+                ) => muster::begin_if_ready(campaign, battle),
+                Order::Result(order) => result::settle_if_agreed(campaign, order.battle()),
+                _ => {}
+            }
+        }
+        Ok(Flow::Again)
+    }
+}

@@ -1,0 +1,183 @@
+//! Campaigns: factions whose units carry their damage from one battle to the next.
+//!
+//! A campaign is a moderated ruleset whose turns are rounds. Each order works out a `plan` of events from the
+//! state, which is both its check and its resolution. `arms` is all that it knows of the games, and `link`
+//! ties it to the logs of its battles.
+
+#![expect(
+    missing_docs,
+    private_interfaces,
+    reason = "its types are reached only through the kernel's traits"
+)]
+
+include!(concat!(env!("OUT_DIR"), "/rule.rs"));
+
+#[macro_use]
+extern crate umpire_kernel;
+
+mod arms;
+mod battle;
+mod business;
+mod ledger;
+mod link;
+mod market;
+mod menu;
+mod organiser;
+mod plan;
+mod round;
+mod setup;
+mod standings;
+mod state;
+mod transfer;
+mod upkeep;
+
+pub use link::{
+    Admission, BattleGame, Chronicle, Errand, Fought, admission, audit_results, battle_game, is_campaign,
+};
+pub use standings::Rank;
+pub use state::Campaign;
+use umpire_kernel::wire::{Absent, Vocabulary};
+use umpire_kernel::{Game, Moderation, Odds, Ruleset, Score, Secrets, ServiceEntry, Side, Stage, Viewer};
+
+use self::prelude::*;
+
+/// What nearly every module here needs.
+mod prelude {
+    pub(super) use serde::{Deserialize, Serialize};
+    pub(super) use strum::VariantNames;
+    pub(super) use umpire_kernel::wire::{Condition, Tagged, ToSchema};
+    pub(super) use umpire_kernel::{Cast, Flaws, Narrate, Refusal, RuleId, Seat, SeatId, SideId, UnitId};
+
+    pub(super) use super::plan::{Plan, Planned, Verdict, check_amount, check_words};
+    pub(super) use super::state::{Campaign, Faction, Unit, organiser};
+
+    pub(super) type Resolution<'a> = umpire_kernel::Resolution<'a, Campaign>;
+}
+
+subjects! {
+    pub enum Order {
+        Round(round::Order),
+        Market(market::Order),
+        Transfer(transfer::Order),
+        Upkeep(upkeep::Order),
+        Muster(battle::muster::Order),
+        Result(battle::result::Order),
+        Organiser(organiser::Order),
+    }
+}
+
+subjects! {
+    pub enum Event {
+        Round(round::Event),
+        Battle(battle::Event),
+        Organiser(organiser::Event),
+        Open(Secret),
+    }
+}
+
+subjects! {
+    /// What a campaign with secret rosters seals. One with open rosters logs most of it in public.
+    pub enum Secret {
+        Ledger(ledger::Posting),
+        Battle(battle::Detail),
+    }
+}
+
+#[cfg(test)]
+library! { rulesets: [umpire_ground, umpire_fleet, umpire_battle_rider, self], files: umpire_cases::data }
+
+/// What a program's `library!` takes of this crate.
+#[inline(never)]
+pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
+    umpire_kernel::rulebook::<Campaign>()
+}
+
+impl Ruleset for Campaign {
+    const ID: &'static str = "campaign";
+    const REVISION: u32 = 1 + arms::REVISIONS_SINCE_THE_FIRST;
+    const SEQUENCE: &'static [Stage<Self>] =
+        &[Stage::run("new-round", round::open), Stage::ask::<business::Business>()];
+    const MODERATION: Option<Moderation<Self>> =
+        Some(Moderation { side: organiser, conceals: business::conceals, enrols: organiser::enrols });
+
+    type Draft = setup::Draft;
+    type Setup = setup::Setup;
+    type Order = Order;
+    type Event = Event;
+    type Secret = Secret;
+    type Options = menu::Options;
+    type View = state::View;
+    type Design = Absent;
+    type OddsQuery = Absent;
+
+    fn designs() -> &'static [Absent] {
+        &[]
+    }
+
+    fn swap_design(_: &mut setup::Draft, _: UnitId, _: &str) -> Verdict {
+        Err(refusal!("campaign.roster", "A campaign's units have the designs that its setup gives them"))
+    }
+
+    fn prepare(draft: setup::Draft) -> Result<(setup::Setup, Secrets<Self>), Flaws> {
+        draft.prepare()
+    }
+
+    fn cast(setup: &setup::Setup) -> Cast {
+        let chair =
+            Side { id: organiser(), name: Some("the organiser".to_owned()), seats: vec![organiser().into()] };
+        let factions = setup.factions.iter().map(state::Charter::side);
+        Cast { sides: std::iter::once(chair).chain(factions).collect(), units: Default::default() }
+    }
+
+    fn open(setup: setup::Setup) -> Self {
+        Self::new(setup)
+    }
+
+    fn begin_turn(&mut self, turn: u32) {
+        self.round = turn;
+        self.factions.iter_mut().for_each(|faction| faction.ready = false);
+    }
+
+    fn apply(&mut self, event: &Event) {
+        match event {
+            Event::Round(event) => event.apply(self),
+            Event::Battle(event) => event.apply(self),
+            Event::Organiser(event) => event.apply(self),
+            Event::Open(secret) => self.apply_secret(secret),
+        }
+    }
+
+    fn apply_secret(&mut self, secret: &Secret) {
+        match secret {
+            Secret::Ledger(posting) => posting.apply(self),
+            Secret::Battle(detail) => detail.apply(self),
+        }
+    }
+
+    fn view(&self, viewer: Viewer) -> state::View {
+        state::View::of(self, viewer)
+    }
+
+    /// Nobody concedes moderated proceedings.
+    fn withdraw(_: &mut Resolution<'_>, _: SideId) {}
+
+    fn scores(&self) -> Vec<Score> {
+        standings::scores(self)
+    }
+
+    fn odds(query: &Absent) -> Result<Odds, Refusal> {
+        match *query {}
+    }
+
+    fn service_record(game: &Game, unit: UnitId, viewer: Viewer) -> Vec<ServiceEntry> {
+        link::service_record(game, unit, viewer)
+    }
+
+    fn amend_vocabulary(vocabulary: Vocabulary) -> Vocabulary {
+        if vocabulary.ruleset.is_none() {
+            vocabulary.sharing::<Rank>()
+        } else {
+            arms::with_forces(vocabulary)
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Checks that each result in a campaign's log is the one that its game gives.
+
+use umpire_kernel::{Body, DiceKeys, Game, GameEvent, Input, Ruleset, Trail, published_keys};
+
+use super::Chronicle;
+use crate::battle::report::{BattleResult, Source};
+use crate::{Campaign, Event, battle};
+
+/// A battle's game, every entry of which is open.
+pub struct Fought<'a> {
+    /// Its log.
+    pub game: &'a Game,
+    /// The hash of its last entry.
+    pub hash: String,
+}
+
+/// What was expected, and what was found.
+type Fault = (String, String);
+
+/// Audits a campaign's entries, of which the sealed ones are `None`, against the games at hand.
+pub fn audit_results(bodies: &[Option<&Body>], games: &[Fought<'_>]) -> Trail {
+    let whole: Option<Vec<Body>> = bodies.iter().map(|body| body.cloned()).collect();
+    let keys = whole.as_deref().and_then(published_keys);
+    let campaign = whole.and_then(|bodies| Game::replay(bodies).ok());
+    let is_finished =
+        campaign.as_ref().and_then(|whole| Chronicle::of(whole.now())).is_some_and(|it| it.is_finished());
+    let is_void = |battle: u32| {
+        let calls_off = |event: &Event| matches!(event, Event::Battle(battle::Event::BattleCalledOff { battle: other, .. }) if *other == battle);
+        bodies.iter().flatten().filter_map(|body| body.event_of::<Campaign>()).any(calls_off)
+    };
+
+    let mut trail = Trail::default();
+    for (seq, body) in (1..).zip(bodies) {
+        let Some(Event::Battle(battle::Event::ResultPosted { battle, result })) =
+            body.and_then(|body| body.event_of::<Campaign>())
+        else {
+            continue;
+        };
+        let Source::Game { game, hash } = &result.source else { continue };
+        let Some(fought) = games.iter().find(|fought| fought.game.now().id() == game) else {
+            match (is_void(*battle), is_finished) {
+                (true, _) => {}
+                (_, true) => {
+                    return Trail::failed(
+                        seq,
+                        format!("game {game} among the campaign's battles"),
+                        "no such game",
+                    );
+                }
+                _ => trail.skip(
+                    seq..=seq,
+                    "The games of some battles are private or missing, so their results are not checked"
+                        .to_owned(),
+                ),
+            }
+            continue;
+        };
+        let mut verdict = check_outcome(result, hash, fought);
+        match campaign.as_ref().and_then(|campaign| posting(campaign, seq)) {
+            Some((before, posted)) => {
+                verdict = verdict.and_then(|()| check_whole(&before, *battle, &posted, fought, keys.as_ref()))
+            }
+            None => trail.skip(seq..=seq, UNITS_UNCHECKED.to_owned()),
+        }
+        if let Err((expected, found)) = verdict {
+            return Trail::failed(seq, expected, found);
+        }
+    }
+    trail
+}
+
+const UNITS_UNCHECKED: &str = "Winners, scores and hashes match their games. What became of each unit can be checked \
+    only with every entry of the campaign open, by the revision of the rules that posted it";
+
+fn check_outcome(
+    result: &BattleResult,
+    hash: &str,
+    Fought { game, hash: last }: &Fought<'_>,
+) -> Result<(), Fault> {
+    if hash != last {
+        return Err((
+            format!("the hash {last}, with which game {} ends", game.now().id()),
+            format!("the hash {hash}"),
+        ));
+    }
+    match game.now().result() {
+        Some(outcome) if (outcome.winner, &outcome.scores) == (result.winner, &result.scores) => Ok(()),
+        _ => Err((format!("the winner and scores of game {}", game.now().id()), "others".to_owned())),
+    }
+}
+
+/// The campaign as it stood before the result at `seq`, and the input that posted it.
+fn posting(campaign: &Game, seq: u64) -> Option<(Chronicle, Input)> {
+    let given = campaign.bodies().get(seq.checked_sub(2)? as usize)?.game_event()?;
+    let GameEvent::CommandGiven { seat, command, revision: Campaign::REVISION, .. } = given else {
+        return None;
+    };
+    Some((Chronicle::of(&campaign.at(seq - 2)?)?, Input::Command { seat: *seat, command: command.clone() }))
+}
+
+fn check_whole(
+    before: &Chronicle,
+    battle: u32,
+    posted: &Input,
+    fought: &Fought<'_>,
+    keys: Option<&DiceKeys>,
+) -> Result<(), Fault> {
+    let (id, events) = (fought.game.now().id(), || fought.game.bodies().iter().filter_map(Body::game_event));
+    let drafted = before.state.battle(battle).ok().and_then(|battle| battle.draft.as_ref());
+    let is_as_drafted = events().any(|event| {
+        matches!(event, GameEvent::SetupSubmitted { draft, designs, .. } if Some(draft) == drafted && designs.is_empty())
+    });
+    if !is_as_drafted || fought.game.now().scenario().is_some() {
+        return Err((
+            format!("game {id} to start with the forces of battle {battle}"),
+            "another setup".to_owned(),
+        ));
+    }
+    if keys.is_some_and(|keys| !fought.game.now().has_fair_dice_from(&keys.of_battle(battle))) {
+        return Err((
+            format!("game {id} to have the dice that the campaign committed to"),
+            "others".to_owned(),
+        ));
+    }
+    if before.debrief(battle, fought.game, fought.hash.clone()).as_ref() != Some(posted) {
+        return Err((format!("the units as game {id} leaves them"), "another account of them".to_owned()));
+    }
+    Ok(())
+}

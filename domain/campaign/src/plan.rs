@@ -1,0 +1,118 @@
+//! The events that an order would lead to. A campaign rolls no dice, so they follow from the state alone.
+
+use umpire_kernel::{Audience, Cost, Forecast, Secrets};
+
+use super::ledger::Posting;
+use super::prelude::*;
+use super::{Event, Secret};
+
+const LONGEST_STATEMENT: usize = 1000;
+const LARGEST_AMOUNT: u32 = 1_000_000;
+
+pub(crate) type Verdict = Result<(), Refusal>;
+pub(crate) type Planned = Result<Plan, Refusal>;
+
+enum Step {
+    Announce(Event),
+    /// Public if the rosters are.
+    Confide(Vec<SideId>, Secret),
+    Seal(Audience, Secret),
+}
+
+#[must_use]
+#[derive(Default)]
+pub(crate) struct Plan(Vec<(RuleId, Step)>);
+
+impl Plan {
+    /// A plan of one public event.
+    pub(crate) fn of(rule: RuleId, event: impl Into<Event>) -> Self {
+        Self(vec![(rule, Step::Announce(event.into()))])
+    }
+
+    pub(crate) fn announce(&mut self, rule: RuleId, event: impl Into<Event>) {
+        self.0.push((rule, Step::Announce(event.into())));
+    }
+
+    /// Adds what only these factions know if the rosters are secret.
+    pub(crate) fn confide(&mut self, rule: RuleId, factions: Vec<SideId>, secret: impl Into<Secret>) {
+        self.0.push((rule, Step::Confide(factions, secret.into())));
+    }
+
+    /// Adds what is secret even if the rosters are not.
+    pub(crate) fn seal(&mut self, rule: RuleId, audience: impl Into<Audience>, secret: impl Into<Secret>) {
+        self.0.push((rule, Step::Seal(audience.into(), secret.into())));
+    }
+
+    pub(crate) fn post(&mut self, rule: RuleId, posting: Posting) {
+        self.confide(rule, vec![posting.faction()], posting);
+    }
+
+    pub(crate) fn postings(&self) -> impl Iterator<Item = (&RuleId, &Posting)> {
+        self.0.iter().filter_map(|(rule, step)| match step {
+            Step::Confide(_, Secret::Ledger(posting)) => Some((rule, posting)),
+            _ => None,
+        })
+    }
+
+    /// What it takes from a faction's treasury.
+    pub(crate) fn forecast(&self, payer: SideId) -> Forecast {
+        let cost = |(rule, posting): (&RuleId, &Posting)| match posting {
+            Posting::TreasuryChanged { faction, amount, purpose } if *faction == payer && *amount < 0 => {
+                Some(Cost {
+                    rule: rule.clone(),
+                    label: purpose.clone(),
+                    amount: (-amount).to_string(),
+                    of: "points",
+                })
+            }
+            _ => None,
+        };
+        Forecast { costs: self.postings().filter_map(cost).collect(), ..Forecast::default() }
+    }
+
+    /// Writes the public events, and then the secrets as one set of sealed entries. With secret rosters there
+    /// is always such a set, so that the number of entries tells nothing.
+    pub(crate) fn carry_out(self, campaign: &mut Resolution<'_>) {
+        let is_open = !campaign.state().setup.secret_rosters;
+        let (mut secrets, mut has_secrets) = (Secrets::new(), !is_open);
+        for (rule, step) in self.0 {
+            match step {
+                Step::Announce(event) => campaign.emit(rule, event),
+                Step::Confide(_, secret) if is_open => campaign.emit(rule, secret),
+                Step::Confide(factions, secret) => {
+                    factions
+                        .into_iter()
+                        .for_each(|faction| secrets.tell(faction, rule.clone(), secret.clone()));
+                }
+                Step::Seal(audience, secret) => {
+                    secrets.tell(audience, rule, secret);
+                    has_secrets = true;
+                }
+            }
+        }
+        if has_secrets {
+            campaign.seal(secrets);
+        }
+    }
+}
+
+/// Checks a reason or an objection.
+pub(crate) fn check_words(words: &str) -> Verdict {
+    let fits = !words.trim().is_empty() && words.chars().count() <= LONGEST_STATEMENT;
+    require!(
+        fits && !words.chars().any(char::is_control),
+        "game.name",
+        "A reason or a statement is one line of 1 to {LONGEST_STATEMENT} characters"
+    );
+    Ok(())
+}
+
+/// Checks a price, a payment or a score.
+pub(crate) fn check_amount(amount: u32) -> Verdict {
+    require!(
+        amount <= LARGEST_AMOUNT,
+        "campaign.treasury",
+        "An amount is at most {LARGEST_AMOUNT} points, not {amount}"
+    );
+    Ok(())
+}

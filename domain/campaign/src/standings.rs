@@ -1,0 +1,67 @@
+//! Who leads (`campaign.end`). It follows from the settled results, so a corrected one changes it at once.
+
+use std::cmp::Reverse;
+
+use umpire_kernel::{Outcome, Score};
+
+use super::battle::Status;
+use super::prelude::*;
+
+/// One faction's line in the standings.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Rank {
+    /// From 1, by victory points and then by wins. Factions that tie share a place.
+    place: u32,
+    faction: SideId,
+    name: String,
+    /// Those of its settled battles, and any that the organiser has given or taken.
+    points: i32,
+    won: u32,
+    drawn: u32,
+    lost: u32,
+}
+
+/// The leader is first.
+pub(crate) fn table(campaign: &Campaign) -> Vec<Rank> {
+    let line = |Faction { charter, awarded, .. }: &Faction| {
+        let (faction, name) = (charter.id, charter.name.clone());
+        let mut rank = Rank { place: 0, faction, name, points: *awarded, won: 0, drawn: 0, lost: 0 };
+        let own = campaign
+            .battles
+            .iter()
+            .filter(|battle| battle.status == Status::Settled && battle.terms.factions.contains(&faction));
+        for (battle, result) in own.filter_map(|battle| Some((battle, battle.result.as_ref()?))) {
+            let scored = result.scores.iter().filter(|score| score.side == faction);
+            rank.points = scored.fold(rank.points, |points, score| points.saturating_add(score.points));
+            match result.winner {
+                Some(winner) if winner == faction => rank.won += 1,
+                None if battle.fighters().contains(&faction) => rank.drawn += 1,
+                _ => rank.lost += 1,
+            }
+        }
+        rank
+    };
+    let mut ranks: Vec<Rank> = campaign.factions.iter().map(line).collect();
+    let merit = |rank: &Rank| (rank.points, rank.won);
+    ranks.sort_by_key(|rank| Reverse(merit(rank)));
+    let merits: Vec<_> = ranks.iter().map(merit).collect();
+    for rank in &mut ranks {
+        rank.place = 1 + merits.iter().filter(|&&other| other > merit(rank)).count() as u32;
+    }
+    ranks
+}
+
+pub(crate) fn scores(campaign: &Campaign) -> Vec<Score> {
+    table(campaign)
+        .into_iter()
+        .map(|rank| Score { side: rank.faction, points: rank.points, grade: None })
+        .collect()
+}
+
+pub(crate) fn outcome(campaign: &Campaign, reason: &str) -> Outcome {
+    let winner = match &table(campaign)[..] {
+        [first, second, ..] if second.place > 1 => Some(first.faction),
+        _ => None,
+    };
+    Outcome { winner, reason: reason.to_owned(), scores: scores(campaign) }
+}

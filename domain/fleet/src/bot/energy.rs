@@ -1,0 +1,62 @@
+//! The bot's allocation: weapons first, and near the enemy, protection before speed.
+
+use super::{Briefing, welcome};
+use crate::energy::{Allocation, EnergyOrder};
+use crate::prelude::*;
+
+/// An enemy this near can be brought within the reach of overloads in the coming turn.
+const OVERLOAD_RANGE: u32 = 16;
+/// An enemy this near may fire in the coming turn.
+const FIGHTING_RANGE: u32 = 30;
+/// A ship does not overload if that would leave it slower than this.
+const STEERAGE_WAY: u32 = 4;
+/// A ship does not slow below this for the sake of protection.
+const BATTLE_SPEED: u32 = 10;
+/// Enough for a shift of 2.
+const ECM: Energy = Energy::points(4);
+const REINFORCEMENT: Energy = Energy::points(6);
+
+pub(super) fn allocate(briefing: &Briefing<'_>) -> Option<EnergyOrder> {
+    let armed: Vec<EnergyOrder> = briefing.listed("weapons").collect();
+    let mut order = armed.first()?.clone();
+    for place in 0..order.ships.len() {
+        let unit = briefing.view.unit(order.ships[place].ship)?;
+        let Some(enemy) = briefing.view.quarry(unit) else { continue };
+        let mut loads = armed.iter().filter_map(|listed| listed.ships.get(place));
+        if unit.range_to(enemy) <= OVERLOAD_RANGE
+            && let Some(load) = loads.rfind(|load| is_overloaded(load) && speed(load) >= STEERAGE_WAY)
+        {
+            briefing.amend(&mut order, |order| order.ships[place] = load.clone());
+        }
+        if unit.range_to(enemy) <= FIGHTING_RANGE {
+            let facing_shield = format!("reinforce-{}", unit.bearing_of(enemy).sides()[0] + 1);
+            for (line, most) in [("ecm", ECM), (&facing_shield, REINFORCEMENT)] {
+                briefing.amend(&mut order, |order| divert(&mut order.ships[place], unit, line, most));
+            }
+        }
+    }
+    for task in welcome(briefing, |listed: EnergyOrder| listed.actions) {
+        briefing.amend(&mut order, |order| order.actions.push(task));
+    }
+    Some(order)
+}
+
+fn is_overloaded(allocation: &Allocation) -> bool {
+    allocation.arm.iter().any(|arm| arm.mode.as_ref() == "overload")
+}
+
+fn speed(allocation: &Allocation) -> u32 {
+    allocation.plot.as_ref().map_or(0, |plot| plot.speed)
+}
+
+/// Slows a ship towards battle speed, and gives a line up to `most` of the power that this saves.
+fn divert(allocation: &mut Allocation, unit: &Unit, line: &str, most: Energy) {
+    let (Some(plot), Some(ship)) = (&mut allocation.plot, &unit.ship) else { return };
+    let spare = plot.speed.saturating_sub(BATTLE_SPEED);
+    let hexes = (0..spare).find(|&hexes| ship.hexes(hexes) >= most).unwrap_or(spare);
+    let saved = Energy::points(ship.hexes(hexes).floor()).min(most);
+    if !saved.is_zero() {
+        plot.speed -= hexes;
+        allocation.lines.insert(line.to_owned(), saved);
+    }
+}

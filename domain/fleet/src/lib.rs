@@ -1,0 +1,159 @@
+//! The `fleet` ruleset: starships that allocate energy, and then move and fight through 32 impulses.
+//!
+//! `sequence` is the sequence of play, and `registry` lists every subject. A subject owns its events,
+//! secrets, actions and state, and joins the game through the [`hooks`].
+
+#![expect(
+    missing_docs,
+    private_interfaces,
+    reason = "its types are reached only through the kernel's traits"
+)]
+
+include!(concat!(env!("OUT_DIR"), "/rule.rs"));
+
+#[macro_use]
+extern crate umpire_kernel;
+
+mod action;
+mod activity;
+mod arcs;
+mod battle;
+mod bot;
+mod clock;
+mod damage;
+mod energy;
+mod hooks;
+mod inquiries;
+mod movement;
+mod orders;
+mod picture;
+mod plan;
+mod policy;
+mod prelude;
+mod registry;
+mod seekers;
+mod sequence;
+mod setup;
+mod ship;
+mod systems;
+pub mod tabletop;
+mod unit;
+mod veteran;
+mod victory;
+mod weapons;
+
+pub use battle::Battle;
+pub use orders::Order;
+use prelude::*;
+pub use registry::{Event, Secret};
+use umpire_kernel::{
+    Briefing, Guest, GuestMut, Odds, Planning, Ruleset, Score, Stage, StandingOrder, Viewer,
+};
+
+#[cfg(test)]
+library! { rulesets: [umpire_ground, self], files: umpire_cases::data }
+
+/// What a program's `library!` takes of this crate.
+#[inline(never)]
+pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
+    umpire_kernel::rulebook::<Battle>()
+}
+
+impl Ruleset for Battle {
+    const ID: &'static str = "fleet";
+    /// Its own, and one more for each that `ground`, its guest, has had since the first.
+    const REVISION: u32 = 1 + (<umpire_ground::Battle as Ruleset>::REVISION - 1);
+    const PRELUDE: &'static [Stage<Self>] = sequence::PRELUDE;
+    const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
+    const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[
+        StandingOrder::of::<policy::Policy>(),
+        StandingOrder::of::<policy::PaceOrder>(),
+        StandingOrder::of::<plan::TurnPlan>(),
+        StandingOrder::of::<plan::ResumePlan>(),
+        StandingOrder::of::<plan::CancelPlan>(),
+    ];
+    const PLANNING: Option<Planning<Self>> = Some(plan::PLANNING);
+
+    type Draft = setup::Draft;
+    type Setup = setup::Setup;
+    type Order = Order;
+    type Event = Event;
+    type Secret = Secret;
+    type Options = orders::Options;
+    type View = battle::View;
+    type Design = setup::Design;
+    type OddsQuery = weapons::odds::Query;
+
+    fn designs() -> &'static [setup::Design] {
+        setup::designs()
+    }
+
+    fn swap_design(draft: &mut setup::Draft, unit: UnitId, design: &str) -> Result<(), Refusal> {
+        draft.swap_design(unit, design)
+    }
+
+    fn prepare(draft: setup::Draft) -> Result<(setup::Setup, Secrets), Flaws> {
+        draft.prepare()
+    }
+
+    fn cast(setup: &setup::Setup) -> Cast {
+        let units = setup.ships.iter().map(|ship| (ship.id, ship.name.clone())).collect();
+        Cast { sides: setup.sides.clone(), units }
+    }
+
+    fn open(setup: setup::Setup) -> Self {
+        Self::new(setup)
+    }
+
+    fn begin_turn(&mut self, turn: u32) {
+        self.start_turn(turn);
+    }
+
+    fn apply(&mut self, event: &Event) {
+        event.fold(self);
+    }
+
+    fn apply_secret(&mut self, secret: &Secret) {
+        secret.fold(self);
+    }
+
+    fn view(&self, viewer: Viewer) -> battle::View {
+        self.seen_by(viewer)
+    }
+
+    fn picture(view: &View) -> Option<Picture> {
+        Some(picture::of(view))
+    }
+
+    fn guest(&self) -> Option<Guest<'_>> {
+        self.boarding_actions.guest()
+    }
+
+    fn guest_mut(&mut self) -> Option<GuestMut<'_>> {
+        self.boarding_actions.guest_mut()
+    }
+
+    fn withdraw(play: &mut Play<'_>, side: SideId) {
+        victory::withdraw(play, side);
+    }
+
+    fn conclude(play: &mut Play<'_>) {
+        hooks::gather(|system, ()| system.conclude(play));
+    }
+
+    fn advise(briefing: &Briefing<'_, Self>) -> Option<Order> {
+        bot::advise(briefing)
+    }
+
+    fn scores(&self) -> Vec<Score> {
+        victory::scores(self)
+    }
+
+    fn scores_without(&self, conceding: SideId) -> Vec<Score> {
+        victory::scores_without(self, conceding)
+    }
+
+    fn odds(query: &weapons::odds::Query) -> Result<Odds, Refusal> {
+        query.answer()
+    }
+}

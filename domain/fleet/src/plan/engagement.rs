@@ -1,0 +1,203 @@
+//! Fire and launches that wait for their target to come into range (`fleet.plan.weapons`).
+
+use umpire_kernel::listed;
+
+use super::orders::{check_impulse, check_length};
+use super::quarry::Quarry;
+use super::{TurnPlan, UnitPlan};
+use crate::prelude::*;
+use crate::weapons::{Mode, Shot};
+use crate::{action, seekers};
+
+/// More shots than any weapon makes in an impulse.
+const MOST_SHOTS_A_WEAPON: usize = 16;
+
+/// Weapons to use on a target whenever they can be.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Engagement {
+    /// By default, all that bear. One that is named and turns out to be empty breaks the plan.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) weapons: Vec<MountId>,
+    #[serde(default)]
+    pub(super) target: Quarry,
+    /// At this range or less.
+    pub(super) within: u32,
+    /// Not before this impulse.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) from: Option<u32>,
+    /// By default, that of each weapon's load, or else its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mode: Option<ModeId>,
+    /// The most shots or launches in one impulse.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) most: Option<u32>,
+    /// Whether reserve power may make up what a weapon lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) reserve: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Means {
+    Fire,
+    Launch,
+}
+
+impl Means {
+    pub(super) fn suits(self, mount: &Mount, mode: &Mode) -> bool {
+        match self {
+            Self::Fire => mode.table.is_some(),
+            Self::Launch => {
+                mode.launches.is_some() || (mount.weapon().rack.is_some() && mode.table.is_none())
+            }
+        }
+    }
+}
+
+pub(super) fn check(battle: &Battle, unit: &Unit, means: Means, engagements: &[Engagement]) -> Verdict {
+    check_length(engagements)?;
+    for engagement in engagements {
+        check_length(&engagement.weapons)?;
+        require!(
+            engagement.most != Some(0),
+            "fleet.plan.weapons",
+            "With `most` at 0, {unit} would never {means}"
+        );
+        engagement.from.map_or(Ok(()), |impulse| check_impulse(battle, impulse))?;
+        let is_hostile = engagement.target.find(battle, unit)?.is_none_or(|target| target.side != unit.side);
+        require!(is_hostile, "fleet.plan.weapons", "{unit} cannot {means} at its own side");
+        let can = |mount: &Mount| {
+            mount
+                .modes(battle)
+                .any(|mode| means.suits(mount, mode) && engagement.mode.is_none_or(|id| id == mode.id))
+        };
+        let how = engagement.mode.map(|mode| format!(" in {mode} mode")).unwrap_or_default();
+        for &weapon in &engagement.weapons {
+            let mount = unit.mount(weapon)?;
+            require!(can(mount), "fleet.plan.weapons", "The {} of {unit} does not {means}{how}", mount.name);
+        }
+        require!(unit.weapons.iter().any(can), "fleet.plan.weapons", "{unit} has no weapon to {means}{how}");
+    }
+    Ok(())
+}
+
+/// A weapon that a plan names, and that has its target but nothing to use on it.
+pub(super) struct Empty {
+    unit: UnitId,
+    weapon: MountId,
+    pub(super) refusal: Refusal,
+}
+
+impl Engagement {
+    /// Goes through the weapons with `attempt`, which says whether it has used one. Any refusal but for want of a
+    /// load, such as for arc or rate of fire, may lift later in the turn.
+    fn engage(
+        &self,
+        battle: &Battle,
+        unit: &Unit,
+        repeats: usize,
+        mut attempt: impl FnMut(MountId, UnitId) -> Result<bool, Refusal>,
+    ) -> Result<(), Box<Empty>> {
+        let is_due = |target: &&Unit| {
+            unit.range_to(target) <= self.within && self.from.is_none_or(|from| from <= battle.impulse)
+        };
+        let Some(target) = self.target.find(battle, unit).ok().flatten().filter(is_due) else {
+            return Ok(());
+        };
+        let is_named = !self.weapons.is_empty();
+        let weapons =
+            if is_named { self.weapons.clone() } else { unit.weapons.iter().map(|it| it.id).collect() };
+        let bears = |&id: &MountId| unit.mount(id).is_ok_and(|mount| mount.bears_on(unit.bearing_of(target)));
+        let unloaded = [rule!("fleet.arming"), rule!("fleet.capacitor"), rule!("fleet.ammunition")];
+        let mut left = self.most.unwrap_or(u32::MAX);
+        for weapon in weapons.into_iter().filter(bears) {
+            for shot in 0..repeats {
+                match (left > 0).then(|| attempt(weapon, target.id)) {
+                    Some(Ok(true)) => left -= 1,
+                    Some(Err(refusal)) if is_named && shot == 0 && unloaded.contains(&refusal.rule) => {
+                        return Err(Box::new(Empty { unit: unit.id, weapon, refusal }));
+                    }
+                    _ => break,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn words(&self, means: Means, cast: &Cast) -> String {
+        let weapons =
+            if self.weapons.is_empty() { "all that bear".to_owned() } else { listed(&self.weapons) };
+        let terms = [
+            self.mode.map(|mode| format!(" in {mode} mode")),
+            self.most.map(|most| format!(" ({most} at a time)")),
+            self.from.map(|from| format!(" from impulse {from}")),
+            self.reserve.then(|| " with reserve power".to_owned()),
+        ];
+        let terms: String = terms.into_iter().flatten().collect();
+        format!("{means} {weapons} at {} within {}{terms}", self.target.narrate(cast), self.within)
+    }
+}
+
+/// The shots that are due, without those that could do no harm.
+pub(super) fn shots<'a>(
+    battle: &Battle,
+    parts: impl Iterator<Item = (&'a Unit, &'a UnitPlan)>,
+) -> Result<Vec<Shot>, Box<Empty>> {
+    let (mut scratch, mut shots) = (battle.clone(), Vec::new());
+    for (unit, part) in parts {
+        for engagement @ &Engagement { mode, reserve, .. } in &part.fire {
+            engagement.engage(battle, unit, MOST_SHOTS_A_WEAPON, |weapon, target| {
+                let shot = Shot::plain(unit.id, weapon, target, mode, reserve);
+                let is_made = shot.rehearse_if_useful(&mut scratch)?;
+                shots.extend(is_made.then_some(shot));
+                Ok(is_made)
+            })?;
+        }
+    }
+    Ok(shots)
+}
+
+/// The launches that are due.
+pub(super) fn launches<'a>(
+    battle: &Battle,
+    seat: Seat,
+    parts: impl Iterator<Item = (&'a Unit, &'a UnitPlan)>,
+) -> Result<Vec<Task>, Box<Empty>> {
+    let mut launches = Vec::new();
+    for (unit, part) in parts {
+        let mut own = Vec::new();
+        for engagement in &part.launch {
+            engagement.engage(battle, unit, 1, |weapon, target| {
+                let action =
+                    seekers::Action::launch_at(weapon, engagement.mode, target, engagement.reserve).into();
+                own.push(Task { unit: unit.id, action });
+                action::check(battle, seat, Window::Activity, &own)
+                    .map(|_| true)
+                    .inspect_err(|_| drop(own.pop()))
+            })?;
+        }
+        launches.append(&mut own);
+    }
+    Ok(launches)
+}
+
+/// For a plan that is resumed: takes out each named weapon that would break it now.
+pub(super) fn strike_empty_weapons(battle: &Battle, seat: Seat, plan: &mut TurnPlan) {
+    let first_empty = |plan: &TurnPlan| {
+        let unfired = shots(battle, plan.parts(battle, seat)).err().map(|empty| (Means::Fire, empty));
+        unfired.or_else(|| {
+            launches(battle, seat, plan.parts(battle, seat)).err().map(|empty| (Means::Launch, empty))
+        })
+    };
+    while let Some((means, empty)) = first_empty(plan) {
+        for part in plan.units.iter_mut().filter(|part| part.unit == empty.unit) {
+            let engagements = if means == Means::Fire { &mut part.fire } else { &mut part.launch };
+            engagements.retain_mut(|engagement| {
+                let was_for_all = engagement.weapons.is_empty();
+                engagement.weapons.retain(|&weapon| weapon != empty.weapon);
+                was_for_all || !engagement.weapons.is_empty()
+            });
+        }
+    }
+}

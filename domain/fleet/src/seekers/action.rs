@@ -1,0 +1,150 @@
+//! What a unit can be ordered to do with seekers: launch one, or take or drop its control.
+
+use super::launch::Launch;
+use super::{Event, Flight, control};
+use crate::prelude::*;
+use crate::registry;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "nearly every one is a launch")]
+pub(crate) enum Action {
+    /// Launches a drone or a plasma torpedo.
+    LaunchSeeker(Launch),
+    /// Takes over the control of a friendly seeker.
+    TakeSeekerControl { seeker: UnitId },
+    /// Stops controlling a seeker.
+    DropSeekerControl { seeker: UnitId },
+}
+
+impl Action {
+    /// Launches a weapon's next seeker at a target.
+    pub(crate) fn launch_at(weapon: MountId, mode: Option<ModeId>, target: UnitId, reserve: bool) -> Self {
+        let target = Some(target);
+        Self::LaunchSeeker(Launch {
+            weapon,
+            mode,
+            seeker: None,
+            target,
+            facing: None,
+            hunt: None,
+            setting: None,
+            reserve,
+        })
+    }
+
+    fn takes_channel(&self, battle: &Battle, unit: &Unit) -> bool {
+        match self {
+            Self::LaunchSeeker(launch) => {
+                launch.work_out(battle, unit, 0).is_ok_and(|launching| launching.needs_channel)
+            }
+            Self::TakeSeekerControl { .. } => true,
+            Self::DropSeekerControl { .. } => false,
+        }
+    }
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::Launches
+    }
+
+    fn claim(&self) -> String {
+        match self {
+            Self::LaunchSeeker(launch) => Mount::claim(launch.weapon),
+            Self::TakeSeekerControl { seeker } | Self::DropSeekerControl { seeker } => seeker.to_string(),
+        }
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        let takes_channel = |other: &&&registry::Action| matches!(other, registry::Action::Seekers(other) if other.takes_channel(battle, unit));
+        let taken = earlier.iter().filter(takes_channel).count();
+        let friendly = |id: UnitId| {
+            let flight = Flight::of(battle, battle.find(id)?).filter(|flight| flight.unit.side == unit.side);
+            flight.ok_or_else(|| refusal!("fleet.seeker.control", "`{id}` is not a seeker of your side"))
+        };
+        match *self {
+            Self::LaunchSeeker(launch) => {
+                launch.check_turn(unit, earlier).and_then(|()| launch.work_out(battle, unit, taken).map(drop))
+            }
+            Self::TakeSeekerControl { seeker } => {
+                let flight = friendly(seeker)?;
+                unit.as_ship()?;
+                if flight.kind.unaided {
+                    let detail = format!("{seeker} guides itself, and takes no help");
+                    return Err(Refusal::new(flight.kind.rule.clone(), detail));
+                }
+                battle.permits(unit, Deed::TakeControl)?;
+                require!(
+                    flight.seeker.controller != Some(unit.id),
+                    "fleet.seeker.control",
+                    "{unit} already controls {seeker}"
+                );
+                let target = flight
+                    .target
+                    .ok_or_else(|| refusal!("fleet.seeker.ballistic", "{seeker} has no target"))?;
+                control::check(
+                    battle,
+                    unit,
+                    flight.unit.hex,
+                    target,
+                    control::controlled(battle, unit).count() + taken,
+                )
+            }
+            Self::DropSeekerControl { seeker } => {
+                require!(
+                    friendly(seeker)?.seeker.controller == Some(unit.id),
+                    "fleet.seeker.control",
+                    "{unit} does not control {seeker}"
+                );
+                Ok(())
+            }
+        }
+    }
+
+    fn draw(&self, unit: &Unit) -> Option<Draw> {
+        if let Self::LaunchSeeker(launch) = self { launch.draw(unit) } else { None }
+    }
+
+    fn hides_draw(&self) -> bool {
+        true
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let passed = |seeker, controller| Event::SeekerControlPassed { seeker, controller };
+        match *self {
+            Self::LaunchSeeker(launch) => launch.perform(play, unit)?,
+            Self::TakeSeekerControl { seeker } => {
+                play.emit(rule!("fleet.seeker.control"), passed(seeker, Some(unit.id)))
+            }
+            Self::DropSeekerControl { seeker } => {
+                play.emit(rule!("fleet.seeker.control"), passed(seeker, None))
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, setting, reserve, .. }) => {
+                let what = seeker.map(|id| id.to_string()).or(mode.map(|mode| format!("{mode} torpedo")));
+                let course = match target {
+                    Some(target) => format!("at {}", cast.unit(target)),
+                    None if hunt.is_some() => "as a Tame Boar".to_owned(),
+                    None => "on a ballistic course".to_owned(),
+                };
+                let setting = setting.map(|setting| format!(", set to {setting}")).unwrap_or_default();
+                let reserve = if *reserve { ", with reserve power" } else { "" };
+                format!(
+                    "launch {} from {weapon} {course}{setting}{reserve}",
+                    what.as_deref().unwrap_or("a seeker")
+                )
+            }
+            Self::TakeSeekerControl { seeker } => format!("take control of {seeker}"),
+            Self::DropSeekerControl { seeker } => format!("drop control of {seeker}"),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! When a seat is asked about launches, and which of them its prompt lists.
+
+use super::flight::facing_towards;
+use super::launch::{Launch, check_launcher};
+use super::{Action, Flight, Hunt, SeekerKind};
+use crate::prelude::*;
+
+/// Within this range a launch is worth asking about.
+const WORTHWHILE_RANGE: u32 = 18;
+/// The same for a launch from a rack at a drone.
+const DEFENSIVE_RANGE: u32 = 6;
+
+fn is_worthwhile(unit: &Unit, target: &Unit) -> bool {
+    target.size_class < 7 && unit.range_to(target) <= WORTHWHILE_RANGE
+}
+
+/// Whether a weapon could launch something now, for all that the other sides know.
+fn is_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> bool {
+    mount.modes(battle).any(|mode| mode.table.is_none() && check_launcher(battle, unit, mount, mode).is_ok())
+}
+
+/// Whether, for all that the other sides know, a unit has a launch worth asking about.
+pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
+    unit.weapons.iter().any(|mount| {
+        let is_threat = |target: &Unit| {
+            mount.weapon().rack.is_some() && target.is("drone") && unit.range_to(target) <= DEFENSIVE_RANGE
+        };
+        is_ready(battle, unit, mount)
+            && battle.enemies_of(unit).any(|target| {
+                (is_worthwhile(unit, target) || is_threat(target)) && mount.bears_on(unit.bearing_of(target))
+            })
+    })
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    let nearest = battle.nearest_enemy_ship(unit);
+    for mount in unit.weapons.iter().filter(|mount| is_ready(battle, unit, mount)) {
+        let mut held = unit.load(mount.id).seekers;
+        held.sort();
+        held.dedup();
+        let modes =
+            mount.modes(battle).filter(|mode| mode.launches.is_some()).map(|mode| (Some(mode.id), None));
+        for (mode, seeker) in modes.chain(held.into_iter().map(|seeker| (None, Some(seeker)))) {
+            let launch = Launch {
+                weapon: mount.id,
+                mode,
+                seeker,
+                target: None,
+                facing: None,
+                hunt: None,
+                setting: None,
+                reserve: true,
+            };
+            let launch = Launch { reserve: launch.draw(unit).is_some(), ..launch };
+            let kind = seeker.or_else(|| mount.weapon().mode(mode?).ok()?.launches);
+            let kind = kind.and_then(|kind| SeekerKind::find(kind).ok());
+            let settings = kind.iter().flat_map(|kind| &kind.settings).copied().map(Some);
+            for target in battle.enemies_of(unit) {
+                for setting in [None].into_iter().chain(settings.clone()) {
+                    let launch = Launch { target: Some(target.id), setting, ..launch };
+                    offers.add("launch", Action::LaunchSeeker(launch), is_worthwhile(unit, target));
+                }
+            }
+            let facing = nearest.map(|enemy| facing_towards(enemy.hex, unit.hex, unit.facing));
+            offers.add("launch", Action::LaunchSeeker(Launch { facing, ..launch }), false);
+            let boar = Launch { facing, hunt: Some(Hunt::default()), ..launch };
+            offers.add(
+                "launch",
+                Action::LaunchSeeker(boar),
+                nearest.is_some_and(|enemy| is_worthwhile(unit, enemy)),
+            );
+        }
+    }
+    let flights = battle.on_map().filter(|other| other.side == unit.side && unit.ship.is_some());
+    for flight in flights.filter_map(|other| Flight::of(battle, other)) {
+        let (seeker, is_orphan) =
+            (flight.unit.id, flight.seeker.controller.is_none_or(|id| battle.find(id).is_err()));
+        offers.add("control", Action::TakeSeekerControl { seeker }, is_orphan);
+        offers.add("control", Action::DropSeekerControl { seeker }, false);
+    }
+}

@@ -1,0 +1,31 @@
+//! Anti-fighter defences (`fleet.anti-fighter-defense`): a gatling phaser and an anti-drone in one mount.
+//! Each is a mode in the data, and the anti-drone is the side use.
+
+use crate::prelude::*;
+
+const TAG: &str = "anti-fighter-defense";
+
+pub(crate) struct AntiFighterDefense;
+
+impl System for AntiFighterDefense {
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        match deed {
+            Deed::Fire { mode, target } if mode.is(TAG) => require!(
+                target.size_class >= 6,
+                "fleet.anti-fighter-defense.targets",
+                "An anti-fighter defence fires only at size classes 6 and 7, and {target} is larger"
+            ),
+            Deed::UseWeapon { mount, mode } if mode.is(TAG) => {
+                let rival = if mode.is("anti-drone") { mount.last_use() } else { mount.side_use };
+                require!(
+                    rival != Some(battle.now()),
+                    "fleet.anti-fighter-defense.one-function",
+                    "In one impulse the {} of {unit} fires either its gatling or one anti-drone",
+                    mount.name
+                );
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

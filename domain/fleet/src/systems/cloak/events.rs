@@ -1,0 +1,84 @@
+//! What the log says of cloaks.
+
+use super::{FULL, word};
+use crate::prelude::*;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A ship starts to fade out, or back in.
+    CloakSwitched { ship: UnitId, active: bool },
+    /// What a cloak now adds to the range.
+    CloakFaded { ship: UnitId, fade: u32 },
+    /// Whether a unit has a lock-on to a cloaked ship. It needs a die no higher than the sum of the
+    /// modifiers, and none is rolled if that is certain or impossible.
+    CloakTracked {
+        ship: UnitId,
+        unit: UnitId,
+        modifiers: Vec<Modifier>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        roll: Option<u8>,
+        locked: bool,
+    },
+    /// Every enemy can lock on to a cloaked ship.
+    CloakExposed { ship: UnitId, cause: RuleId },
+    /// An exposure ends.
+    CloakRestored { ship: UnitId },
+    /// How much of a hit's `full` damage reaches a cloaked ship.
+    CloakedShipHit { ship: UnitId, full: u32, roll: u8, damage: u32 },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let now = Some(battle.now());
+        match *self {
+            Self::CloakSwitched { ship, active: on } => battle.change(ship, |unit| {
+                let cloak = &mut unit.systems.cloak;
+                (cloak.on, cloak.exposed) = (on, false);
+                *if on { &mut cloak.last_on } else { &mut cloak.last_off } = now;
+                cloak.lock_ons.clear();
+            }),
+            Self::CloakFaded { ship, fade } => battle.change(ship, |unit| unit.systems.cloak.fade = fade),
+            Self::CloakTracked { ship, unit, locked, .. } => {
+                battle.change(ship, |ship| _ = ship.systems.cloak.lock_ons.insert(unit, locked));
+            }
+            Self::CloakExposed { ship, .. } => battle.change(ship, |unit| unit.systems.cloak.exposed = true),
+            Self::CloakRestored { ship } => battle.change(ship, |unit| unit.systems.cloak.exposed = false),
+            Self::CloakedShipHit { .. } => {}
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::CloakSwitched { ship, active: on } => {
+                format!("{} switches its cloak {}", cast.unit(ship), word(*on))
+            }
+            Self::CloakFaded { ship, fade: 0 } => format!("{} is fully out of its cloak", cast.unit(ship)),
+            Self::CloakFaded { ship, fade: FULL } => format!("{} is fully cloaked", cast.unit(ship)),
+            Self::CloakFaded { ship, fade } => {
+                format!("The cloak of {} adds {fade} to the range", cast.unit(ship))
+            }
+            Self::CloakTracked { ship, unit, modifiers, roll, locked } => {
+                let die = roll.map(|roll| format!(", die {roll}")).unwrap_or_default();
+                format!(
+                    "{} has {} lock-on to the cloaked {}: needs {} or less{die}",
+                    cast.unit(unit),
+                    if *locked { "a" } else { "no" },
+                    cast.unit(ship),
+                    Modifier::total(modifiers)
+                )
+            }
+            Self::CloakExposed { ship, .. } => format!("The cloaked {} is exposed", cast.unit(ship)),
+            Self::CloakRestored { ship } => format!("{} is no longer exposed", cast.unit(ship)),
+            Self::CloakedShipHit { ship, full, roll, damage } => {
+                format!(
+                    "The cloak of {} lets {damage} of {full} damage reach it: die {roll}",
+                    cast.unit(ship)
+                )
+            }
+        }
+    }
+}

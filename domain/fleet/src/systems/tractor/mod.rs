@@ -1,0 +1,185 @@
+//! Tractor beams (`fleet.tractor`): the links that they make, and when those let go.
+
+mod action;
+mod auction;
+mod event;
+mod towing;
+
+pub(crate) use action::Action;
+pub(crate) use event::{Event, Secret};
+pub(crate) use towing::effective_speed;
+use umpire_kernel::picture::Tie;
+
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+const RULE: RuleId = rule!("fleet.tractor");
+pub(crate) const RANGE: u32 = 3;
+pub(crate) const LINE: &str = "tractor";
+pub(crate) const NEGATIVE_LINE: &str = "negative-tractor";
+/// Within this range of the enemy, power for tractors is a ready-made allocation.
+const CLOSE_RANGE: u32 = 8;
+
+/// A ship's tractor beams.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    links: Vec<TractorLink>,
+    /// How many of its beams have been used this turn.
+    used: u32,
+    /// The negative tractor that it has bid this turn.
+    negative: u32,
+}
+
+/// A beam's hold on a unit.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TractorLink {
+    target: UnitId,
+    /// The effective points paid for this turn.
+    strength: u32,
+    /// Where the target is kept, with the holder as the origin.
+    offset: Hex,
+}
+
+/// A ship's standing bid.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sealed {
+    /// The most reserve power that it spends on an auction that it did not open.
+    reserve: u32,
+}
+
+fn beams(unit: &Unit) -> u32 {
+    let boxes = unit.ship.as_ref().map_or(0, |ship| ship.count(BoxKind::Tractor));
+    boxes + SYSTEMS.iter().map(|system| system.tractor_beams(unit)).sum::<u32>()
+}
+
+fn offset(holder: &Unit, target: &Unit) -> Hex {
+    Hex::new(target.hex.q.saturating_sub(holder.hex.q), target.hex.r.saturating_sub(holder.hex.r))
+}
+
+fn link(holder: &Unit, target: UnitId) -> Option<&TractorLink> {
+    holder.systems.tractor.links.iter().find(|link| link.target == target)
+}
+
+pub(crate) fn holds(holder: &Unit, target: &Unit) -> bool {
+    link(holder, target.id).is_some()
+}
+
+/// The ships that hold a unit.
+pub(crate) fn holders<'a>(battle: &'a Battle, unit: &'a Unit) -> impl Iterator<Item = &'a Unit> {
+    battle.on_map().filter(|holder| holds(holder, unit))
+}
+
+/// The beams that a ship has not used this turn.
+pub(crate) fn spare_beams(unit: &Unit) -> u32 {
+    beams(unit).saturating_sub(unit.systems.tractor.used)
+}
+
+/// For a fold: notes that a ship has used a beam.
+pub(crate) fn use_beam(unit: &mut Unit) {
+    unit.systems.tractor.used = unit.systems.tractor.used.saturating_add(1);
+}
+
+/// So much power for a beam.
+pub(crate) fn draw(power: u32) -> Draw {
+    Draw { rule: RULE, line: Some(LINE), source: Source::Any, amount: Energy::points(power) }
+}
+
+/// Every link, as its holder and its target.
+fn links(battle: &Battle) -> Vec<(UnitId, UnitId)> {
+    let pairs = battle
+        .units()
+        .flat_map(|holder| holder.systems.tractor.links.iter().map(|link| (holder.id, link.target)));
+    pairs.collect()
+}
+
+pub(crate) fn release(play: &mut Play<'_>, rule: RuleId, holder: UnitId, target: UnitId) {
+    play.emit(rule, Event::TractorReleased { holder, target });
+}
+
+/// Refuses unless a beam could reach the target. *Public.*
+fn check_reach(battle: &Battle, holder: &Unit, target: &Unit) -> Verdict {
+    require!(
+        holder.id != target.id && !target.is("plasma"),
+        "fleet.tractor",
+        "The tractors of {holder} cannot hold {target}"
+    );
+    require!(holder.range_to(target) <= RANGE, "fleet.tractor", "A tractor reaches {RANGE} hexes");
+    require!(battle.has_lock_on(holder, target), "fleet.tractor", "{holder} has no lock-on to {target}");
+    battle.permits(holder, Deed::Tractor { target })
+}
+
+/// Drops the links that can no longer be kept, the newest first.
+fn let_go(play: &mut Play<'_>) {
+    for (holder, target) in links(play.state()).into_iter().rev() {
+        let battle = play.state();
+        let is_kept = |(holder, target): (&Unit, &Unit)| {
+            let beams = beams(holder);
+            holder.systems.tractor.links.len() <= beams as usize
+                && link(holder, target.id).is_some_and(|link| link.offset == offset(holder, target))
+                && check_reach(battle, holder, target).is_ok()
+        };
+        if !battle.find(holder).ok().zip(battle.find(target).ok()).is_some_and(is_kept) {
+            release(play, RULE, holder, target);
+        }
+    }
+}
+
+pub(crate) struct Tractors;
+
+impl System for Tractors {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        match phase {
+            Phase::AfterMovement | Phase::AfterFire | Phase::PostCombat => let_go(play),
+            Phase::Announcements => auction::renew(play),
+            _ => {}
+        }
+        towing::set_pseudo_speeds(play);
+        Ok(())
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        let line = |id, rule| Line::new(id, rule, Source::Any, Energy::points(100)).in_steps_of(Energy::ONE);
+        if beams(unit) > 0 {
+            let held = battle.on_map().filter(|target| holds(unit, target));
+            let upkeep: u32 = held.map(|target| auction::price(unit, target)).sum();
+            let is_wanted = upkeep > 0 || battle.has_enemy_ship_within(unit, CLOSE_RANGE);
+            let beams = line(LINE, RULE).by_default(Energy::points(upkeep));
+            lines.push(beams.featured(Energy::points(upkeep + RANGE), is_wanted));
+        }
+        let is_held = holders(battle, unit).any(|holder| holder.side != unit.side);
+        lines.push(line(NEGATIVE_LINE, rule!("fleet.tractor.auction")).featured(Energy::points(4), is_held));
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        action::offer(battle, unit, window, offers);
+    }
+
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let is_held = || holders(battle, unit).next().is_some();
+        match deed {
+            Deed::Move if unit.ship.is_none() => {
+                require!(!is_held(), "fleet.tractor.small-units", "{unit} cannot move while it is held");
+            }
+            Deed::Fire { target, .. } if unit.ship.is_some() && target.size_class < 6 => require!(
+                holds(target, unit) || !is_held(),
+                "fleet.tractor.held-fire",
+                "While it is held, {unit} may fire only at its holder, at shuttles and at seekers"
+            ),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
+        towing::drag(play, unit)
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for unit in view.on_map() {
+            unit.systems.tractor.links.iter().for_each(|link| picture.link(unit.id, link.target, Tie::Holds));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Ships in a campaign (`campaign.result`): what they carry from battle to battle.
+//!
+//! The core keeps a ship's boxes and ammunition. Any other subject with something that lasts has a [`Career`].
+
+mod career;
+mod muster;
+mod repair;
+
+use std::collections::BTreeMap;
+
+pub(crate) use career::{Career, Enrolment};
+use umpire_kernel::{Aftermath, Forces, Goods, Muster, Served, Work};
+
+use super::prelude::*;
+use super::registry::{CAREERS, Keepsakes};
+use super::setup::{Design, MOST_SHIPS, Scars};
+pub(crate) use super::systems::purchase::Extras;
+use super::weapons::Magazine;
+
+pub(crate) type Veteran = umpire_kernel::Veteran<Battle>;
+
+/// How a ship, a suit or an officer differs from a new one.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Condition {
+    pub(crate) damage: Scars,
+    /// By weapon, where that is not a full load.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schema(value_type = BTreeMap<String, Magazine>)]
+    ammunition: BTreeMap<MountId, Magazine>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) systems: Keepsakes,
+}
+
+impl Condition {
+    /// This condition, with which a ship began a battle, after all that has happened to the ship since.
+    fn after(&self, battle: &Battle, unit: &Unit) -> Self {
+        let (mut condition, mut unit) = (self.clone(), unit.clone());
+        CAREERS.iter().for_each(|career| career.stand_down(battle, &mut unit, &mut condition));
+        if let Some(ship) = &unit.ship {
+            condition.damage.record(&unit, ship);
+            Magazine::record(&mut condition.ammunition, &unit, ship);
+            CAREERS.iter().for_each(|career| career.record(battle, &unit, ship, &mut condition));
+        }
+        condition
+    }
+}
+
+impl Battle {
+    /// A ship that is not destroyed, nor inside one that is destroyed or captured.
+    pub(crate) fn survivor(&self, id: UnitId) -> Option<&Unit> {
+        let whole = |id| self.unit(id).filter(|unit| unit.status != Fate::Destroyed);
+        let unit = whole(id)?;
+        let carrier = CAREERS.iter().find_map(|career| career.carrier(unit));
+        carrier.is_none_or(|id| whole(id).is_some_and(|carrier| carrier.side == unit.side)).then_some(unit)
+    }
+}
+
+impl Forces for Battle {
+    type Condition = Condition;
+    type Extras = Extras;
+
+    const MOST_UNITS: usize = MOST_SHIPS;
+    const STAND_IN: &'static str = "cinder-corvette";
+
+    fn goods(design: &Design) -> Goods {
+        let is_base = is_base(design);
+        Goods {
+            id: design.id.to_string(),
+            name: design.name.clone(),
+            price: design.points,
+            class: format!("size class {} {}", design.size_class, if is_base { "base" } else { "ship" }),
+            repairs: is_base || design.count(BoxKind::Repair) > 0,
+        }
+    }
+
+    fn passengers() -> Vec<Goods> {
+        CAREERS.iter().flat_map(|career| career.passengers()).collect()
+    }
+
+    fn muster(muster: &Muster<'_, Self>) -> Result<serde_json::Value, Refusal> {
+        Ok(muster::setup(muster))
+    }
+
+    fn aftermath(&self, side: SideId, veteran: &Veteran) -> Aftermath<Condition> {
+        let as_it_was =
+            || Aftermath::Survives { side, condition: veteran.condition.clone(), aboard: veteran.aboard };
+        // Until the prelude is over, the setup has not been put into effect.
+        if self.turn == 0 {
+            return as_it_was();
+        }
+        if veteran.design.is_none() {
+            let is_lost = CAREERS.iter().any(|career| career.has_lost(self, side, veteran));
+            return if is_lost { Aftermath::Lost } else { as_it_was() };
+        }
+        self.survivor(veteran.id).map_or(Aftermath::Lost, |unit| Aftermath::Survives {
+            side: unit.side,
+            condition: veteran.condition.after(self, unit),
+            aboard: None,
+        })
+    }
+
+    fn serve(veteran: &Veteran, work: Work<'_, Extras>) -> Result<Served<Condition>, Refusal> {
+        let mut served = Served::from(veteran.condition.clone());
+        let Condition { damage, ammunition, .. } = &mut served.condition;
+        match (&work, &veteran.design) {
+            (Work::Repair { level, first }, Some(design)) => repair::mend(damage, design, *level, first)?,
+            (Work::Resupply, _) => ammunition.clear(),
+            _ => {}
+        }
+        CAREERS.iter().try_for_each(|career| career.serve(veteran, &work, &mut served))?;
+        Ok(served)
+    }
+}
+
+fn is_base(design: &Design) -> bool {
+    CAREERS.iter().any(|career| career.is_stationary(design))
+}

@@ -1,0 +1,65 @@
+//! The setup that puts a campaign's ships in line (`campaign.battle`).
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+use umpire_kernel::{Contingent, Muster};
+
+use super::{Enrolment, is_base};
+use crate::prelude::*;
+use crate::registry::CAREERS;
+use crate::setup::Map;
+
+/// How far from the centre a side starts, if the map has room.
+const APPROACH: usize = 15;
+const CRUISING_SPEED: u32 = 10;
+
+pub(super) fn setup(muster: &Muster<'_, Battle>) -> Value {
+    let map: Option<Map> = umpire_kernel::wire::read(&muster.field["map"]).ok();
+    let (centre, radius) = map.map_or((Hex::default(), APPROACH), Map::arena);
+    let is_on_map = |hex: Hex| map.is_none_or(|map| map.contains(hex));
+    let (mut all, mut ships, mut taken) = (Vec::new(), Vec::new(), Vec::new());
+    for (contingent, station) in muster.stations(centre, radius.min(APPROACH)) {
+        for ship in enrolments(contingent) {
+            // A station that is off the map is left there, for the setup's check to refuse.
+            let is_free = |hex: &Hex| is_on_map(station.hex) && is_on_map(*hex) && !taken.contains(hex);
+            let hex = station.hexes().find(is_free).unwrap_or(station.hex);
+            taken.push(hex);
+            let (veteran, mut systems) = (ship.veteran, json!({}));
+            CAREERS.iter().for_each(|career| career.outfit(&veteran.condition, &mut systems));
+            ships.push(json!({
+                "id": veteran.id, "name": veteran.name, "side": contingent.side, "seat": ship.seat,
+                "design": ship.design.id, "hex": hex, "facing": station.facing, "speed": ship.speed(),
+                "damage": veteran.condition.damage, "loads": veteran.condition.ammunition, "systems": systems,
+            }));
+            all.push(ship);
+        }
+    }
+    let mut systems = json!({});
+    CAREERS.iter().for_each(|career| career.muster(&all, &muster.field["systems"], &mut systems));
+    let designs: BTreeMap<_, _> = all.iter().map(|ship| (ship.design.id, ship.design)).collect();
+    let designs: Vec<_> = designs.into_values().collect();
+    json!({ "year": muster.year, "designs": designs, "ships": ships, "systems": systems })
+}
+
+fn enrolments(contingent: &Contingent<Battle>) -> impl Iterator<Item = Enrolment<'_>> {
+    contingent.units.iter().filter_map(|(seat, veteran)| {
+        let others = contingent.units.iter().map(|(_, other)| other);
+        let passengers = others.filter(|other| other.aboard == Some(veteran.id)).collect();
+        Some(Enrolment { seat: *seat, veteran, design: veteran.design.as_ref()?, passengers })
+    })
+}
+
+impl Enrolment<'_> {
+    /// How many boxes of a kind it has left.
+    pub(crate) fn count(&self, kind: BoxKind) -> u32 {
+        self.design.count(kind).saturating_sub(self.veteran.condition.damage.lost(kind))
+    }
+
+    /// It comes at cruising speed, or at as much of that as its warp engines can make.
+    fn speed(&self) -> u32 {
+        let warp = BoxKind::WARP.iter().fold(0_u32, |sum, &engine| sum.saturating_add(self.count(engine)));
+        let is_enough = |speed: &u32| self.design.move_cost * *speed <= Energy::points(warp);
+        (0..=CRUISING_SPEED).rfind(is_enough).filter(|_| !is_base(self.design)).unwrap_or(0)
+    }
+}

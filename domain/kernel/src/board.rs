@@ -1,0 +1,296 @@
+//! A ruleset's state with its types hidden, so that the kernel is written, and compiled, once.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::erased::{AnyCommand, AnyEvent, AnyOptions, AnySecret};
+use crate::picture::Picture;
+use crate::resolution::Journal;
+use crate::stage::{Question, Work};
+use crate::wire::{View, tagged};
+use crate::{
+    Briefing, Flow, Forecast, Menu, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage,
+    Step, Viewer,
+};
+
+/// A stage's place in the prelude and the sequence, taken as one list.
+pub(crate) type StageIndex = usize;
+
+/// Who a stage asks, and under which rule.
+pub(crate) struct Asked {
+    pub(crate) rule: RuleId,
+    pub(crate) seats: Vec<SeatId>,
+}
+
+/// The legal orders on a seat's menu, with their groups. The default is first.
+pub(crate) struct Offer {
+    pub(crate) choices: Vec<(&'static str, AnyCommand)>,
+    pub(crate) options: Option<AnyOptions>,
+}
+
+pub(crate) trait Board: Any + Send + Sync {
+    fn duplicate(&self) -> Arc<dyn Board>;
+    fn ruleset(&self) -> &'static str;
+    fn revision(&self) -> u32;
+
+    fn begin_turn(&mut self, turn: u32);
+    fn apply(&mut self, event: &AnyEvent);
+    fn apply_secret(&mut self, secret: &AnySecret);
+    fn view(&self, viewer: Viewer) -> View;
+    fn picture(&self, viewer: Viewer) -> Option<Picture>;
+    fn scores_without(&self, conceding: SideId) -> Vec<Score>;
+
+    /// The first stage of a turn.
+    fn top_of_turn(&self) -> StageIndex;
+    /// `None` past the last stage.
+    fn stage_name(&self, stage: StageIndex) -> Option<&'static str>;
+    fn find_stage(&self, name: &str) -> Option<StageIndex>;
+    /// The rule of a stage that asks, and whether its orders are sealed.
+    fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)>;
+    fn asks(&self, stage: StageIndex) -> Option<Asked>;
+    fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer>;
+    fn default_order(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand>;
+    /// `None` if the order is not of the kind that the stage asks for.
+    fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>>;
+    fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast>;
+    /// The order of the ruleset's bot, unchecked.
+    fn advise(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand>;
+    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow>;
+
+    /// `None` if it is not a standing order; otherwise the rule that allows or refuses it.
+    fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>>;
+    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal);
+    /// Unchecked. Only a sealed decision has one, since a seat's order may say why its plan broke.
+    fn planned(&self, stage: StageIndex, seat: Seat) -> super::Planned<AnyCommand>;
+    /// Those that are legal.
+    fn ready_made_plans(&self, stage: StageIndex, seat: Seat) -> Vec<AnyCommand>;
+    fn sets_plan_going(&self, order: &AnyCommand) -> bool;
+    fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
+    fn run_conclusion(&mut self, journal: &mut Journal);
+
+    fn moderator(&self) -> Option<SideId>;
+    /// `None` unless the ruleset is moderated.
+    fn conceals(&self, order: &AnyCommand) -> Option<bool>;
+    fn enrols(&self, event: &AnyEvent) -> Option<super::Side>;
+}
+
+fn stages<R: Ruleset>() -> impl Iterator<Item = &'static Stage<R>> {
+    R::PRELUDE.iter().chain(R::SEQUENCE)
+}
+
+fn question<R: Ruleset>(stage: StageIndex) -> Option<&'static Question<R>> {
+    match &stages::<R>().nth(stage)?.work {
+        Work::Asking(question) => Some(question),
+        Work::Automatic(_) | Work::Guest => None,
+    }
+}
+
+/// If a stage is borrowed and there is a guest, the guest's board and its own place for that stage.
+fn borrowed<R: Ruleset>(host: &R, stage: StageIndex) -> Option<(&dyn Board, StageIndex)> {
+    let stage = stages::<R>().nth(stage).filter(|stage| matches!(stage.work, Work::Guest))?;
+    Some(host.guest()?.at(stage.name))
+}
+
+fn own<R: Ruleset>(order: &AnyCommand) -> Option<R::Order> {
+    order.find().cloned()
+}
+
+/// The default order, and then what is legal on a seat's menu.
+fn legal_menu<R: Ruleset>(state: &R, question: &Question<R>, seat: Seat) -> Menu<R::Order, R> {
+    let Menu { mut choices, options } = (question.menu)(state, seat);
+    choices.retain(|(_, order)| (question.check)(state, seat, order.clone()) == Some(Ok(())));
+    choices.insert(0, ("default", (question.default)(state, seat)));
+    Menu { choices, options }
+}
+
+impl<R: Ruleset> Board for R {
+    fn duplicate(&self) -> Arc<dyn Board> {
+        Arc::new(self.clone())
+    }
+
+    fn ruleset(&self) -> &'static str {
+        R::ID
+    }
+
+    fn revision(&self) -> u32 {
+        R::REVISION
+    }
+
+    fn begin_turn(&mut self, turn: u32) {
+        Ruleset::begin_turn(self, turn);
+    }
+
+    fn apply(&mut self, event: &AnyEvent) {
+        if let Some(event) = event.find() {
+            Ruleset::apply(self, event);
+        } else if let Some(guest) = self.guest_mut() {
+            guest.0.apply(event);
+        }
+    }
+
+    fn apply_secret(&mut self, secret: &AnySecret) {
+        if let Some(secret) = secret.0.find() {
+            Ruleset::apply_secret(self, secret);
+        } else if let Some(guest) = self.guest_mut() {
+            guest.0.apply_secret(secret);
+        }
+    }
+
+    fn view(&self, viewer: Viewer) -> View {
+        View(tagged(R::ID, &Ruleset::view(self, viewer)))
+    }
+
+    fn picture(&self, viewer: Viewer) -> Option<Picture> {
+        R::picture(&Ruleset::view(self, viewer))
+    }
+
+    fn scores_without(&self, conceding: SideId) -> Vec<Score> {
+        Ruleset::scores_without(self, conceding)
+    }
+
+    fn top_of_turn(&self) -> StageIndex {
+        R::PRELUDE.len()
+    }
+
+    fn stage_name(&self, stage: StageIndex) -> Option<&'static str> {
+        stages::<R>().nth(stage).map(|stage| stage.name)
+    }
+
+    fn find_stage(&self, name: &str) -> Option<StageIndex> {
+        stages::<R>().position(|stage| stage.name == name)
+    }
+
+    fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.terms(stage);
+        }
+        question::<R>(stage).map(|question| (question.rule.clone(), question.sealed))
+    }
+
+    fn asks(&self, stage: StageIndex) -> Option<Asked> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.asks(stage);
+        }
+        question::<R>(stage)
+            .map(|question| Asked { rule: question.rule.clone(), seats: (question.asks)(self) })
+    }
+
+    fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.offer(stage, seat);
+        }
+        let menu = legal_menu(self, question::<R>(stage)?, seat);
+        Some(Offer {
+            choices: menu.choices.into_iter().map(|(group, order)| (group, AnyCommand::new(order))).collect(),
+            options: menu.options.map(|options| Arc::new(options) as AnyOptions),
+        })
+    }
+
+    fn default_order(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.default_order(stage, seat);
+        }
+        Some(AnyCommand::new((question::<R>(stage)?.default)(self, seat)))
+    }
+
+    fn check(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Result<(), Refusal>> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.check(stage, seat, order);
+        }
+        (question::<R>(stage)?.check)(self, seat, own::<R>(order)?)
+    }
+
+    fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.forecast(stage, seat, order);
+        }
+        (question::<R>(stage)?.forecast)(self, seat, own::<R>(order)?)
+    }
+
+    fn advise(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand> {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.advise(stage, seat);
+        }
+        let question = question::<R>(stage)?;
+        let Menu { choices, options } = legal_menu(self, question, seat);
+        let briefing = Briefing {
+            seat,
+            view: Ruleset::view(self, Viewer::Side(seat.side)),
+            choices,
+            options,
+            check: &|order| (question.check)(self, seat, order) == Some(Ok(())),
+            forecast: &|order| (question.forecast)(self, seat, order),
+        };
+        <R as Ruleset>::advise(&briefing).map(AnyCommand::new)
+    }
+
+    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow> {
+        if let Some((_, stage)) = borrowed(self, stage)
+            && let Some(guest) = self.guest_mut()
+        {
+            return guest.0.run(stage, orders, journal);
+        }
+        let mut resolution = Resolution::new(self, journal);
+        match stages::<R>().nth(stage).map(|stage| &stage.work) {
+            Some(Work::Automatic(run)) => run(&mut resolution),
+            Some(Work::Asking(question)) => {
+                let orders = orders.iter().filter_map(|(seat, order)| Some((*seat, own::<R>(order)?)));
+                (question.resolve)(&mut resolution, orders.collect())
+            }
+            Some(Work::Guest) | None => Ok(Flow::Next),
+        }
+    }
+
+    fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>> {
+        R::STANDING_ORDERS.iter().find_map(|standing| {
+            Some((standing.check)(self, seat, own::<R>(order)?)?.map(|()| standing.rule.clone()))
+        })
+    }
+
+    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal) {
+        let Some(order) = own::<R>(order) else { return };
+        let mut resolution = Resolution::new(self, journal);
+        for standing in R::STANDING_ORDERS {
+            (standing.resolve)(&mut resolution, seat, order.clone());
+        }
+    }
+
+    fn planned(&self, stage: StageIndex, seat: Seat) -> super::Planned<AnyCommand> {
+        let planning =
+            R::PLANNING.filter(|_| question::<R>(stage).is_some_and(|question| question.sealed))?;
+        Some((planning.order)(self, self.stage_name(stage)?, seat)?.map(AnyCommand::new))
+    }
+
+    fn ready_made_plans(&self, stage: StageIndex, seat: Seat) -> Vec<AnyCommand> {
+        let Some((planning, kind)) = R::PLANNING.zip(self.stage_name(stage)) else { return Vec::new() };
+        let plans = (planning.ready_made)(self, kind, seat).into_iter().map(AnyCommand::new);
+        plans.filter(|plan| matches!(self.check_standing(seat, plan), Some(Ok(_)))).collect()
+    }
+
+    fn sets_plan_going(&self, order: &AnyCommand) -> bool {
+        R::PLANNING.zip(order.find()).is_some_and(|(planning, order)| (planning.sets_going)(order))
+    }
+
+    fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal) {
+        if let Some(guest) = self.guest_mut() {
+            guest.0.run_withdrawal(side, journal);
+        }
+        R::withdraw(&mut Resolution::new(self, journal), side);
+    }
+
+    fn run_conclusion(&mut self, journal: &mut Journal) {
+        R::conclude(&mut Resolution::new(self, journal));
+    }
+
+    fn moderator(&self) -> Option<SideId> {
+        Some((R::MODERATION?.side)())
+    }
+
+    fn conceals(&self, order: &AnyCommand) -> Option<bool> {
+        Some((R::MODERATION?.conceals)(self, order.find()?))
+    }
+
+    fn enrols(&self, event: &AnyEvent) -> Option<super::Side> {
+        (R::MODERATION?.enrols)(event.find()?)
+    }
+}

@@ -1,0 +1,105 @@
+//! What can be asked of any game, whatever its ruleset.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dispute::Ruling;
+use crate::wire::{Tagged, ToSchema};
+use crate::{Cast, Command, Narrate, SeatId};
+
+/// Everything that can add to a game's log. The first entry that each writes records it in full, so that
+/// an audit can decide it again.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A person takes a seat.
+    Claim {
+        /// The seat taken.
+        seat: SeatId,
+        /// What to call them.
+        name: Option<String>,
+        /// Text to stir into the dice. Only a seat's first claim counts.
+        entropy: Option<String>,
+    },
+    /// The host gives a seat a fresh invite.
+    Reinvite {
+        /// The seat whose token or invite was lost.
+        seat: SeatId,
+    },
+    /// A seat sends a command.
+    Command {
+        /// Who sends it.
+        seat: SeatId,
+        /// What they send.
+        command: Command,
+    },
+    /// The time for a decision is up.
+    Lapse {
+        /// Its id.
+        decision: u64,
+    },
+}
+
+/// What gave an order in a seat's place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Proxy {
+    /// Its time was up, so this is its default order.
+    Deadline,
+    /// The plan that it had sealed.
+    Plan,
+}
+
+// No variant is a unit variant: serde would let those have unknown fields.
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, strum::VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub enum GameCommand {
+    /// Gives up the game for this seat's whole side. Always legal, and never listed.
+    Concede {},
+    /// From the umpire: a side that has gone silent concedes.
+    RuleForfeit { side: super::SideId },
+    /// Has the built-in bot play this seat, or with `false` takes the seat back. It is never listed.
+    HandToBot { bot: bool },
+    /// Adds to the queue of a game with entered dice.
+    EnterDice {
+        #[schema(value_type = Vec<u32>)]
+        values: Vec<u8>,
+    },
+    /// Has the service make the roll that a game with entered dice is waiting for.
+    RollDice {},
+    /// Challenges the entries `from` one `seq` `to` another. Play goes on meanwhile.
+    OpenDispute { from: u64, to: u64, statement: String },
+    /// Adds a statement to an open dispute.
+    AnswerDispute { dispute: u64, statement: String },
+    /// From the umpire, settles a dispute. In a game without one it is a vote, which carries once every
+    /// seat has cast the same.
+    RuleOnDispute {
+        dispute: u64,
+        ruling: Ruling,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        statement: Option<String>,
+    },
+    /// Asks the other seats to go back to the last decision opened at or before `to`.
+    RequestTakeback { to: u64 },
+    /// Answers the request for a takeback.
+    AnswerTakeback { agree: bool },
+}
+
+impl Narrate for GameCommand {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::Concede {} => "Concede".to_owned(),
+            Self::RuleForfeit { side } => format!("Rule that {} concedes", cast.side(side)),
+            Self::HandToBot { bot: true } => "Let the bot play".to_owned(),
+            Self::HandToBot { bot: false } => "Take over from the bot".to_owned(),
+            Self::EnterDice { values } => format!("Enter the dice {}", super::listed(values)),
+            Self::RollDice {} => "Let the service roll".to_owned(),
+            Self::OpenDispute { from, to, .. } => format!("Dispute entries {from} to {to}"),
+            Self::AnswerDispute { dispute, .. } => format!("Answer dispute {dispute}"),
+            Self::RuleOnDispute { dispute, ruling, .. } => format!("Settle dispute {dispute}: {ruling}"),
+            Self::RequestTakeback { to } => format!("Ask to go back to entry {to}"),
+            Self::AnswerTakeback { agree: true } => "Agree to the takeback".to_owned(),
+            Self::AnswerTakeback { agree: false } => "Decline the takeback".to_owned(),
+        }
+    }
+}

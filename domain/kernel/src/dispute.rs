@@ -1,0 +1,140 @@
+//! The disputes of a game and its request for a takeback, as its entries leave them.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::wire::{Tagged, ToSchema};
+use crate::{GameEvent, Position, SeatId};
+
+/// How a dispute is settled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Tagged, ToSchema, derive_more::Display)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum Ruling {
+    /// Play stands.
+    #[display("dismiss it")]
+    Dismiss {},
+    /// Play goes back to the last decision opened at or before `to`.
+    #[display("rewind to entry {to}")]
+    Rewind { to: u64 },
+}
+
+/// A challenge to a span of the log.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct Dispute {
+    /// The `seq` that opened it.
+    pub id: u64,
+    /// Who opened it.
+    pub(crate) seat: SeatId,
+    /// The first entry challenged.
+    pub from: u64,
+    /// The last entry challenged.
+    pub to: u64,
+    /// The complaint, and then the answers.
+    pub(crate) statements: Vec<Statement>,
+    /// Each seat's latest, in a game with no umpire.
+    votes: Vec<Vote>,
+    /// Absent while it is open.
+    #[schema(required)]
+    ruling: Option<Ruling>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub(crate) struct Statement {
+    seq: u64,
+    seat: SeatId,
+    text: String,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+struct Vote {
+    seat: SeatId,
+    ruling: Ruling,
+}
+
+/// A request to go back, which needs every player's consent before the next decision opens.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub(crate) struct Takeback {
+    /// The decision that would be asked again.
+    pub to: u64,
+    /// Who asked, and then who has agreed.
+    pub agreed: Vec<SeatId>,
+}
+
+/// What has been brought before the table. A rewind never takes it back.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Docket {
+    /// Shared between positions, which are copied for every command.
+    disputes: Vec<Arc<Dispute>>,
+    pub(crate) takeback: Option<Takeback>,
+}
+
+impl Docket {
+    pub(crate) fn open(&self) -> impl Iterator<Item = &Dispute> {
+        self.disputes.iter().map(Arc::as_ref).filter(|dispute| dispute.ruling.is_none())
+    }
+
+    pub(crate) fn vote(&self, dispute: u64, seat: SeatId) -> Option<Ruling> {
+        let votes = &self.open().find(|open| open.id == dispute)?.votes;
+        votes.iter().find(|vote| vote.seat == seat).map(|vote| vote.ruling)
+    }
+
+    pub(crate) fn apply(&mut self, seq: u64, event: &GameEvent) {
+        match *event {
+            GameEvent::DisputeOpened { seat, from, to, ref statement } => {
+                let statements = vec![Statement { seq, seat, text: statement.clone() }];
+                self.disputes.push(
+                    Dispute { id: seq, seat, from, to, statements, votes: Vec::new(), ruling: None }.into(),
+                );
+            }
+            GameEvent::DisputeAnswered { dispute, seat, ref statement } => {
+                self.change(dispute, |dispute| {
+                    dispute.statements.push(Statement { seq, seat, text: statement.clone() })
+                });
+            }
+            GameEvent::RulingProposed { dispute, seat, ruling } => self.change(dispute, |dispute| {
+                dispute.votes.retain(|vote| vote.seat != seat);
+                dispute.votes.push(Vote { seat, ruling });
+            }),
+            GameEvent::DisputeSettled { dispute, ruling } => {
+                self.change(dispute, |dispute| dispute.ruling = Some(ruling))
+            }
+            GameEvent::TakebackRequested { seat, to } => {
+                self.takeback = Some(Takeback { to, agreed: vec![seat] })
+            }
+            GameEvent::TakebackAnswered { seat, agree: true } => {
+                let asked = self.takeback.iter_mut().filter(|takeback| !takeback.agreed.contains(&seat));
+                asked.for_each(|takeback| takeback.agreed.push(seat));
+            }
+            GameEvent::TakebackAnswered { agree: false, .. } => self.takeback = None,
+            GameEvent::DecisionOpened { .. }
+            | GameEvent::RollRequested { .. }
+            | GameEvent::GameFinished { .. } => self.let_consent_lapse(),
+            _ => {}
+        }
+    }
+
+    /// Consent to go back that was given before new dice were seen must not be taken up after them.
+    fn let_consent_lapse(&mut self) {
+        self.takeback = None;
+        let is_for_rewind = |vote: &Vote| matches!(vote.ruling, Ruling::Rewind { .. });
+        let open = self.disputes.iter_mut().filter(|dispute| dispute.ruling.is_none());
+        for dispute in open.filter(|dispute| dispute.votes.iter().any(is_for_rewind)) {
+            Arc::make_mut(dispute).votes.retain(|vote| !is_for_rewind(vote));
+        }
+    }
+
+    fn change(&mut self, id: u64, change: impl FnOnce(&mut Dispute)) {
+        if let Some(dispute) = self.disputes.iter_mut().find(|dispute| dispute.id == id) {
+            change(Arc::make_mut(dispute));
+        }
+    }
+}
+
+impl Position {
+    /// Every dispute, the oldest first.
+    pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
+        self.docket.disputes.iter().map(Arc::as_ref)
+    }
+}

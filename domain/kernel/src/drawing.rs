@@ -1,0 +1,37 @@
+//! A game's board as a picture, with the tracks that its recent past has left.
+
+use crate::picture::{Sheet, Tracks};
+use crate::{Game, GameEvent, Viewer};
+
+/// Tracks go back to the start of the turn before, but not into the deployment, nor over more entries than this.
+const LONGEST_LOOK_BACK: u64 = 500;
+
+impl Game {
+    /// The board after entry `seq` as an SVG document, as far as `viewer` may know it. `None` if there is no
+    /// such entry, or the ruleset has no board.
+    pub fn picture(&self, seq: u64, viewer: Viewer) -> Option<String> {
+        let then = self.at(seq)?;
+        let picture = then.line.board.picture(viewer)?;
+        let since = then
+            .end_of_turn(then.turn().saturating_sub(2))
+            .unwrap_or(seq)
+            .max(seq.saturating_sub(LONGEST_LOOK_BACK));
+        let tracks = if picture.field.is_some() { self.tracks(since, seq, viewer)? } else { Tracks::new() };
+        Some(Sheet { title: then.name(), turn: then.turn(), cast: then.cast(), picture, tracks }.svg())
+    }
+
+    /// Where `viewer` saw each token from one entry to another, or since the last rewind between them.
+    fn tracks(&self, since: u64, until: u64, viewer: Viewer) -> Option<Tracks> {
+        let body = |seq: u64| &self.bodies()[seq as usize - 1];
+        let is_rewind = |seq: &u64| matches!(body(*seq).game_event(), Some(GameEvent::Rewound { .. }));
+        let mut position = self.at((since..=until).rev().find(is_rewind).unwrap_or(since))?;
+        let mut tracks = Tracks::new();
+        loop {
+            position.line.board.picture(viewer)?.extend(&mut tracks);
+            if position.seq() >= until {
+                return Some(tracks);
+            }
+            position.apply(body(position.seq() + 1));
+        }
+    }
+}

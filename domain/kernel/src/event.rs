@@ -1,0 +1,241 @@
+//! The events that every game has, and how each reads.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::dice::{DiceTerms, Key, RollRequest};
+use crate::dispute::Ruling;
+use crate::record::SealedItem;
+use crate::wire::{Setup, SetupDraft, Tagged, ToSchema};
+use crate::wording::listed;
+use crate::{Cast, Command, Narrate, Outcome, Parent, Proxy, Refusal, SeatId, SideId, UnitId};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, strum::VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub enum GameEvent {
+    /// Always the first entry.
+    GameCreated {
+        game: String,
+        name: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        scenario: Option<String>,
+        /// Whether there is an `umpire` seat.
+        umpire: bool,
+        /// The seats that the built-in bot plays from the start.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        bots: Vec<SeatId>,
+        /// The time for each decision, if there is a limit.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        decision_seconds: Option<u32>,
+        dice: DiceTerms,
+        setup: Setup,
+        /// Present in a fork.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        parent: Option<Box<Parent>>,
+    },
+    /// The setup as it was sent, sealed for the referee, so that an audit can check it again.
+    SetupSubmitted {
+        draft: SetupDraft,
+        /// The other designs that were asked for, by unit.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        designs: BTreeMap<UnitId, String>,
+        /// The revision of the rules that checked it.
+        revision: u32,
+    },
+    SeatClaimed {
+        seat: SeatId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        entropy: Option<String>,
+        /// The revision of the rules under which the last claim starts play.
+        revision: u32,
+    },
+    /// The host has replaced the seat's credentials with a fresh invite.
+    SeatReinvited {
+        seat: SeatId,
+    },
+    /// The built-in bot now plays the seat, or no longer does.
+    SeatHandedOver {
+        seat: SeatId,
+        bot: bool,
+    },
+    /// The default orders of the seats that had not answered follow.
+    DeadlinePassed {
+        decision: u64,
+        /// The revision of the rules that gives them.
+        revision: u32,
+    },
+    CommandGiven {
+        seat: SeatId,
+        command: Command,
+        /// The decision that it answers, if it is such an order.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        decision: Option<u64>,
+        /// Present if the seat did not send it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<Proxy>,
+        /// Why the seat's plan broke at this decision. It gives no more orders until it is resumed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        plan_break: Option<Refusal>,
+        /// The revision of the rules that judged it.
+        revision: u32,
+    },
+    /// What one side, or the referee, alone knows of a step. The list may be empty.
+    Sealed {
+        secrets: Vec<SealedItem>,
+    },
+    TurnBegan {
+        turn: u32,
+    },
+    /// This entry's `seq` is the decision's id.
+    DecisionOpened {
+        kind: String,
+        seats: Vec<SeatId>,
+    },
+    /// Opens a `roll` decision, whose id is this entry's `seq`.
+    RollRequested {
+        /// The stage that is run again once the dice are in.
+        stage: String,
+        /// The decision whose orders that stage carries out, if any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        decision: Option<u64>,
+        roll: RollRequest,
+    },
+    /// Dice join the queue at `place`, counting from 0.
+    DiceQueued {
+        #[schema(value_type = Vec<u32>)]
+        values: Vec<u8>,
+        place: u32,
+    },
+    /// The entered value at `place` in the queue was too large for its die.
+    DieDropped {
+        value: u8,
+        sides: u8,
+        place: u32,
+    },
+    /// Publishes the key behind the epoch's open rolls.
+    EpochEnded {
+        epoch: u32,
+        key: Key,
+    },
+    TurnEnded {
+        turn: u32,
+    },
+    SideConceded {
+        side: SideId,
+    },
+    /// This entry's `seq` is the dispute's id.
+    DisputeOpened {
+        seat: SeatId,
+        from: u64,
+        to: u64,
+        statement: String,
+    },
+    DisputeAnswered {
+        dispute: u64,
+        seat: SeatId,
+        statement: String,
+    },
+    /// A seat's vote, in a game with no umpire. It replaces the seat's last.
+    RulingProposed {
+        dispute: u64,
+        seat: SeatId,
+        ruling: Ruling,
+    },
+    DisputeSettled {
+        dispute: u64,
+        ruling: Ruling,
+    },
+    /// The request lapses when the next decision opens.
+    TakebackRequested {
+        seat: SeatId,
+        to: u64,
+    },
+    TakebackAnswered {
+        seat: SeatId,
+        agree: bool,
+    },
+    /// The ruleset's state is again what it was at entry `to`.
+    Rewound {
+        to: u64,
+    },
+    /// Always the last entry. It publishes the key behind the secret rolls, and opens every sealed entry.
+    GameFinished {
+        result: Outcome,
+        secret_key: Key,
+    },
+}
+
+impl Narrate for GameEvent {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::GameCreated { name, parent: None, .. } => format!("The game \"{name}\" is created"),
+            Self::GameCreated { name, parent: Some(parent), .. } => {
+                format!("The game \"{name}\" is forked from game {} at entry {}", parent.game, parent.seq)
+            }
+            Self::SeatClaimed { seat, name, .. } => {
+                format!("{} takes seat {seat}", name.as_deref().unwrap_or("A player"))
+            }
+            Self::SetupSubmitted { .. } => "The referee keeps the setup as it was sent".to_owned(),
+            Self::SeatReinvited { seat } => format!("A fresh invite is issued for seat {seat}"),
+            Self::SeatHandedOver { seat, bot: true } => format!("The bot now plays seat {seat}"),
+            Self::SeatHandedOver { seat, bot: false } => format!("The bot no longer plays seat {seat}"),
+            Self::DeadlinePassed { decision, .. } => format!("The time for decision {decision} is up"),
+            Self::CommandGiven { seat, command, by, plan_break, .. } => {
+                let how = match by {
+                    None => "",
+                    Some(Proxy::Deadline) => " by default",
+                    Some(Proxy::Plan) => " by its plan",
+                };
+                let why = plan_break.as_ref().map(|reason| format!(" ({})", reason.detail));
+                format!("Seat {seat} orders{how}: {}{}", command.0.narrate(cast), why.unwrap_or_default())
+            }
+            Self::Sealed { secrets } if secrets.is_empty() => "There is nothing to keep secret".to_owned(),
+            Self::Sealed { secrets } => {
+                let told: Vec<String> = secrets.iter().map(|secret| secret.event.0.narrate(cast)).collect();
+                format!("In secret: {}", told.join("; "))
+            }
+            Self::TurnBegan { turn } => format!("Turn {turn} begins"),
+            Self::DecisionOpened { kind, seats } => {
+                format!("The referee asks {} to decide: {kind}", listed(seats))
+            }
+            Self::RollRequested { roll, .. } => {
+                format!("Roll {}d{} for {}", roll.dice, roll.sides, roll.purpose)
+            }
+            Self::DiceQueued { values, .. } => format!("The queue of dice gains {}", listed(values)),
+            Self::DieDropped { value, sides, .. } => {
+                format!("A {value} is too large for a d{sides}, and is dropped")
+            }
+            Self::EpochEnded { epoch, .. } => format!("The key to the dice of epoch {epoch} is published"),
+            Self::TurnEnded { turn } => format!("Turn {turn} ends"),
+            Self::SideConceded { side } => format!("{} concedes", cast.side(side)),
+            Self::DisputeOpened { seat, from, to, statement } => {
+                format!("Seat {seat} disputes entries {from} to {to}: {}", quoted(statement))
+            }
+            Self::DisputeAnswered { dispute, seat, statement } => {
+                format!("Seat {seat} says of dispute {dispute}: {}", quoted(statement))
+            }
+            Self::RulingProposed { dispute, seat, ruling } => {
+                format!("Seat {seat} votes on dispute {dispute}: {ruling}")
+            }
+            Self::DisputeSettled { dispute, ruling } => format!("Dispute {dispute} is settled: {ruling}"),
+            Self::TakebackRequested { seat, to } => format!("Seat {seat} asks to go back to entry {to}"),
+            Self::TakebackAnswered { seat, agree } => {
+                format!("Seat {seat} {} the takeback", if *agree { "agrees to" } else { "declines" })
+            }
+            Self::Rewound { to } => format!("Play goes back to entry {to}"),
+            Self::GameFinished { result, .. } => match &result.winner {
+                Some(side) => format!("The game is won by {}: {}", cast.side(side), result.reason),
+                None => format!("The game is drawn: {}", result.reason),
+            },
+        }
+    }
+}
+
+/// A player's words on one line, so that they cannot pass for another entry in a report.
+fn quoted(statement: &str) -> String {
+    format!("\"{}\"", statement.split_whitespace().collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,193 @@
+//! How each entry changes a position. It never fails, rolls or judges.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+
+use crate::dice::Dice;
+use crate::dispute::Docket;
+use crate::planning::gone_back;
+use crate::position::{Charter, Line, Milestone, Pending};
+use crate::rulebook::{Opened, rulebook_of};
+use crate::{Body, Cast, GameEvent, Position, SeatId, SeatSummary, Unreadable};
+
+impl Position {
+    pub(crate) fn first(body: &Body) -> Result<Self, Unreadable> {
+        let Some(GameEvent::GameCreated {
+            game,
+            name,
+            scenario,
+            umpire,
+            bots,
+            decision_seconds,
+            dice,
+            setup,
+            parent,
+        }) = body.game_event().cloned()
+        else {
+            return Err(Unreadable::NoBeginning);
+        };
+        let Opened { cast, board } = rulebook_of(&setup.0)?.open(&setup)?;
+        let players = cast.seats().map(|seat| (seat.id, Some(seat.side)));
+        let seats = players.chain(umpire.then(|| (SeatId::umpire(), None)));
+        let seats = seats
+            .map(|(seat, side)| SeatSummary {
+                seat,
+                side,
+                claimed: false,
+                name: None,
+                bot: bots.contains(&seat),
+            })
+            .collect();
+        let mut line = Line {
+            board,
+            turn: 0,
+            turn_ends: Vec::new(),
+            conceded: Vec::new(),
+            last_decision: None,
+            pending: None,
+            halts: BTreeMap::new(),
+        };
+        if parent.is_some() {
+            line.halt_plans(&cast);
+        }
+        let (created_at, parent) = (body.at, parent.map(|parent| *parent));
+        let opening_entries =
+            parent.as_ref().map_or(cast.sides.len() as u64 + 1, |parent| parent.inherited).saturating_add(1);
+        let charter = Charter {
+            id: game,
+            name,
+            created_at,
+            scenario,
+            umpire,
+            bots,
+            decision_seconds,
+            dice,
+            setup,
+            parent,
+            cast,
+            opening_entries,
+        };
+        let dice = Dice::new(charter.dice.mode);
+        Ok(Self {
+            seq: 1,
+            charter: charter.into(),
+            seats,
+            dice,
+            docket: Docket::default(),
+            line,
+            result: None,
+        })
+    }
+
+    /// Folds in the next entry. For a rewind, the caller has put the earlier line in place.
+    pub(crate) fn apply(&mut self, body: &Body) {
+        self.count(body);
+        match body.game_event() {
+            Some(event) => self.apply_game_event(event, body.at),
+            None => self.line.board_mut().apply(&body.event),
+        }
+    }
+
+    /// All there is to do for an entry that a stage has applied to the board itself.
+    pub(crate) fn count(&mut self, body: &Body) {
+        self.seq += 1;
+        body.rolls.iter().for_each(|roll| self.dice.spend(roll));
+        if let Some(newcomers) = self.line.board.enrols(&body.event) {
+            self.enrol(newcomers);
+        }
+    }
+
+    fn apply_game_event(&mut self, event: &GameEvent, at: DateTime<Utc>) {
+        let (seq, line, queue) = (self.seq, &mut self.line, &mut self.dice.queue);
+        match event {
+            GameEvent::SeatClaimed { seat, name, entropy, .. } => {
+                for summary in self.seats.iter_mut().filter(|summary| summary.seat == *seat) {
+                    // Whoever takes over a seat plays it.
+                    summary.bot &= !summary.claimed;
+                    (summary.claimed, summary.name) = (true, name.clone().or(summary.name.take()));
+                }
+                self.dice.entropy =
+                    entropy.as_ref().map_or(self.dice.entropy, |text| self.dice.entropy.stirred(text));
+            }
+            GameEvent::SeatHandedOver { seat, bot } => {
+                self.seats
+                    .iter_mut()
+                    .filter(|summary| summary.seat == *seat)
+                    .for_each(|summary| summary.bot = *bot);
+            }
+            GameEvent::CommandGiven { seat, command, decision: Some(_), plan_break, .. } => {
+                line.halts.extend(plan_break.clone().map(|reason| (*seat, reason)));
+                line.pending
+                    .iter_mut()
+                    .for_each(|pending| _ = pending.orders.insert(*seat, command.0.clone()));
+            }
+            GameEvent::CommandGiven { seat, command, .. } if line.board.sets_plan_going(&command.0) => {
+                line.halts.remove(seat);
+            }
+            GameEvent::Rewound { .. } => line.halt_plans(&self.charter.cast),
+            GameEvent::Sealed { secrets } => {
+                secrets.iter().for_each(|told| line.board_mut().apply_secret(&told.event))
+            }
+            GameEvent::TurnBegan { turn } => {
+                line.end_turn(seq - 1);
+                line.turn = *turn;
+                line.board_mut().begin_turn(*turn);
+            }
+            GameEvent::TurnEnded { .. } => line.end_turn(seq),
+            GameEvent::DecisionOpened { kind, seats } => {
+                line.last_decision = line.board.find_stage(kind).map(|stage| Milestone { id: seq, stage });
+                line.pending = line.last_decision.map(|Milestone { id, stage }| Pending {
+                    id,
+                    opened_at: at,
+                    stage,
+                    seats: seats.clone(),
+                    orders: BTreeMap::new(),
+                    roll: None,
+                });
+            }
+            GameEvent::RollRequested { stage, decision, roll } => {
+                let kept = line.pending.take().filter(|_| decision.is_some());
+                let orders = kept.map(|pending| pending.orders).unwrap_or_default();
+                let seats = self.charter.cast.seats().filter(|seat| !line.conceded.contains(&seat.side));
+                let (seats, roll) = (seats.map(|seat| seat.id).collect(), Some(roll.clone()));
+                line.pending = line.board.find_stage(stage).map(|stage| Pending {
+                    id: seq,
+                    opened_at: at,
+                    stage,
+                    seats,
+                    orders,
+                    roll,
+                });
+            }
+            GameEvent::DiceQueued { values, place } => {
+                let place = queue.len().min(*place as usize);
+                queue.splice(place..place, values.iter().copied());
+            }
+            GameEvent::DieDropped { place, .. } if (*place as usize) < queue.len() => {
+                _ = queue.remove(*place as usize)
+            }
+            GameEvent::EpochEnded { .. } => self.dice.end_epoch(),
+            GameEvent::SideConceded { side } => line.conceded.push(*side),
+            GameEvent::GameFinished { result, .. } => {
+                line.end_turn(seq);
+                (line.pending, self.result) = (None, Some(result.clone()));
+            }
+            _ => {}
+        }
+        self.docket.apply(seq, event);
+    }
+}
+
+impl Line {
+    fn halt_plans(&mut self, cast: &Cast) {
+        self.halts = cast.seats().map(|seat| (seat.id, gone_back())).collect();
+    }
+
+    /// Notes that the turn ends at `seq`, unless it has already.
+    fn end_turn(&mut self, seq: u64) {
+        if self.turn_ends.len() == self.turn as usize {
+            self.turn_ends.push(seq);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! A game's entries, and its position after any of them.
+
+use crate::wire::Malformed;
+use crate::{Body, GameEvent, Position};
+
+/// How many entries lie between the positions kept in memory, and so the most that a look into the past
+/// has to fold.
+const SNAPSHOT_INTERVAL: u64 = 256;
+
+/// Entries that are not the log of a game.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unreadable {
+    /// The first entry is missing, or of another kind.
+    #[error("the log does not start with `game_created`")]
+    NoBeginning,
+    /// The first entry's setup cannot be read.
+    #[error("the setup cannot be read: {0}")]
+    Setup(#[from] Malformed),
+}
+
+/// A whole game: every entry, and what they add up to.
+pub struct Game {
+    bodies: Vec<Body>,
+    now: Position,
+    /// In order. There is one at entry 1 and at each rewind, so no fold from one meets a rewind.
+    snapshots: Vec<Position>,
+}
+
+impl Game {
+    /// Folds a log.
+    ///
+    /// # Errors
+    /// When its first entry does not create a game.
+    pub fn replay(bodies: impl IntoIterator<Item = Body>) -> Result<Self, Unreadable> {
+        let mut bodies = bodies.into_iter();
+        let first = bodies.next().ok_or(Unreadable::NoBeginning)?;
+        let now = Position::first(&first)?;
+        let mut game = Self { bodies: vec![first], snapshots: vec![now.clone()], now };
+        game.extend(bodies);
+        Ok(game)
+    }
+
+    /// Folds in further entries, as [`Game::decide`] gave them.
+    pub fn extend(&mut self, bodies: impl IntoIterator<Item = Body>) {
+        let bodies = bodies.into_iter();
+        self.bodies.reserve(bodies.size_hint().0);
+        for body in bodies {
+            let earlier = match body.game_event() {
+                Some(GameEvent::Rewound { to }) => self.at(*to),
+                _ => None,
+            };
+            let rewound = earlier.map(|earlier| self.now.line = earlier.line).is_some();
+            self.now.apply(&body);
+            self.bodies.push(body);
+            if rewound || self.now.seq.is_multiple_of(SNAPSHOT_INTERVAL) {
+                self.snapshots.push(self.now.clone());
+            }
+        }
+    }
+
+    /// The position after the last entry.
+    pub fn now(&self) -> &Position {
+        &self.now
+    }
+
+    /// The position as it was after entry `seq`, even if a later rewind has cancelled it.
+    pub fn at(&self, seq: u64) -> Option<Position> {
+        if seq >= self.now.seq {
+            return (seq == self.now.seq).then(|| self.now.clone());
+        }
+        let nearest = self.snapshots.partition_point(|snapshot| snapshot.seq <= seq).checked_sub(1)?;
+        let mut position = self.snapshots[nearest].clone();
+        self.bodies[position.seq as usize..seq as usize].iter().for_each(|body| position.apply(body));
+        Some(position)
+    }
+
+    /// The body of every entry. That of `seq` 1 is at index 0.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// For each entry up to `seq`, whether a rewind up to `seq` has cancelled it.
+    pub(crate) fn cancelled(&self, seq: u64) -> Vec<bool> {
+        let mut cancelled = vec![false; self.bodies.len().min(seq as usize)];
+        let mut kept_up_to = seq;
+        for (index, flag) in cancelled.iter_mut().enumerate().rev() {
+            *flag = index as u64 >= kept_up_to;
+            if let (false, Some(GameEvent::Rewound { to })) = (*flag, self.bodies[index].game_event()) {
+                kept_up_to = *to;
+            }
+        }
+        cancelled
+    }
+
+    /// The entries that led to the position at `seq`.
+    pub(crate) fn line_to(&self, seq: u64) -> impl Iterator<Item = &Body> {
+        self.bodies
+            .iter()
+            .zip(self.cancelled(seq))
+            .filter_map(|(body, cancelled)| (!cancelled).then_some(body))
+    }
+}

@@ -1,0 +1,230 @@
+//! A game at one moment, and what can be read from it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Board, StageIndex};
+use crate::dice::{Dice, DiceTerms, RollRequest};
+use crate::dispute::Docket;
+use crate::erased::AnyCommand;
+use crate::wire::{Setup, ToSchema, View};
+use crate::{Body, Cast, DiceMode, Narrate, Outcome, Parent, Refusal, Seat, SeatId, SideId, Viewer};
+
+/// How far a game has got.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Play waits for a seat to be claimed.
+    Open,
+    /// It is being played.
+    Running,
+    /// It is over, and every entry is open.
+    Finished,
+}
+
+/// A seat and who has it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
+pub struct SeatSummary {
+    /// Its id.
+    pub seat: SeatId,
+    /// Absent for the umpire.
+    pub side: Option<SideId>,
+    /// Whether anyone has taken it.
+    pub claimed: bool,
+    /// What they call themselves.
+    pub name: Option<String>,
+    /// Whether the built-in bot plays it.
+    pub bot: bool,
+}
+
+/// What the first entry settles. Only the cast of moderated proceedings ever changes.
+#[derive(Clone)]
+pub(crate) struct Charter {
+    pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) created_at: DateTime<Utc>,
+    pub(crate) scenario: Option<String>,
+    pub(crate) umpire: bool,
+    pub(crate) bots: Vec<SeatId>,
+    pub(crate) decision_seconds: Option<u32>,
+    pub(crate) dice: DiceTerms,
+    pub(crate) setup: Setup,
+    pub(crate) parent: Option<Parent>,
+    pub(crate) cast: Cast,
+    /// How many entries were written at creation.
+    pub(crate) opening_entries: u64,
+}
+
+/// A decision that the ruleset opened.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Milestone {
+    pub(crate) id: u64,
+    pub(crate) stage: StageIndex,
+}
+
+/// What play is waiting for.
+#[derive(Clone)]
+pub(crate) struct Pending {
+    /// The open decision: that of `roll` if there is one.
+    pub(crate) id: u64,
+    pub(crate) opened_at: DateTime<Utc>,
+    pub(crate) stage: StageIndex,
+    pub(crate) seats: Vec<SeatId>,
+    pub(crate) orders: BTreeMap<SeatId, AnyCommand>,
+    pub(crate) roll: Option<RollRequest>,
+}
+
+/// The part of a position that a rewind takes back.
+#[derive(Clone)]
+pub(crate) struct Line {
+    /// Shared between positions until one of them changes it.
+    pub(crate) board: Arc<dyn Board>,
+    pub(crate) turn: u32,
+    /// The `seq` at which each turn from 0 ended.
+    pub(crate) turn_ends: Vec<u64>,
+    pub(crate) conceded: Vec<SideId>,
+    pub(crate) last_decision: Option<Milestone>,
+    pub(crate) pending: Option<Pending>,
+    /// The seats whose plans give no orders until they are resumed or replaced, and why.
+    pub(crate) halts: BTreeMap<SeatId, Refusal>,
+}
+
+impl Line {
+    pub(crate) fn board_mut(&mut self) -> &mut dyn Board {
+        if Arc::get_mut(&mut self.board).is_none() {
+            self.board = self.board.duplicate();
+        }
+        Arc::get_mut(&mut self.board).expect("a fresh copy has one owner")
+    }
+}
+
+/// A game as it stood after one of its entries.
+#[derive(Clone)]
+pub struct Position {
+    pub(crate) seq: u64,
+    pub(crate) charter: Arc<Charter>,
+    pub(crate) seats: Vec<SeatSummary>,
+    pub(crate) dice: Dice,
+    pub(crate) docket: Docket,
+    pub(crate) line: Line,
+    pub(crate) result: Option<Outcome>,
+}
+
+impl Position {
+    /// The seats that are still in the game.
+    pub(crate) fn players(&self) -> impl Iterator<Item = Seat> {
+        self.charter.cast.seats().filter(|seat| !self.line.conceded.contains(&seat.side))
+    }
+
+    #[doc(hidden)]
+    pub fn cast(&self) -> &Cast {
+        &self.charter.cast
+    }
+
+    #[doc(hidden)]
+    pub fn has_fair_dice_from(&self, keys: &super::DiceKeys) -> bool {
+        self.charter.dice == DiceTerms::new(DiceMode::Fair, keys)
+    }
+
+    /// The ruleset's own state, if that is an `R`.
+    #[doc(hidden)]
+    pub fn state<R: super::Ruleset>(&self) -> Option<&R> {
+        (self.line.board.as_ref() as &dyn std::any::Any).downcast_ref()
+    }
+
+    /// The last entry folded in.
+    pub fn seq(&self) -> u64 {
+        self.seq
+    }
+
+    /// 0 before the first turn.
+    pub fn turn(&self) -> u32 {
+        self.line.turn
+    }
+
+    /// How far the game has got.
+    pub fn status(&self) -> Status {
+        match self.result {
+            Some(_) => Status::Finished,
+            None if self.seats.iter().all(|seat| seat.claimed) => Status::Running,
+            None if self.seats.iter().any(|seat| seat.claimed && self.is_moderator(seat.seat)) => {
+                Status::Running
+            }
+            None => Status::Open,
+        }
+    }
+
+    /// How the game ended, if it has.
+    pub fn result(&self) -> Option<&Outcome> {
+        self.result.as_ref()
+    }
+
+    /// Every seat, the umpire's last.
+    pub fn seats(&self) -> &[SeatSummary] {
+        &self.seats
+    }
+
+    /// The id that the game was created with.
+    pub fn id(&self) -> &str {
+        &self.charter.id
+    }
+
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        &self.charter.name
+    }
+
+    /// When the game was created.
+    pub fn created_at(&self) -> DateTime<Utc> {
+        self.charter.created_at
+    }
+
+    /// The id of its ruleset.
+    pub fn ruleset(&self) -> &'static str {
+        self.line.board.ruleset()
+    }
+
+    /// The id of its scenario, unless it brought its own setup.
+    pub fn scenario(&self) -> Option<&str> {
+        self.charter.scenario.as_deref()
+    }
+
+    /// The game that it was forked from.
+    pub fn parent(&self) -> Option<&Parent> {
+        self.charter.parent.as_ref()
+    }
+
+    /// Where its dice come from.
+    pub fn dice(&self) -> DiceMode {
+        self.dice.mode
+    }
+
+    /// The `seq` at which a turn ended, on the line that has not been rewound.
+    pub fn end_of_turn(&self, turn: u32) -> Option<u64> {
+        self.line.turn_ends.get(turn as usize).copied()
+    }
+
+    /// What a seat, or anyone without one, may know.
+    pub fn viewer(&self, seat: Option<SeatId>) -> Viewer {
+        match self.seats.iter().find(|summary| Some(summary.seat) == seat) {
+            _ if self.result.is_some() => Viewer::Omniscient,
+            Some(summary) if self.is_moderator(summary.seat) => Viewer::Omniscient,
+            Some(summary) => summary.side.map_or(Viewer::Omniscient, Viewer::Side),
+            None => Viewer::Spectator,
+        }
+    }
+
+    /// The event of an entry up to this one, as one plain sentence.
+    pub fn text(&self, body: &Body) -> String {
+        body.event.narrate(&self.charter.cast)
+    }
+
+    /// The ruleset's state, as far as `viewer` may know it.
+    pub fn view(&self, viewer: Viewer) -> View {
+        self.line.board.view(viewer)
+    }
+}

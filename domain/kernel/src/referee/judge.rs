@@ -1,0 +1,167 @@
+//! Decides whether an input is allowed. It never rolls, and a preview goes through it too.
+
+use super::rulings;
+use crate::dice::LONGEST_QUEUE;
+use crate::erased::AnyCommand;
+use crate::position::Milestone;
+use crate::{
+    DiceMode, Game, GameCommand, Position, Refusal, RuleId, Seat, SeatId, Status, check_name, listed,
+};
+
+const LONGEST_ENTROPY: usize = 1000;
+
+/// What a legal command turns out to be, and the rule that allows it.
+pub(super) enum Accepted {
+    /// An answer to the open decision.
+    Order { player: Seat, decision: Milestone, rule: RuleId, sealed: bool },
+    /// An order of the kind that may be given at any time.
+    Standing { player: Seat, rule: RuleId },
+    /// An order in moderated proceedings, which is carried out at once.
+    Moderated { player: Seat, decision: Milestone, rule: RuleId, sealed: bool },
+    /// One of the kernel's own commands.
+    Procedure { rule: RuleId },
+}
+
+pub(super) fn seat_can_change_hands(position: &Position, seat: SeatId) -> Result<(), Refusal> {
+    require!(
+        position.seats.iter().any(|other| other.seat == seat),
+        "game.seats",
+        "This game has no seat `{seat}`"
+    );
+    require!(position.status() != Status::Finished, "game.finished", "The game is over");
+    Ok(())
+}
+
+pub(super) fn claim(
+    position: &Position,
+    seat: SeatId,
+    name: Option<&str>,
+    entropy: Option<&str>,
+) -> Result<(), Refusal> {
+    seat_can_change_hands(position, seat)?;
+    let length = entropy.map_or(0, |text| text.chars().count());
+    require!(length <= LONGEST_ENTROPY, "game.fair-dice", "Entropy has at most {LONGEST_ENTROPY} characters");
+    name.map_or(Ok(()), check_name)
+}
+
+pub(super) fn command(game: &Game, seat: SeatId, command: &AnyCommand) -> Result<Accepted, Refusal> {
+    let position = game.now();
+    if let Some(service) = position.service().filter(|service| service.id == seat) {
+        return order(position, service, command);
+    }
+    seat_can_change_hands(position, seat)?;
+    if let Some(moderator) = position.moderator() {
+        require!(
+            position.status() != Status::Open,
+            "game.moderated",
+            "Play starts when seat {moderator} is claimed"
+        );
+        require!(
+            !matches!(command, AnyCommand::Game(_)),
+            "game.moderated",
+            "There are no concessions, dice, disputes or takebacks here: ask the {moderator}"
+        );
+    }
+    if position.status() == Status::Open {
+        let unclaimed = listed(position.waiting_for());
+        return Err(refusal!(
+            "game.seats",
+            "Play starts when every seat is claimed, and waits for {unclaimed}"
+        ));
+    }
+    match command {
+        AnyCommand::Game(command) => procedure(game, seat, command).map(|rule| Accepted::Procedure { rule }),
+        order => self::order(position, player(position, seat)?, order),
+    }
+}
+
+pub(super) fn player(position: &Position, seat: SeatId) -> Result<Seat, Refusal> {
+    require!(seat != SeatId::umpire(), "game.umpire", "The umpire settles disputes, and does not play");
+    position
+        .players()
+        .find(|player| player.id == seat)
+        .ok_or_else(|| refusal!("game.concede", "Your side has conceded"))
+}
+
+pub(super) fn order(position: &Position, player: Seat, order: &AnyCommand) -> Result<Accepted, Refusal> {
+    let board = &position.line.board;
+    let pending =
+        position.line.pending.as_ref().ok_or_else(|| refusal!("game.decision", "No decision is open"))?;
+    if let Some(roll) = &pending.roll {
+        return Err(refusal!(
+            "game.decision",
+            "The game is waiting for {}d{} for {}",
+            roll.dice,
+            roll.sides,
+            roll.purpose
+        ));
+    }
+    if let Some(verdict) = board.check_standing(player, order) {
+        return verdict.map(|rule| Accepted::Standing { player, rule });
+    }
+    let kind = board.stage_name(pending.stage).unwrap_or_default();
+    let is_asked = pending.seats.contains(&player.id) || position.moderator().is_some();
+    require!(is_asked, "game.decision", "The open decision, `{kind}`, is for {}", listed(&pending.seats));
+    let Some((verdict, (rule, sealed))) =
+        board.check(pending.stage, player, order).zip(board.terms(pending.stage))
+    else {
+        return Err(refusal!(
+            "game.decision",
+            "The open decision is `{kind}`, and this order does not answer it"
+        ));
+    };
+    let decision = Milestone { id: pending.id, stage: pending.stage };
+    verdict.map(|()| match board.conceals(order) {
+        Some(sealed) => Accepted::Moderated { player, decision, rule, sealed },
+        None => Accepted::Order { player, decision, rule, sealed },
+    })
+}
+
+fn procedure(game: &Game, seat: SeatId, command: &GameCommand) -> Result<RuleId, Refusal> {
+    let position = game.now();
+    let (rule, verdict) = match command {
+        GameCommand::Concede {} => (rule!("game.concede"), player(position, seat).map(drop)),
+        GameCommand::RuleForfeit { side } => {
+            (rule!("game.umpire"), rulings::check_forfeit(position, seat, *side))
+        }
+        GameCommand::HandToBot { .. } => (rule!("game.bot"), player(position, seat).map(drop)),
+        GameCommand::EnterDice { values } => (rule!("game.entered-dice"), enter_dice(position, values)),
+        GameCommand::RollDice {} => (rule!("game.entered-dice"), roll_dice(position)),
+        GameCommand::OpenDispute { from, to, statement } => {
+            (rule!("game.dispute"), rulings::check_opening(position, seat, *from..=*to, statement))
+        }
+        GameCommand::AnswerDispute { dispute, statement } => {
+            (rule!("game.dispute"), rulings::check_answer(position, *dispute, Some(statement)))
+        }
+        GameCommand::RuleOnDispute { dispute, ruling, statement } => {
+            rulings::check_answer(position, *dispute, statement.as_deref())?;
+            (rule!("game.ruling"), rulings::check_ruling(game, seat, *ruling))
+        }
+        GameCommand::RequestTakeback { to } => {
+            (rule!("game.takeback"), rulings::check_takeback(game, seat, *to))
+        }
+        GameCommand::AnswerTakeback { .. } => {
+            (rule!("game.takeback"), rulings::check_consent(position, seat))
+        }
+    };
+    verdict.map(|()| rule)
+}
+
+fn enter_dice(position: &Position, values: &[u8]) -> Result<(), Refusal> {
+    let is_entered = position.dice.mode == DiceMode::Entered;
+    require!(is_entered, "game.fair-dice", "This game has fair dice, which only the service rolls");
+    require!(!values.is_empty(), "game.entered-dice", "Enter at least one die");
+    require!(!values.contains(&0), "game.entered-dice", "A die counts from 1");
+    // A roll that is waited for can always be answered, or a full queue would stop the game.
+    let wanted =
+        position.line.pending.as_ref().and_then(|pending| pending.roll.as_ref()).map_or(0, |roll| roll.dice);
+    let room = LONGEST_QUEUE.saturating_sub(position.dice.queue.len()).max(wanted.into());
+    require!(values.len() <= room, "game.entered-dice", "The queue of dice has room for {room} more");
+    Ok(())
+}
+
+fn roll_dice(position: &Position) -> Result<(), Refusal> {
+    let is_wanted = position.line.pending.as_ref().is_some_and(|pending| pending.roll.is_some());
+    require!(is_wanted, "game.entered-dice", "No roll is waited for");
+    Ok(())
+}

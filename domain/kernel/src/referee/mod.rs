@@ -1,0 +1,196 @@
+//! Turns an input into the entries that follow from it.
+//!
+//! `judge` alone refuses, and `play` runs the sequence of play on to the next real decision.
+//! `plans` then gives the orders of the seats that have sealed one.
+
+pub(super) mod deadline;
+mod judge;
+mod plans;
+mod play;
+mod rulings;
+
+use chrono::{DateTime, Utc};
+
+use self::judge::Accepted;
+use super::record::Note;
+use super::{
+    Body, DiceKeys, Forecast, Game, GameCommand, GameEvent, Input, Position, Proxy, Refusal, RuleId, SeatId,
+    SideId, Status,
+};
+use crate::Command;
+use crate::erased::AnyCommand;
+
+impl Game {
+    /// The entries that an input adds. The game is unchanged until they are given to [`Game::extend`].
+    ///
+    /// # Errors
+    /// When the rules forbid it.
+    pub fn decide(&self, input: Input, keys: &DiceKeys, at: DateTime<Utc>) -> Result<Decided, Refusal> {
+        let mut referee = Referee { game: self, position: self.now().clone(), keys, at, written: Vec::new() };
+        match input {
+            Input::Claim { seat, name, entropy } => {
+                judge::claim(self.now(), seat, name.as_deref(), entropy.as_deref())?;
+                referee.claim(seat, name, entropy);
+            }
+            Input::Reinvite { seat } => {
+                judge::seat_can_change_hands(self.now(), seat)?;
+                referee.write(rule!("game.seats"), GameEvent::SeatReinvited { seat });
+            }
+            Input::Command { seat, command } => {
+                let accepted = judge::command(self, seat, &command.0)?;
+                let is_late = matches!(accepted, Accepted::Order { .. }) && self.now().is_overdue(at);
+                require!(!is_late, "game.deadline", "The time for this decision is up");
+                referee.obey(seat, command, accepted, None);
+            }
+            Input::Lapse { decision } => referee.lapse(decision)?,
+        }
+        referee.follow_plans();
+        Ok(Decided { bodies: referee.written, after: referee.position })
+    }
+
+    /// What a command would cost and might do.
+    ///
+    /// # Errors
+    /// When [`Game::decide`] would refuse it.
+    pub fn preview(&self, seat: SeatId, command: &Command) -> Result<Forecast, Refusal> {
+        Ok(match judge::command(self, seat, &command.0)? {
+            Accepted::Order { player, decision, .. } | Accepted::Moderated { player, decision, .. } => {
+                self.now().line.board.forecast(decision.stage, player, &command.0).unwrap_or_default()
+            }
+            _ => Forecast::default(),
+        })
+    }
+}
+
+/// What follows from an input. Iterating over it gives the bodies of its entries.
+pub struct Decided {
+    bodies: Vec<Body>,
+    after: Position,
+}
+
+impl Decided {
+    /// The bodies, and the position that they lead to.
+    pub fn into_parts(self) -> (Vec<Body>, Position) {
+        (self.bodies, self.after)
+    }
+}
+
+impl IntoIterator for Decided {
+    type Item = Body;
+    type IntoIter = std::vec::IntoIter<Body>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.bodies.into_iter()
+    }
+}
+
+/// The deciding of one input. It works on its own copy of the position.
+struct Referee<'a> {
+    game: &'a Game,
+    position: Position,
+    keys: &'a DiceKeys,
+    at: DateTime<Utc>,
+    written: Vec<Body>,
+}
+
+impl Referee<'_> {
+    fn write(&mut self, rule: RuleId, event: GameEvent) {
+        self.write_note(Note::public(rule, event));
+    }
+
+    fn write_note(&mut self, note: Note) {
+        let mut body = note.dated(self.at, 0);
+        self.position.apply(&body);
+        body.turn = self.position.turn();
+        self.written.push(body);
+    }
+
+    fn claim(&mut self, seat: SeatId, name: Option<String>, entropy: Option<String>) {
+        let is_first = self.position.seats.iter().any(|summary| summary.seat == seat && !summary.claimed);
+        let (entropy, revision) = (entropy.filter(|_| is_first), self.position.line.board.revision());
+        self.write(rule!("game.seats"), GameEvent::SeatClaimed { seat, name, entropy, revision });
+        if self.game.now().status() == Status::Open && self.position.status() == Status::Running {
+            let resumed = self.position.parent().and_then(|parent| parent.stage.as_deref());
+            self.play_from(resumed.and_then(|stage| self.position.line.board.find_stage(stage)).unwrap_or(0));
+        }
+    }
+
+    fn obey(&mut self, seat: SeatId, command: Command, accepted: Accepted, by: Option<Proxy>) {
+        let (rule, decision, sealed_for) = match &accepted {
+            Accepted::Order { player, decision, rule, sealed } => {
+                (rule, Some(decision.id), sealed.then_some(player))
+            }
+            Accepted::Standing { player, rule } => (rule, None, Some(player)),
+            Accepted::Moderated { player, rule, sealed, .. } => (rule, None, sealed.then_some(player)),
+            Accepted::Procedure { rule } => (rule, None, None),
+        };
+        let revision = self.position.line.board.revision();
+        let is_news =
+            decision.is_some() && by != Some(Proxy::Plan) && !self.position.line.halts.contains_key(&seat);
+        let plan_break = is_news.then(|| self.position.plan_break(seat)).flatten();
+        let given =
+            GameEvent::CommandGiven { seat, command: command.clone(), decision, by, plan_break, revision };
+        self.write_note(Note {
+            audience: sealed_for.map(|player| player.side.into()),
+            ..Note::public(rule.clone(), given)
+        });
+
+        match (accepted, command.0) {
+            (_, AnyCommand::Game(command)) => self.follow_procedure(seat, command),
+            (Accepted::Standing { player, .. }, order) => {
+                self.run_aside(|board, journal| board.run_standing(player, &order, journal));
+            }
+            (Accepted::Moderated { player, decision, .. }, order) => {
+                let next =
+                    self.run(decision.stage, &[(player, order)]).filter(|&next| next != decision.stage);
+                next.into_iter().for_each(|stage| self.play_from(stage));
+            }
+            _ if self.position.waiting_for().is_empty() => self.resume(),
+            _ => {}
+        }
+    }
+
+    fn follow_procedure(&mut self, seat: SeatId, command: GameCommand) {
+        match command {
+            GameCommand::Concede {} => {
+                self.position.charter.cast.seat(seat).into_iter().for_each(|seat| self.concede(seat.side))
+            }
+            GameCommand::RuleForfeit { side } => self.concede(side),
+            GameCommand::HandToBot { bot } => {
+                self.write(rule!("game.bot"), GameEvent::SeatHandedOver { seat, bot })
+            }
+            GameCommand::EnterDice { values } => self.queue_dice(values, Vec::new()),
+            GameCommand::RollDice {} => self.roll_for_the_players(),
+            GameCommand::OpenDispute { from, to, statement } => {
+                self.write(rule!("game.dispute"), GameEvent::DisputeOpened { seat, from, to, statement });
+            }
+            GameCommand::AnswerDispute { dispute, statement } => {
+                self.answer_dispute(seat, dispute, statement)
+            }
+            GameCommand::RuleOnDispute { dispute, ruling, statement } => {
+                statement.into_iter().for_each(|statement| self.answer_dispute(seat, dispute, statement));
+                self.rule_on(seat, dispute, ruling);
+            }
+            GameCommand::RequestTakeback { to } => self.request_takeback(seat, to),
+            GameCommand::AnswerTakeback { agree } => self.answer_takeback(seat, agree),
+        }
+    }
+
+    fn concede(&mut self, side: SideId) {
+        self.write(rule!("game.concede"), GameEvent::SideConceded { side });
+        let mut others = self.position.players().map(|seat| seat.side).collect::<Vec<_>>();
+        others.dedup();
+        let stage = self.position.line.pending.as_ref().map(|pending| pending.stage);
+        if let (Some(stage), [_, _, ..]) = (stage, &others[..]) {
+            self.run_aside(|board, journal| board.run_withdrawal(side, journal));
+            self.play_from(stage);
+        } else {
+            let reason = format!("{} conceded", self.position.charter.cast.side(&side));
+            let scores = self.position.line.board.scores_without(side);
+            self.finish(
+                rule!("game.concede"),
+                super::Outcome { winner: others.first().copied(), reason, scores },
+            );
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! The `fleet` ruleset: starships that allocate energy, and then move and fight through 32 impulses.
 //!
 //! `sequence` is the sequence of play, and `registry` lists every subject. A subject owns its events,
-//! secrets, actions and state, and joins the game through the [`hooks`].
+//! secrets, actions and state, and joins the game through the hooks.
 
 #![expect(
     missing_docs,
@@ -14,41 +14,26 @@ include!(concat!(env!("OUT_DIR"), "/rule.rs"));
 #[macro_use]
 extern crate umpire_kernel;
 
-mod action;
-mod activity;
-mod arcs;
-mod battle;
+mod base;
 mod bot;
-mod clock;
-mod damage;
-mod energy;
-mod hooks;
-mod inquiries;
-mod movement;
-mod orders;
+mod core;
 mod picture;
 mod plan;
-mod policy;
 mod prelude;
 mod registry;
-mod seekers;
-mod sequence;
-mod setup;
-mod ship;
-mod systems;
+mod supplements;
 pub mod tabletop;
-mod unit;
 mod veteran;
-mod victory;
-mod weapons;
 
-pub use battle::Battle;
-pub use orders::Order;
-use prelude::*;
 pub use registry::{Event, Secret};
 use umpire_kernel::{
     Briefing, Guest, GuestMut, Odds, Planning, Ruleset, Score, Stage, StandingOrder, Viewer,
 };
+
+pub use crate::core::battle::Battle;
+pub use crate::core::orders::Order;
+use crate::core::{battle, hooks, orders, policy, sequence, setup, victory, weapons};
+use crate::prelude::*;
 
 #[cfg(test)]
 library! { rulesets: [umpire_ground, self], files: umpire_cases::data }

@@ -2,10 +2,9 @@
 
 use umpire_kernel::picture::{Edge, Field, Symbol, Tie, Token, percentage};
 
-use super::prelude::*;
-use super::registry::SYSTEMS;
-use super::systems::shields;
-use super::systems::terrain::base;
+use crate::base::{shields, starbase};
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
 
 pub(crate) fn of(view: &View) -> Picture {
     let edge =
@@ -46,7 +45,7 @@ fn token(unit: &Unit) -> Token {
                 note: format!("speed {} · {} {}", unit.speed, unit.hex, unit.facing),
                 facing,
                 shields: Some(Shield::ALL.map(left)),
-                ..plain(if base::is_base(unit) { Symbol::Base } else { Symbol::Ship }, &unit.name)
+                ..plain(if starbase::is_base(unit) { Symbol::Base } else { Symbol::Ship }, &unit.name)
             }
         }
         None => {

@@ -9,17 +9,17 @@ pub(crate) use umpire_kernel::{
     Cast, Flaws, Modifier, Narrate, Refusal, RuleId, Seat, SeatId, SideId, Step, UnitId,
 };
 
-pub(crate) use super::action::{Act, Offers, Task, Window};
-pub(crate) use super::arcs::{FiringArc, Shield};
-pub(crate) use super::battle::{Battle, View};
-pub(crate) use super::clock::{Moment, QUARTER_TURN};
-pub(crate) use super::damage::{Hit, Volley};
-pub(crate) use super::energy::{Draw, Energy, Line, Source};
-pub(crate) use super::hooks::{Aim, Deed, Fold, System};
-pub(crate) use super::sequence::Phase;
-pub(crate) use super::ship::{BoxKind, Part, Ship};
-pub(crate) use super::unit::{Fate, Unit};
-pub(crate) use super::weapons::{ModeId, Mount, MountId};
+pub(crate) use crate::core::action::{Act, Offers, Task, Window};
+pub(crate) use crate::core::arcs::{FiringArc, Shield};
+pub(crate) use crate::core::battle::{Battle, View};
+pub(crate) use crate::core::clock::{Moment, QUARTER_TURN};
+pub(crate) use crate::core::damage::{Hit, Volley};
+pub(crate) use crate::core::energy::{Draw, Energy, Line, Source};
+pub(crate) use crate::core::hooks::{Aim, Deed, Fold, System};
+pub(crate) use crate::core::sequence::Phase;
+pub(crate) use crate::core::ship::{BoxKind, Part, Ship};
+pub(crate) use crate::core::unit::{Fate, Unit};
+pub(crate) use crate::core::weapons::{ModeId, Mount, MountId};
 
 /// A stage of a battle being played: its state, its dice and its log.
 pub(crate) type Play<'a> = umpire_kernel::Resolution<'a, Battle>;

@@ -17,17 +17,36 @@
 //!
 //! A last word, `Career`, says that its system is a [`Career`] too. Hooks are called in the order of the lines.
 
-use super::prelude::*;
-use super::systems::power_armor::{
-    airlock, assault, beaming, descent, hiding, homecoming, packs, pilots, reloading, space,
+use crate::base::terrain::{
+    self, asteroids, black_hole, gravity_wave, ion_storm, landing, nebula, planet, pulsar, radiation,
 };
-use super::systems::terrain::{
-    asteroids, base, black_hole, gravity_wave, ion_storm, landing, nebula, planet, pulsar, radiation,
+use crate::base::troops::{self, trooper};
+use crate::base::{
+    anti_drone, artillery, boarding, boarding_conversion, cloak, crew, crew_quality, crippling, deceleration,
+    deck_crew, disengagement, docking, dogfight, electronic_warfare, erratic, esg, explosion, fire_control,
+    fusion, hellbore, high_energy_turn, hit_and_run, mine, officer, ppd, purchase, repair, shield_cracker,
+    shields, shuttle, small_targets, starbase as base, tactical, tractor, transporter, web, wild_weasel,
 };
-use super::systems::troops::trooper;
-use super::systems::*;
-use super::veteran::Career;
-use super::{clock, damage, energy, movement, plan, policy, seekers, unit, victory, weapons};
+use crate::core::{clock, damage, energy, movement, policy, relocation, seekers, unit, victory, weapons};
+use crate::plan;
+use crate::prelude::*;
+use crate::supplements::andromedan::{
+    displacement_device, disruption, power_absorber, satellite, tractor_repulsor,
+};
+use crate::supplements::carnivon::{death_bolt, heel_nipper};
+use crate::supplements::flivver::{hoverwarp, hyperdrone};
+use crate::supplements::frax::{anti_fighter_defense, axion_torpedo, catfish_drone};
+use crate::supplements::jindarian::rail_gun;
+use crate::supplements::nicozian::{collapsium_armor, nicozian_missile, skipwarp, space_auger};
+use crate::supplements::paravian::quantum_wave_torpedo;
+use crate::supplements::power_armor::{
+    self, airlock, assault, beaming, descent, hiding, homecoming, packs, pilots, reloading, space,
+};
+use crate::supplements::souldra::{
+    dark_matter, dark_matter_bomb, dark_matter_torpedo, phase_device, shard, soul_shield, vampirism,
+};
+use crate::supplements::vudar::{ion_pulse_generator, ion_storm_generator};
+use crate::veteran::Career;
 
 /// Declares a struct with one field for each subject that has such a part.
 macro_rules! slots {
@@ -125,7 +144,7 @@ registry! {
     hyperdrone::Hyperdrone [State Event Action],
     explosion::Explosion [State Event Action],
     repair::Repair [State Sealed Event Secret Action],
-    condition::Condition [Event],
+    crippling::Condition [Event],
     disengagement::Disengagement [State Event Action],
 
     // Terrain.

@@ -1,7 +1,7 @@
 //! The bot's allocation: weapons first, and near the enemy, protection before speed.
 
 use super::{Briefing, welcome};
-use crate::energy::{Allocation, EnergyOrder};
+use crate::core::energy::{Allocation, EnergyOrder};
 use crate::prelude::*;
 
 /// An enemy this near can be brought within the reach of overloads in the coming turn.

@@ -1,9 +1,9 @@
 //! The bot's fire: at seekers that are about to strike, and at ships when no better shot is coming.
 
 use super::{Briefing, welcome};
-use crate::clock::IMPULSES;
+use crate::core::clock::IMPULSES;
+use crate::core::weapons::{FireOrder, Opening, Shot};
 use crate::prelude::*;
-use crate::weapons::{FireOrder, Opening, Shot};
 
 /// No shot is held for a better one at this range.
 const POINT_BLANK: u32 = 2;

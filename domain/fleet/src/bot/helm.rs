@@ -3,7 +3,7 @@
 use umpire_kernel::hex::Bearing;
 
 use super::Briefing;
-use crate::movement::{Course, MoveOrder};
+use crate::core::movement::{Course, MoveOrder};
 
 /// How many hexes of a course are searched for the edge of the map.
 const LOOKOUT: usize = 4;

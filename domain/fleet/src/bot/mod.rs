@@ -5,12 +5,12 @@ mod energy;
 mod fire;
 mod helm;
 
-use super::Order;
-use super::activity::ActivityOrder;
-use super::orders::Options;
-use super::prelude::*;
-use super::registry::Action;
-use super::systems::{cloak, fire_control, shields};
+use crate::Order;
+use crate::base::{cloak, fire_control, shields};
+use crate::core::activity::ActivityOrder;
+use crate::core::orders::Options;
+use crate::prelude::*;
+use crate::registry::Action;
 
 /// From further off than this, a target can outrun a seeker or shoot it down at leisure.
 const LAUNCHING_RANGE: u32 = 10;

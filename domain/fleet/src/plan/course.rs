@@ -4,7 +4,7 @@ use umpire_kernel::hex::Bearing;
 
 use super::orders::{check_impulse, check_length};
 use super::quarry::Quarry;
-use crate::movement::{Manoeuvre, safest_moves};
+use crate::core::movement::{Manoeuvre, safest_moves};
 use crate::prelude::*;
 
 /// A unit that keeps away turns aside when the edge of the map is this near, which is enough for any turn mode.

@@ -5,9 +5,9 @@ use umpire_kernel::listed;
 use super::orders::{check_impulse, check_length};
 use super::quarry::Quarry;
 use super::{TurnPlan, UnitPlan};
+use crate::core::weapons::{Mode, Shot};
+use crate::core::{action, seekers};
 use crate::prelude::*;
-use crate::weapons::{Mode, Shot};
-use crate::{action, seekers};
 
 /// More shots than any weapon makes in an impulse.
 const MOST_SHOTS_A_WEAPON: usize = 16;

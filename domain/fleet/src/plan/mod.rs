@@ -16,11 +16,11 @@ use engagement::{Engagement, Means};
 pub(super) use orders::{CancelPlan, ResumePlan};
 use umpire_kernel::{Decision, Planned, Planning, listed};
 
-use super::Order;
-use super::activity::{Activity, ActivityOrder};
-use super::movement::{Manoeuvre, MoveOrder, Steering};
-use super::prelude::*;
-use super::weapons::{FireOrder, Firing};
+use crate::Order;
+use crate::core::activity::{Activity, ActivityOrder};
+use crate::core::movement::{Manoeuvre, MoveOrder, Steering};
+use crate::core::weapons::{FireOrder, Firing};
+use crate::prelude::*;
 
 pub(super) const PLANNING: Planning<Battle> = Planning {
     order,
@@ -61,7 +61,7 @@ struct UnitPlan {
 struct TimedTask {
     at: u32,
     unit: UnitId,
-    action: super::registry::Action,
+    action: crate::registry::Action,
 }
 
 /// A plan that has been sealed.

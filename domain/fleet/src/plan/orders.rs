@@ -4,9 +4,9 @@ use umpire_kernel::Anytime;
 
 use super::engagement::{self, Means};
 use super::{Secret, TimedTask, TurnPlan, course};
-use crate::action;
-use crate::clock::IMPULSES;
-use crate::policy::Pace;
+use crate::core::action;
+use crate::core::clock::IMPULSES;
+use crate::core::policy::Pace;
 use crate::prelude::*;
 
 /// The most entries in any list of a plan but its units. Each is looked at in every decision.

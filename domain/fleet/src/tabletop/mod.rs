@@ -7,10 +7,10 @@ use umpire_kernel::{Aid, Roller, listed};
 pub use volley::cast;
 use volley::{ShotRolled, TableVolley};
 
-use super::prelude::*;
-use super::setup::Scars;
-use super::systems::boarding::roll_casualties;
-use super::systems::hit_and_run::{Column, Outcome};
+use crate::base::boarding::roll_casualties;
+use crate::base::hit_and_run::{Column, Outcome};
+use crate::core::setup::Scars;
+use crate::prelude::*;
 
 const MOST_POTENTIAL: u32 = 1000;
 

@@ -7,11 +7,11 @@ use serde_json::json;
 use umpire_kernel::{Roller, Ruleset, listed, wire};
 
 use super::{Event, Order};
+use crate::core::setup::{self, Design, DesignId, Draft, Scars, Setup};
+use crate::core::weapons::WeaponId;
+use crate::core::weapons::odds::{Attack, Query};
+use crate::core::{action, damage, hooks};
 use crate::prelude::*;
-use crate::setup::{self, Design, DesignId, Draft, Scars, Setup};
-use crate::weapons::WeaponId;
-use crate::weapons::odds::{Attack, Query};
-use crate::{action, damage, hooks};
 
 const MOST_SHOTS: u32 = 100;
 /// The firer is put this far off, where no hit of the target's can reach back.

@@ -4,8 +4,8 @@ use serde_json::Value;
 use umpire_kernel::{Goods, Served, Work};
 
 use super::{Condition, Extras, Veteran};
+use crate::core::setup::{Design, Scars};
 use crate::prelude::*;
-use crate::setup::{Design, Scars};
 
 /// A ship that is sent to a battle.
 pub(crate) struct Enrolment<'a> {

@@ -11,11 +11,11 @@ use std::collections::BTreeMap;
 pub(crate) use career::{Career, Enrolment};
 use umpire_kernel::{Aftermath, Forces, Goods, Muster, Served, Work};
 
-use super::prelude::*;
-use super::registry::{CAREERS, Keepsakes};
-use super::setup::{Design, MOST_SHIPS, Scars};
-pub(crate) use super::systems::purchase::Extras;
-use super::weapons::Magazine;
+pub(crate) use crate::base::purchase::Extras;
+use crate::core::setup::{Design, MOST_SHIPS, Scars};
+use crate::core::weapons::Magazine;
+use crate::prelude::*;
+use crate::registry::{CAREERS, Keepsakes};
 
 pub(crate) type Veteran = umpire_kernel::Veteran<Battle>;
 

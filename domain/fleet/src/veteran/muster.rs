@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use umpire_kernel::{Contingent, Muster};
 
 use super::{Enrolment, is_base};
+use crate::core::setup::Map;
 use crate::prelude::*;
 use crate::registry::CAREERS;
-use crate::setup::Map;
 
 /// How far from the centre a side starts, if the map has room.
 const APPROACH: usize = 15;

@@ -2,8 +2,8 @@
 
 use umpire_kernel::RepairLevel;
 
+use crate::core::setup::{Design, Scars};
 use crate::prelude::*;
-use crate::setup::{Design, Scars};
 
 const POWER: [BoxKind; 7] = {
     use BoxKind::*;

@@ -1,0 +1,61 @@
+//! Anti-drones (`fleet.anti-drone`): a hit destroys a drone outright, and does a die of damage to a shuttle.
+
+use crate::core::unit;
+use crate::prelude::*;
+
+const TAG: &str = "anti-drone";
+
+pub(crate) struct AntiDrone;
+
+impl System for AntiDrone {
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        if let Deed::Fire { mode, target } = deed
+            && mode.is(TAG)
+        {
+            require!(target.size_class >= 6, "fleet.anti-drone", "An anti-drone cannot hurt {target}");
+            require!(battle.has_lock_on(unit, target), "fleet.anti-drone", "An anti-drone needs a lock-on");
+        }
+        Ok(())
+    }
+
+    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
+        let Some(target) = play.state().snapshot(hit.target).filter(|_| hit.is(TAG) && hit.damage > 0) else {
+            return Ok(());
+        };
+        if target.size_class == 7 {
+            unit::remove(
+                play,
+                rule!("fleet.anti-drone"),
+                target.id,
+                Fate::Destroyed,
+                "is destroyed by an anti-drone",
+            );
+        } else {
+            hit.damage = play.roll(1, 6, format_args!("anti-drone damage to {target}"))?.into();
+            play.emit(
+                rule!("fleet.anti-drone"),
+                Event::AntiDroneBurst { target: target.id, damage: hit.damage },
+            );
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// The damage that an anti-drone's hit will do to a shuttle.
+    AntiDroneBurst { target: UnitId, damage: u32 },
+}
+
+impl Fold for Event {
+    fn fold(&self, _: &mut Battle) {}
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::AntiDroneBurst { target, damage } = self;
+        format!("The anti-drone bursts on {} for {damage}", cast.unit(target))
+    }
+}

@@ -1,0 +1,182 @@
+//! Boarding (`fleet.boarding`): troops that share a ship or a planet fight in final activity, and those
+//! who take every control room take the ship.
+
+mod capture;
+mod casualties;
+mod combat;
+mod rooms;
+mod ship_damage;
+mod tactics;
+
+pub(crate) use capture::{is_prize, seize};
+pub(crate) use combat::roll_casualties;
+use rooms::{Foothold, Room};
+pub(crate) use ship_damage::{loses_marine_first, shell, suffer_casualty};
+pub(crate) use tactics::{Action, Sealed, Secret};
+use umpire_kernel::listed;
+
+use crate::base::boarding_conversion;
+use crate::base::troops::Site;
+use crate::core::setup::Draft;
+use crate::prelude::*;
+
+/// The share of a captured ship's value that is scored, in percent.
+const PRIZE_PERCENTAGE: u32 = 200;
+const MOST_STAKES: usize = 20;
+const HIGHEST_STAKE: u32 = 10_000;
+
+/// The planets that are worth holding.
+pub(crate) type Terms = Vec<Stake>;
+
+/// The points for being the only side with troops on a planet or moon.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = SurfaceStake)]
+pub(crate) struct Stake {
+    hex: Hex,
+    points: u32,
+}
+
+/// How much of a ship is in enemy hands.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    /// The control rooms that boarders hold.
+    taken: Vec<Foothold>,
+    /// While it is a prize, the side that it began with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    captured_from: Option<SideId>,
+    /// The crew units that its captors hold prisoner.
+    prisoners: u32,
+}
+
+/// Whether a ship has more enemy parties aboard than its own.
+pub(crate) fn is_overrun(battle: &Battle, unit: &Unit) -> bool {
+    let site = Site::Aboard { ship: unit.id };
+    let count = |side| site.parties(battle, side).total();
+    site.sides(battle).into_iter().filter(|&side| side != unit.side).map(count).sum::<u32>()
+        > count(unit.side)
+}
+
+pub(crate) struct Boarding;
+
+impl System for Boarding {
+    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for (place, stake) in battle.setup.systems.boarding.iter().enumerate().take(MOST_STAKES + 1) {
+            let field = format!("systems.boarding[{place}]");
+            flaws.check(format!("{field}.hex"), Site::Surface { hex: stake.hex }.locate(battle));
+            if place == MOST_STAKES || stake.points > HIGHEST_STAKE {
+                let refusal = refusal!(
+                    "fleet.boarding.surface",
+                    "At most {MOST_STAKES} planets are at stake, for at most {HIGHEST_STAKE} points each"
+                );
+                flaws.add(field, refusal);
+            }
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if phase == Phase::FinalActivity {
+            let by_chart = |&site: &Site| !boarding_conversion::applies(play.state(), site);
+            for site in Site::all(play.state()).filter(by_chart).collect::<Vec<_>>() {
+                rooms::free_abandoned(play, site);
+                combat::fight(play, site)?;
+                rooms::free_abandoned(play, site);
+                capture::review(play, site);
+            }
+        }
+        Ok(())
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Allocation && unit.ship.is_some() {
+            tactics::offer(battle, unit, offers);
+        }
+    }
+
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        capture::permits(battle, unit, deed)
+    }
+
+    fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
+        if part == (Part::System { system: BoxKind::Barracks }) {
+            ship_damage::lose_barracks(play, unit);
+        }
+        Ok(())
+    }
+
+    fn bonus(&self, battle: &Battle, side: SideId) -> u32 {
+        let is_held = |stake: &&Stake| Site::Surface { hex: stake.hex }.sides(battle) == [side];
+        battle.setup.systems.boarding.iter().filter(is_held).map(|stake| stake.points).sum()
+    }
+
+    fn forfeit(&self, unit: &Unit, _: &Ship) -> u32 {
+        if is_prize(unit) && unit.status != Fate::Destroyed { PRIZE_PERCENTAGE } else { 0 }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A side rolls a die for each ten of its offensive potential, and one for any remainder.
+    PartiesFought {
+        site: Site,
+        side: SideId,
+        potential: u32,
+        modifiers: Vec<Modifier>,
+        #[schema(value_type = Vec<u32>)]
+        rolls: Vec<u8>,
+        /// The casualty points that it scores.
+        points: u32,
+    },
+    /// Boarders take a control room, for so many casualty points.
+    ControlRoomTaken { ship: UnitId, room: Room, side: SideId, points: u32 },
+    /// A side has no party left aboard, and so holds no control room.
+    ControlRoomsFreed { ship: UnitId, side: SideId },
+    /// A ship changes hands. Its power is drained and its weapons are emptied.
+    ShipCaptured { ship: UnitId, side: SideId, seat: SeatId },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        match *self {
+            Self::PartiesFought { .. } => {}
+            Self::ControlRoomTaken { ship, room, side, .. } => {
+                battle.change(ship, |unit| unit.systems.boarding.taken.push(Foothold { room, side }));
+            }
+            Self::ControlRoomsFreed { ship, side } => {
+                battle.change(ship, |unit| unit.systems.boarding.taken.retain(|held| held.side != side));
+            }
+            Self::ShipCaptured { ship, side, seat } => {
+                capture::hand_over(battle, ship, Seat { id: seat, side })
+            }
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::PartiesFought { site, side, potential, modifiers, rolls, points } => {
+                let terms = modifiers.iter().map(|term| format!(", {:+} for {}", term.value, term.reason));
+                format!(
+                    "{} fights on {} with potential {potential}: rolls {}{}; casualty points {points}",
+                    cast.side(side),
+                    site.narrate(cast),
+                    listed(rolls),
+                    terms.collect::<String>()
+                )
+            }
+            Self::ControlRoomTaken { ship, room, side, .. } => {
+                format!("{} takes {room} of {}", cast.side(side), cast.unit(ship))
+            }
+            Self::ControlRoomsFreed { ship, side } => {
+                format!("{} no longer holds any room of {}", cast.side(side), cast.unit(ship))
+            }
+            Self::ShipCaptured { ship, side, .. } => {
+                format!("{} captures {}", cast.side(side), cast.unit(ship))
+            }
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Cloaking devices (`fleet.cloak`): a ship gives up its weapons to be hard to find and hard to hurt.
+
+mod events;
+mod tracking;
+
+use std::collections::BTreeMap;
+
+pub(crate) use events::Event;
+
+use crate::core::hooks::DamageDie;
+use crate::core::setup::Draft;
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.cloak");
+const LINE: &str = "cloak";
+/// The range penalty of a ship that is fully cloaked. It takes as many impulses to fade.
+const FULL: u32 = 5;
+const HIGHEST_COST: u32 = 200;
+/// With an enemy this near, a cloaked ship is asked in every impulse whether it comes out.
+const AMBUSH_RANGE: u32 = 4;
+/// Within this range, coming out is a ready-made choice.
+const STRIKING_RANGE: u32 = 12;
+/// Damage under one of these rules, or under a sub-rule of one, exposes a cloaked ship.
+const EXPOSING: [&str; 6] =
+    ["fleet.dark-matter-bomb", "fleet.explosion", "fleet.mine", "fleet.esg", "fleet.web", "fleet.terrain"];
+
+/// A cloaking device.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fitting {
+    /// The power that it takes for a turn.
+    cost: Energy,
+}
+
+/// How cloaks stand at the start.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Terms {
+    /// The ships that start fully cloaked, with no enemy locked on.
+    cloaked: Vec<UnitId>,
+}
+
+/// A ship's cloak.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    on: bool,
+    /// What it adds to the range, from 0 to 5.
+    fade: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_on: Option<Moment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_off: Option<Moment>,
+    /// Whether every enemy can lock on, until they next roll to keep that.
+    exposed: bool,
+    /// Whether each enemy that has tried has a lock-on to the fully cloaked ship.
+    lock_ons: BTreeMap<UnitId, bool>,
+}
+
+fn cost(unit: &Unit) -> Option<Energy> {
+    Some(unit.ship.as_ref()?.design.systems.cloak.as_ref()?.cost)
+}
+
+/// Whether a unit has faded out altogether.
+pub(crate) fn is_cloaked(unit: &Unit) -> bool {
+    unit.systems.cloak.on && unit.systems.cloak.fade == FULL
+}
+
+/// Whether a unit's cloak is on, or has yet to fade away.
+pub(crate) fn is_veiled(unit: &Unit) -> bool {
+    unit.systems.cloak.on || unit.systems.cloak.fade > 0
+}
+
+/// Cloaks a unit at once and for nothing. If it `was_in_view`, its enemies roll to keep a lock-on, and
+/// otherwise to gain one.
+pub(crate) fn veil(play: &mut Play<'_>, rule: RuleId, unit: UnitId, was_in_view: bool) -> Step {
+    switch_at_once(play, rule, unit, true);
+    tracking::roll_all(play, unit, was_in_view)
+}
+
+/// Switches a cloak on or off, with no time to fade.
+pub(crate) fn switch_at_once(play: &mut Play<'_>, rule: RuleId, ship: UnitId, on: bool) {
+    play.emit(rule.clone(), Event::CloakSwitched { ship, active: on });
+    play.emit(rule, Event::CloakFaded { ship, fade: if on { FULL } else { 0 } });
+}
+
+/// Lets every enemy lock on to a unit, if it is cloaked, until they next roll to keep that. `cause` is the
+/// rule that gives it away.
+pub(crate) fn expose(play: &mut Play<'_>, unit: UnitId, cause: RuleId) {
+    if play.state().snapshot(unit).is_some_and(|unit| is_cloaked(&unit) && !unit.systems.cloak.exposed) {
+        play.emit(rule!("fleet.cloak.exposure"), Event::CloakExposed { ship: unit, cause });
+    }
+}
+
+/// What is left of a hit on a cloaked ship.
+fn dimmed(damage: u32, roll: u8) -> u32 {
+    match roll {
+        ..=2 => damage,
+        3 | 4 => damage.div_ceil(2),
+        _ => (damage + 2) / 4,
+    }
+}
+
+/// Moves a fading ship one step on, and has its enemies roll if that or an exposure calls for it.
+fn fade(play: &mut Play<'_>, unit: &Unit) -> Step {
+    let State { fade: old, exposed, .. } = unit.systems.cloak;
+    let on = unit.systems.cloak.on && play.state().permits(unit, Deed::Cloak).is_ok();
+    if on != unit.systems.cloak.on {
+        play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: on });
+    }
+    let fade = if on { (old + 1).min(FULL) } else { old.saturating_sub(1) };
+    if fade != old {
+        play.emit(rule!("fleet.cloak.fading"), Event::CloakFaded { ship: unit.id, fade });
+    }
+    if fade == FULL && (old < FULL || exposed) {
+        tracking::roll_all(play, unit.id, true)?;
+    }
+    tracking::shake_off_seekers(play, unit.id);
+    Ok(())
+}
+
+pub(crate) struct Cloak;
+
+impl System for Cloak {
+    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for (place, unit) in battle.units().enumerate() {
+            if cost(unit).is_some_and(|cost| cost.is_zero() || cost > Energy::points(HIGHEST_COST)) {
+                let flaw = refusal!("fleet.cloak", "A cloak costs more than 0 and at most {HIGHEST_COST}");
+                flaws.add(format!("ships[{place}].design"), flaw);
+            }
+        }
+        let cloaked = &battle.setup.systems.cloak.cloaked;
+        let is_wrong = |&(place, id): &(usize, &UnitId)| {
+            cloaked[..place].contains(id) || battle.unit(*id).and_then(cost).is_none()
+        };
+        if let Some((place, id)) = cloaked.iter().enumerate().find(is_wrong) {
+            let flaw = refusal!("fleet.cloak", "`{id}` is not a ship with a cloak, or is listed twice");
+            flaws.add(format!("systems.cloak.cloaked[{place}]"), flaw);
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        match phase {
+            Phase::Prelude => {
+                for ship in play.state().setup.systems.cloak.cloaked.clone() {
+                    switch_at_once(play, RULE, ship, true);
+                }
+            }
+            Phase::Announcements => {
+                let is_unpaid = |unit: &Unit| {
+                    unit.systems.cloak.on && cost(unit).is_some() && unit.sealed.line(LINE).is_zero()
+                };
+                for unit in play.state().snapshots(is_unpaid) {
+                    play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: false });
+                }
+            }
+            Phase::LockOn => {
+                for unit in play.state().snapshots(is_cloaked) {
+                    tracking::roll_all(play, unit.id, false)?;
+                }
+            }
+            Phase::Tracking => {
+                for unit in play.state().snapshots(is_veiled) {
+                    fade(play, &unit)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        let Some(cost) = cost(unit) else { return };
+        let line = Line::new(LINE, RULE, Source::Any, cost).all_or(&[]);
+        lines.push(if unit.systems.cloak.on { line.routine() } else { line.featured(cost, true) });
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        window == Window::Activity
+            && cost(unit).is_some()
+            && is_cloaked(unit)
+            && battle.has_enemy_ship_within(unit, AMBUSH_RANGE)
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Activity && cost(unit).is_some() {
+            let on = !unit.systems.cloak.on;
+            offers.add(
+                "cloak",
+                Action::SwitchCloak { active: on },
+                on || battle.has_enemy_ship_within(unit, STRIKING_RANGE),
+            );
+        }
+    }
+
+    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        require!(
+            !(is_veiled(unit) && matches!(deed, Deed::Fire { .. } | Deed::Launch | Deed::Guide)),
+            "fleet.cloak.fading",
+            "{unit} cannot fire, launch or guide until it is fully out of its cloak"
+        );
+        Ok(())
+    }
+
+    fn denies_lock_on(&self, _: &Battle, unit: &Unit, target: &Unit) -> bool {
+        is_cloaked(target) && unit.side != target.side && !tracking::holds_lock_on(unit, target)
+    }
+
+    fn range_terms(&self, _: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+        let fade = aim.target.systems.cloak.fade;
+        if fade > 0 {
+            terms.push(Modifier::new(
+                rule!("fleet.cloak.range"),
+                format!("cloak of {}", aim.target),
+                fade.cast_signed(),
+            ));
+        }
+    }
+
+    fn damage_die(&self, target: &Unit) -> Option<DamageDie> {
+        is_cloaked(target).then_some(dimmed)
+    }
+
+    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
+        if let Some(target) =
+            play.state().snapshot(hit.target).filter(|target| is_cloaked(target) && hit.damage > 0)
+        {
+            let (full, roll) =
+                (hit.damage, play.roll(1, 6, format_args!("the hit on the cloak of {target}"))?);
+            hit.damage = dimmed(full, roll);
+            let event = Event::CloakedShipHit { ship: target.id, full, roll, damage: hit.damage };
+            play.emit(rule!("fleet.cloak.damage"), event);
+        }
+        Ok(())
+    }
+
+    fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
+        let exposes = |hit: &&Hit| EXPOSING.iter().any(|rule| hit.rule.to_string().starts_with(rule));
+        if let Some(hit) = volley.hits.iter().find(exposes) {
+            expose(play, volley.target, hit.rule.clone());
+        }
+        Ok(internals)
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for unit in view.on_map().filter(|unit| is_veiled(unit)) {
+            if let Some(token) = picture.token_mut(unit.id) {
+                token.is_faint = true;
+                token.note = format!("cloak · {}", token.note);
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Starts to fade out, or back in.
+    SwitchCloak { active: bool },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::Cloaks
+    }
+
+    fn claim(&self) -> String {
+        "the cloak".to_owned()
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let (Self::SwitchCloak { active: on }, state) = (*self, &unit.systems.cloak);
+        unit.as_ship()?;
+        require!(cost(unit).is_some(), "fleet.cloak", "{unit} has no cloak");
+        require!(on != state.on, "fleet.cloak", "The cloak of {unit} is already {}", word(on));
+        let last = if on { state.last_on } else { state.last_off };
+        let is_first = !last.is_some_and(|moment| battle.is_this_turn(moment));
+        require!(is_first, "fleet.cloak", "A cloak is switched {} only once a turn", word(on));
+        if on {
+            require!(
+                !unit.sealed.line(LINE).is_zero(),
+                "fleet.cloak",
+                "{unit} allocated no power to its cloak"
+            );
+            battle.permits(unit, Deed::Cloak)?;
+        }
+        Ok(())
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let Self::SwitchCloak { active: on } = *self;
+        play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: on });
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::SwitchCloak { active: on } = *self;
+        format!("switch the cloak {}", word(on))
+    }
+}
+
+fn word(on: bool) -> &'static str {
+    if on { "on" } else { "off" }
+}

@@ -1,0 +1,135 @@
+//! Poor and outstanding crews (`fleet.officer.crew-quality`).
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::base::boarding;
+use crate::base::troops::Site;
+use crate::core::setup::Draft;
+use crate::prelude::*;
+use crate::veteran::{Career, Condition, Enrolment};
+
+const RULE: RuleId = rule!("fleet.officer.crew-quality");
+const JAMMING: i32 = 3;
+
+/// The quality of each ship's crew that is not regular, by ship.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(value_type = BTreeMap<String, Quality>)]
+pub(crate) struct Terms(BTreeMap<UnitId, Quality>);
+
+/// How good a crew is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = CrewQuality)]
+pub(crate) enum Quality {
+    Poor,
+    #[default]
+    Regular,
+    Outstanding,
+}
+
+/// The crew that a ship began with.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    quality: Quality,
+}
+
+pub(crate) type Keepsake = Quality;
+
+impl Quality {
+    /// A prize crew is regular.
+    pub(crate) fn of(unit: &Unit) -> Self {
+        if boarding::is_prize(unit) { Self::Regular } else { unit.systems.crew_quality.quality }
+    }
+
+    /// What the setup gives a ship.
+    pub(crate) fn planned(battle: &Battle, ship: UnitId) -> Self {
+        battle.setup.systems.crew_quality.0.get(&ship).copied().unwrap_or_default()
+    }
+
+    /// How many steps better than regular it is.
+    pub(crate) fn edge(self) -> i32 {
+        match self {
+            Self::Poor => -1,
+            Self::Regular => 0,
+            Self::Outstanding => 1,
+        }
+    }
+
+    fn modifier(self, each_step: i32) -> Option<Modifier> {
+        (self != Self::Regular)
+            .then(|| Modifier::new(RULE, format!("its {self} crew"), self.edge() * each_step))
+    }
+}
+
+/// Troops fight as well as the crew of their side's ship that they are on, or else of its nearest.
+pub(crate) fn in_combat(battle: &Battle, site: Site, side: SideId) -> Option<Modifier> {
+    let hex = site.locate(battle).ok()?;
+    let ships = battle.ships().map(|(unit, _)| unit).filter(|unit| unit.side == side);
+    Quality::of(ships.min_by_key(|unit| (site != Site::Aboard { ship: unit.id }, unit.hex.distance(hex)))?)
+        .modifier(1)
+}
+
+pub(crate) struct CrewQuality;
+
+impl System for CrewQuality {
+    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for &ship in battle.setup.systems.crew_quality.0.keys() {
+            flaws.check(format!("systems.crew_quality.{ship}"), battle.find(ship).and_then(Unit::as_ship));
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if phase == Phase::Prelude {
+            for (ship, quality) in play.state().setup.systems.crew_quality.0.clone() {
+                play.emit(RULE, Event::CrewRated { ship, quality });
+            }
+        }
+        Ok(())
+    }
+
+    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
+        terms.extend(aim.mode.and_then(|_| Quality::of(aim.attacker).modifier(-JAMMING)));
+    }
+}
+
+impl Career for CrewQuality {
+    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+        for ship in
+            ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.crew_quality))
+        {
+            systems["crew_quality"][ship.id.as_ref()] = json!(ship.condition.systems.crew_quality);
+        }
+    }
+
+    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
+        if boarding::is_prize(unit) {
+            condition.systems.crew_quality = Quality::Regular;
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A ship starts with a crew of this quality.
+    CrewRated { ship: UnitId, quality: Quality },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::CrewRated { ship, quality } = *self;
+        battle.change(ship, |unit| unit.systems.crew_quality.quality = quality);
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::CrewRated { ship, quality } = self;
+        format!("The crew of {} is {quality}", cast.unit(ship))
+    }
+}

@@ -1,0 +1,85 @@
+//! When a ship is crippled (`fleet.crippled`), and when it is uncontrolled (`fleet.uncontrolled`).
+
+use crate::core::setup::Emplacement;
+use crate::prelude::*;
+
+pub(crate) fn is_uncontrolled(unit: &Unit) -> bool {
+    unit.ship.as_ref().is_some_and(|ship| ship.total(&BoxKind::CONTROL) == 0)
+}
+
+fn is_crippled(unit: &Unit, ship: &Ship) -> bool {
+    let design = &ship.design;
+    let warp: u32 = BoxKind::WARP.iter().map(|&engine| design.count(engine)).sum();
+    let weapons: u32 = design.weapons.iter().map(Emplacement::boxes).sum();
+    let weapons_left: u32 = unit.weapons.iter().map(|mount| mount.boxes).sum();
+    let interior = || design.boxes.keys().copied().filter(|kind| kind.is_interior());
+    let built = weapons + interior().map(|kind| design.count(kind)).sum::<u32>();
+    let left = weapons_left + interior().map(|kind| ship.count(kind)).sum::<u32>();
+
+    (warp > 0 && ship.total(&BoxKind::WARP) * 10 <= warp)
+        || left * 2 <= built
+        || ship.lost(BoxKind::Excess) > 0
+        || is_uncontrolled(unit)
+        || (weapons > 0 && weapons_left == 0)
+}
+
+fn review(play: &mut Play<'_>, id: UnitId) {
+    let Some(unit) = play.state().snapshot(id) else { return };
+    if let Some(ship) = unit.ship.as_ref().filter(|ship| ship.crippled != is_crippled(&unit, ship)) {
+        play.emit(rule!("fleet.crippled"), Event::ShipCrippled { ship: id, crippled: !ship.crippled });
+    }
+}
+
+pub(crate) struct Condition;
+
+impl System for Condition {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if matches!(phase, Phase::Prelude | Phase::RecordKeeping) {
+            play.state().snapshots(|unit| unit.ship.is_some()).iter().for_each(|unit| review(play, unit.id));
+        }
+        Ok(())
+    }
+
+    fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, _: Part) -> Step {
+        review(play, unit);
+        Ok(())
+    }
+
+    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let needs_control = matches!(deed, Deed::ViolentManoeuvre | Deed::UseEccm | Deed::Tractor { .. });
+        require!(
+            !needs_control || !is_uncontrolled(unit),
+            "fleet.uncontrolled",
+            "{unit} has no control box left"
+        );
+        Ok(())
+    }
+
+    fn turn_mode_penalty(&self, _: &Battle, unit: &Unit) -> u32 {
+        is_uncontrolled(unit).into()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A ship becomes crippled, or is repaired enough to be so no longer.
+    ShipCrippled { ship: UnitId, crippled: bool },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::ShipCrippled { ship, crippled } = *self;
+        let came_crippled = crippled && battle.turn == 0;
+        battle.change_ship(ship, |ship| ship.crippled = crippled);
+        battle.change(ship, |unit| unit.systems.victory.came_crippled = came_crippled);
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::ShipCrippled { ship, crippled } = self;
+        format!("{} is {}crippled", cast.unit(ship), if *crippled { "" } else { "no longer " })
+    }
+}

@@ -1,0 +1,153 @@
+//! The ECM and ECCM that a ship powers (`fleet.electronic-warfare`).
+
+use crate::core::weapons::Weapons;
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.electronic-warfare");
+const ECM: &str = "ecm";
+const ECCM: &str = "eccm";
+/// More ECM is worth asking about when a ship this near might fire, or a seeker this near might strike.
+const SHIP_THREAT_RANGE: u32 = 8;
+const SEEKER_THREAT_RANGE: u32 = 2;
+
+/// A unit's powered electronic warfare.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    pub(crate) ecm: u32,
+    pub(crate) eccm: u32,
+}
+
+pub(crate) struct ElectronicWarfare;
+
+impl System for ElectronicWarfare {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if phase == Phase::LockOn {
+            for unit in play.state().crewed_snapshots(|_| true) {
+                let (ecm, eccm) = (unit.sealed.line(ECM).floor(), unit.sealed.line(ECCM).floor());
+                if unit.systems.electronic_warfare != (State { ecm, eccm }) {
+                    play.emit(RULE, Event::EwAnnounced { unit: unit.id, ecm, eccm });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+        let most = Energy::points(ship.rating(BoxKind::Sensor));
+        let line = |id| {
+            Line::new(id, RULE, Source::Any, most).in_steps_of(Energy::ONE).pooled("electronic warfare", most)
+        };
+        let is_jammed = battle.enemies_of(unit).any(|enemy| enemy.systems.electronic_warfare.ecm > 0);
+        lines.push(line(ECM).featured(Energy::points(4), true));
+        lines.push(line(ECCM).featured(Energy::points(4), is_jammed));
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        let might_fire = |enemy: &Unit| {
+            unit.range_to(enemy) <= SHIP_THREAT_RANGE && Weapons.has_business(battle, enemy, window)
+        };
+        window == Window::Fire
+            && unit.as_ship().is_ok_and(|ship| ship.count(BoxKind::Battery) > 0)
+            && (battle.has_enemy_seeker_within(unit, SEEKER_THREAT_RANGE)
+                || battle.enemies_of(unit).any(might_fire))
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Fire && unit.ship.is_some() {
+            let State { ecm, eccm } = unit.systems.electronic_warfare;
+            let is_hunted =
+                battle.enemies_of(unit).any(|enemy| enemy.seeker.is_some() && unit.range_to(enemy) <= 1);
+            offers.add("electronics", Action::SetEw { ecm: ecm + 1, eccm }, is_hunted);
+            offers.add("electronics", Action::SetEw { ecm, eccm: eccm + 1 }, false);
+        }
+    }
+
+    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
+        let ecm = aim.target.systems.electronic_warfare.ecm;
+        if ecm > 0 {
+            terms.push(Modifier::new(RULE, format!("ECM of {}", aim.target), ecm.cast_signed()));
+        }
+        let controller = aim.attacker.seeker.as_ref().and_then(|seeker| battle.find(seeker.controller?).ok());
+        let source = controller.unwrap_or(aim.attacker);
+        let eccm = source.systems.electronic_warfare.eccm;
+        if eccm > 0 && battle.permits(source, Deed::UseEccm).is_ok() {
+            terms.push(Modifier::new(RULE, format!("ECCM of {source}"), -eccm.cast_signed()));
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Changes ECM and ECCM before this impulse's fire. Each point added takes reserve power.
+    SetEw { ecm: u32, eccm: u32 },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::Declaration
+    }
+
+    fn claim(&self) -> String {
+        "electronic warfare".to_owned()
+    }
+
+    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let (Self::SetEw { ecm, eccm }, most) = (*self, unit.as_ship()?.rating(BoxKind::Sensor));
+        require!(
+            ecm.saturating_add(eccm) <= most,
+            "fleet.electronic-warfare",
+            "The sensors of {unit} allow {most} points of ECM and ECCM"
+        );
+        Ok(())
+    }
+
+    fn draw(&self, unit: &Unit) -> Option<Draw> {
+        let (Self::SetEw { ecm, eccm }, now) = (*self, &unit.systems.electronic_warfare);
+        let added = ecm.saturating_sub(now.ecm).saturating_add(eccm.saturating_sub(now.eccm));
+        Some(Draw {
+            rule: rule!("fleet.reserve-power"),
+            line: None,
+            source: Source::Any,
+            amount: Energy::points(added),
+        })
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let Self::SetEw { ecm, eccm } = *self;
+        play.emit(RULE, Event::EwAnnounced { unit: unit.id, ecm, eccm });
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::SetEw { ecm, eccm } = self;
+        format!("set ECM to {ecm} and ECCM to {eccm}")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A unit's ECM and ECCM from now on.
+    EwAnnounced { unit: UnitId, ecm: u32, eccm: u32 },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::EwAnnounced { unit, ecm, eccm } = *self;
+        battle.change(unit, |unit| unit.systems.electronic_warfare = State { ecm, eccm });
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::EwAnnounced { unit, ecm, eccm } = self;
+        format!("{} announces {ecm} ECM and {eccm} ECCM", cast.unit(unit))
+    }
+}

@@ -1,0 +1,181 @@
+//! Erratic manoeuvres (`fleet.erratic`): the ship is hard to hit, but shoots and turns badly.
+
+use crate::base::fire_control;
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.erratic");
+const LINE: &str = "erratic";
+const ECM: i32 = 4;
+
+/// Whether a ship is manoeuvring erratically.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    pub(crate) active: bool,
+    /// Whether it starts or stops at the end of this impulse.
+    changing: bool,
+}
+
+/// The hexes of movement that erratic manoeuvres cost.
+fn hexes(ship: &Ship) -> u32 {
+    if ship.design.nimble { 3 } else { 6 }
+}
+
+/// The hexes that a unit's erratic manoeuvres add to its speed now.
+pub(crate) fn extra_hexes(unit: &Unit) -> u32 {
+    unit.ship.as_ref().filter(|_| unit.systems.erratic.active).map_or(0, hexes)
+}
+
+/// A unit's speed, with the cost in hexes of this turn's manoeuvres, erratic ones included. *Public.*
+pub(crate) fn manoeuvre_rate(unit: &Unit) -> u32 {
+    unit.speed + unit.helm.exertion + extra_hexes(unit)
+}
+
+pub(crate) struct Erratic;
+
+impl System for Erratic {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        let changes = |unit: &Unit| match phase {
+            Phase::Announcements => unit.systems.erratic.active && unit.sealed.line(LINE).is_zero(),
+            Phase::PostCombat => unit.systems.erratic.changing,
+            _ => false,
+        };
+        for unit in play.state().snapshots(changes) {
+            play.emit(RULE, Event::ErraticChanged { ship: unit.id, active: !unit.systems.erratic.active });
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+        let cost = ship.hexes(hexes(ship));
+        lines.push(
+            Line::new(LINE, RULE, Source::Engines, cost)
+                .all_or(&[])
+                .featured(cost, ship.design.nimble || ship.crippled),
+        );
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Movement && unit.ship.is_some() {
+            let (active, is_near) = (unit.systems.erratic.active, battle.has_enemy_ship_within(unit, 8));
+            offers.add("helm", Action::ErraticManoeuvres { active: !active }, active == is_near);
+        }
+    }
+
+    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        if unit.systems.erratic.active {
+            require!(
+                !matches!(deed, Deed::Launch | Deed::Transport { .. }),
+                "fleet.erratic",
+                "{unit} cannot launch or beam while it manoeuvres erratically"
+            );
+            let fires_blind = matches!(deed, Deed::Fire { .. }) && !fire_control::is_active(unit);
+            require!(
+                !fires_blind,
+                "fleet.erratic",
+                "{unit} cannot fire on passive control while it manoeuvres erratically"
+            );
+        }
+        Ok(())
+    }
+
+    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
+        for unit in [aim.target, aim.attacker].into_iter().filter(|unit| unit.systems.erratic.active) {
+            terms.push(Modifier::new(RULE, format!("{unit} is erratic"), ECM));
+        }
+    }
+
+    fn turn_mode_penalty(&self, _: &Battle, unit: &Unit) -> u32 {
+        unit.systems.erratic.active.into()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Starts or stops erratic manoeuvres at the end of this impulse.
+    ErraticManoeuvres { active: bool },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::AfterMove
+    }
+
+    fn claim(&self) -> String {
+        "erratic manoeuvres".to_owned()
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let Self::ErraticManoeuvres { active } = *self;
+        require!(
+            active != unit.systems.erratic.active,
+            "fleet.erratic",
+            "That would change nothing for {unit}"
+        );
+        if active {
+            require!(
+                !unit.sealed.line(LINE).is_zero(),
+                "fleet.erratic",
+                "{unit} allocated no power to erratic manoeuvres"
+            );
+            battle.permits(unit, Deed::ViolentManoeuvre)?;
+        }
+        Ok(())
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let Self::ErraticManoeuvres { active } = *self;
+        play.emit(RULE, Event::ErraticAnnounced { ship: unit.id, active });
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::ErraticManoeuvres { active } = *self;
+        format!("{} erratic manoeuvres", verb(active))
+    }
+}
+
+fn verb(active: bool) -> &'static str {
+    if active { "start" } else { "stop" }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A ship will start or stop erratic manoeuvres at the end of the impulse.
+    ErraticAnnounced { ship: UnitId, active: bool },
+    /// A ship starts or stops erratic manoeuvres.
+    ErraticChanged { ship: UnitId, active: bool },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        match *self {
+            Self::ErraticAnnounced { ship, .. } => {
+                battle.change(ship, |unit| unit.systems.erratic.changing = true)
+            }
+            Self::ErraticChanged { ship, active } => {
+                battle.change(ship, |unit| unit.systems.erratic = State { active, changing: false })
+            }
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::ErraticAnnounced { ship, active } => {
+                format!("{} is about to {} erratic manoeuvres", cast.unit(ship), verb(*active))
+            }
+            Self::ErraticChanged { ship, active } => {
+                format!("{} {}s erratic manoeuvres", cast.unit(ship), verb(*active))
+            }
+        }
+    }
+}

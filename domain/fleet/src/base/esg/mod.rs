@@ -1,0 +1,230 @@
+//! Expanding sphere generators: storing power, and raising a field with it (`fleet.esg`).
+
+mod field;
+
+use std::collections::BTreeMap;
+
+pub(crate) use field::Event;
+use umpire_kernel::picture::Shape;
+
+use crate::core::setup::Draft;
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.esg");
+const KIND: &str = "esg";
+const CAPACITY: u32 = 5;
+const LARGEST_RADIUS: u32 = 3;
+/// The power stored at the start, by readiness.
+const READY_CHARGE: [u32; 4] = [0, 0, 2, CAPACITY];
+/// Within this range of an enemy, a field is worth raising.
+const WORTHWHILE_RANGE: u32 = 10;
+
+/// A ship's ESG fields.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    fields: Vec<EsgField>,
+}
+
+/// The field of one generator.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct EsgField {
+    weapon: MountId,
+    radius: u32,
+    /// 0 while it is only announced.
+    strength: u32,
+    /// When it was announced, or once it has formed, when it did.
+    since: Moment,
+}
+
+/// The power in a ship's ESGs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sealed {
+    /// By weapon.
+    stored: BTreeMap<MountId, u32>,
+}
+
+fn generators(unit: &Unit) -> impl Iterator<Item = &Mount> {
+    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == KIND && mount.boxes > 0)
+}
+
+fn stored(unit: &Unit, weapon: MountId) -> u32 {
+    unit.sealed.systems.esg.stored.get(&weapon).copied().unwrap_or(0)
+}
+
+fn has_field(unit: &Unit, weapon: MountId) -> bool {
+    unit.systems.esg.fields.iter().any(|field| field.weapon == weapon)
+}
+
+fn line(weapon: MountId) -> String {
+    format!("charge-{weapon}")
+}
+
+fn is_threatened(battle: &Battle, unit: &Unit) -> bool {
+    battle.enemies_of(unit).any(|enemy| unit.range_to(enemy) <= WORTHWHILE_RANGE)
+}
+
+pub(crate) struct Esg;
+
+impl System for Esg {
+    fn prepare(&self, battle: &Battle, draft: &Draft, _: &mut Flaws, secrets: &mut Secrets) {
+        for (given, unit) in draft.ships.iter().zip(battle.units()) {
+            let power = READY_CHARGE[given.readiness as usize];
+            for mount in generators(unit) {
+                secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: mount.id, power });
+            }
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if phase == Phase::Launches {
+            field::form_and_fade(play);
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        for mount in generators(unit) {
+            let room = Energy::points(CAPACITY - stored(unit, mount.id));
+            lines.push(
+                Line::new(line(mount.id), RULE, Source::Any, room).in_steps_of(Energy::ONE).topped_up(),
+            );
+        }
+    }
+
+    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
+        for Mount { id: weapon, .. } in generators(unit) {
+            let power = stored(unit, *weapon) + unit.sealed.line(&line(*weapon)).floor();
+            secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: *weapon, power });
+        }
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        window == Window::Activity
+            && battle.impulse % field::WARNING == 1
+            && generators(unit).any(|mount| !has_field(unit, mount.id))
+            && is_threatened(battle, unit)
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        for weapon in generators(unit).filter(|_| window == Window::Activity).map(|mount| mount.id) {
+            let is_threatened = is_threatened(battle, unit);
+            offers.add("esg", Action::DropEsg { weapon }, !is_threatened);
+            for radius in 0..=LARGEST_RADIUS {
+                offers.add("esg", Action::AnnounceEsg { weapon, radius }, is_threatened && radius > 0);
+            }
+        }
+    }
+
+    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
+        field::sweep(play, unit)
+    }
+
+    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+        let fields = battle.on_map().filter(|other| other.id != unit.id).flat_map(|other| {
+            other.systems.esg.fields.iter().filter(move |field| other.hex.distance(hex) == field.radius)
+        });
+        fields.map(|field| field.strength).sum()
+    }
+
+    fn box_lost(&self, play: &mut Play<'_>, ship: UnitId, part: Part) -> Step {
+        if let Part::Weapon { weapon } = part
+            && play.state().unit(ship).is_some_and(|unit| has_field(unit, weapon))
+        {
+            play.emit(RULE, Event::EsgEnded { ship, weapon });
+        }
+        Ok(())
+    }
+
+    fn draw(&self, view: &View, picture: &mut Picture) {
+        for unit in view.on_map() {
+            for field in unit.systems.esg.fields.iter().filter(|field| field.strength > 0) {
+                picture.paint("ESG field", "#4fd8d8", Shape::Ring { centre: unit.hex, radius: field.radius });
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Announces a field with a radius from 0 to 3, which forms 4 impulses later.
+    AnnounceEsg { weapon: MountId, radius: u32 },
+    /// Drops a field, or calls off one that is announced.
+    DropEsg { weapon: MountId },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::Launches
+    }
+
+    fn claim(&self) -> String {
+        let (Self::AnnounceEsg { weapon, .. } | Self::DropEsg { weapon }) = self;
+        format!("the weapon {weapon}")
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let (Self::AnnounceEsg { weapon, .. } | Self::DropEsg { weapon }) = *self;
+        unit.as_ship()?;
+        require!(
+            generators(unit).any(|mount| mount.id == weapon),
+            "fleet.esg",
+            "{unit} has no working ESG `{weapon}`"
+        );
+        let Self::AnnounceEsg { radius, .. } = *self else {
+            require!(has_field(unit, weapon), "fleet.esg", "The ESG {weapon} of {unit} has no field to drop");
+            return Ok(());
+        };
+        require!(!has_field(unit, weapon), "fleet.esg", "The ESG {weapon} of {unit} is already in use");
+        require!(radius <= LARGEST_RADIUS, "fleet.esg", "A field's radius is at most {LARGEST_RADIUS}");
+        require!(stored(unit, weapon) > 0, "fleet.esg", "The ESG {weapon} of {unit} holds no power");
+        battle.permits(unit, Deed::RaiseField)
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let event = match *self {
+            Self::AnnounceEsg { weapon, radius } => Event::EsgAnnounced { ship: unit.id, weapon, radius },
+            Self::DropEsg { weapon } => Event::EsgEnded { ship: unit.id, weapon },
+        };
+        play.emit(RULE, event);
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        match self {
+            Self::AnnounceEsg { weapon, radius } => {
+                format!("announce a field of radius {radius} from {weapon}")
+            }
+            Self::DropEsg { weapon } => format!("drop the field of {weapon}"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Secret {
+    /// An ESG now holds this much power.
+    EsgCharged { ship: UnitId, weapon: MountId, power: u32 },
+}
+
+impl Fold for Secret {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::EsgCharged { ship, weapon, power } = *self;
+        battle.change(ship, |unit| _ = unit.sealed.systems.esg.stored.insert(weapon, power));
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::EsgCharged { ship, weapon, power } = self;
+        format!("{} has {power} power in {weapon}", cast.unit(ship))
+    }
+}

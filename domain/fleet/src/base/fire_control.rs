@@ -1,0 +1,261 @@
+//! Active and passive fire control (`fleet.fire-control`, `fleet.passive-fire-control`), lock-on
+//! (`fleet.lock-on`) and scanners (`fleet.effective-range`).
+
+use crate::base::shuttle;
+use crate::core::clock::IMPULSES;
+use crate::prelude::*;
+use crate::registry;
+
+const LINE: &str = "fire-control";
+const WARM_UP: u32 = 4;
+const PASSIVE_RANGE: u32 = 5;
+const SILENCE_ECM: i32 = 2;
+
+/// A unit's fire control.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    mode: FireControlMode,
+    since: Moment,
+    /// Whether it failed this turn's lock-on roll.
+    blind: bool,
+}
+
+/// Whether fire control is on.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum FireControlMode {
+    #[default]
+    Active,
+    Passive,
+    /// Passive, and about to be active.
+    Warming,
+}
+
+pub(crate) fn is_active(unit: &Unit) -> bool {
+    unit.systems.fire_control.mode == FireControlMode::Active
+}
+
+/// Whether a unit is a craft in flight that can go passive, as a ship can.
+fn is_quiet_craft(unit: &Unit) -> bool {
+    unit.is_on_map() && shuttle::craft(unit).is_some_and(|craft| craft.kind.is("passive-fire-control"))
+}
+
+pub(crate) fn switch(play: &mut Play<'_>, unit: UnitId, mode: FireControlMode) {
+    let rule = if mode == FireControlMode::Active {
+        rule!("fleet.fire-control")
+    } else {
+        rule!("fleet.passive-fire-control")
+    };
+    play.emit(rule, Event::FireControlSwitched { unit, mode });
+}
+
+fn roll_lock_on(play: &mut Play<'_>, unit: &Unit) -> Step {
+    let rating = unit.ship.as_ref().map_or(6, |ship| ship.rating(BoxKind::Sensor));
+    let roll = if (1..6).contains(&rating) {
+        Some(play.roll(1, 6, format_args!("the lock-on of {unit}"))?)
+    } else {
+        None
+    };
+    let locked = roll.map_or(rating > 0, |roll| u32::from(roll) <= rating);
+    if roll.is_some() || locked == unit.systems.fire_control.blind {
+        play.emit(rule!("fleet.lock-on"), Event::LockOnRolled { unit: unit.id, rating, roll, locked });
+    }
+    Ok(())
+}
+
+pub(crate) struct FireControl;
+
+impl System for FireControl {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        use FireControlMode::{Active, Passive, Warming};
+        if !matches!(phase, Phase::Announcements | Phase::LockOn | Phase::FireControl) {
+            return Ok(());
+        }
+        let craft = play.state().snapshots(|unit| phase == Phase::FireControl && is_quiet_craft(unit));
+        for unit in play.state().crewed_snapshots(|_| true).into_iter().chain(craft) {
+            let (State { mode, since, .. }, is_paid) =
+                (&unit.systems.fire_control, !unit.sealed.line(LINE).is_zero());
+            match (phase, mode) {
+                (Phase::Announcements, Passive)
+                    if is_paid && play.state().permits(&unit, Deed::GoActive).is_ok() =>
+                {
+                    switch(play, unit.id, Warming)
+                }
+                (Phase::Announcements, Active | Warming) if !is_paid => switch(play, unit.id, Passive),
+                (Phase::FireControl, Warming) if !play.state().is_within(WARM_UP, Some(*since)) => {
+                    switch(play, unit.id, Active)
+                }
+                (Phase::LockOn, _) => roll_lock_on(play, &unit)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, _: &Battle, _: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        lines.push(
+            Line::new(LINE, rule!("fleet.fire-control"), Source::Any, Energy::ONE).all_or(&[]).routine(),
+        );
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if let (Window::Activity, Some(ship)) = (window, &unit.ship) {
+            let active = unit.systems.fire_control.mode == FireControlMode::Passive;
+            let is_fleeing = ship.crippled
+                && battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) > 15);
+            offers.add("electronics", Action::SwitchFireControl { active }, active != is_fleeing);
+        } else if window == Window::Activity && is_quiet_craft(unit) {
+            let active = unit.systems.fire_control.mode == FireControlMode::Passive;
+            offers.add("electronics", Action::SwitchFireControl { active }, active);
+        }
+    }
+
+    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let needs_active = match deed {
+            Deed::Fire { target, .. } => unit.range_to(target) > PASSIVE_RANGE,
+            Deed::Guide | Deed::UseEccm => true,
+            _ => false,
+        };
+        require!(
+            !needs_active || is_active(unit),
+            "fleet.passive-fire-control",
+            "On passive fire control {unit} guides nothing, and fires only to range {PASSIVE_RANGE}"
+        );
+        Ok(())
+    }
+
+    fn denies_lock_on(&self, _: &Battle, unit: &Unit, _: &Unit) -> bool {
+        unit.systems.fire_control.blind || !is_active(unit)
+    }
+
+    fn range_terms(&self, battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+        if !battle.has_lock_on(aim.attacker, aim.target) {
+            terms.push(Modifier::new(rule!("fleet.lock-on"), "no lock-on", aim.true_range.cast_signed()));
+        }
+        if let Some(value) =
+            aim.attacker.ship.as_ref().map(|ship| ship.rating(BoxKind::Scanner)).filter(|&value| value > 0)
+        {
+            terms.push(Modifier::new(
+                rule!("fleet.effective-range"),
+                "damaged scanners",
+                value.cast_signed(),
+            ));
+        }
+    }
+
+    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
+        let State { mode, since, .. } = aim.target.systems.fire_control;
+        if mode == FireControlMode::Passive && !battle.is_within(IMPULSES, Some(since)) {
+            terms.push(Modifier::new(
+                rule!("fleet.passive-fire-control"),
+                "a whole turn on passive fire control",
+                SILENCE_ECM,
+            ));
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Goes passive at once, or active in four impulses.
+    SwitchFireControl { active: bool },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::FireControl
+    }
+
+    fn claim(&self) -> String {
+        "fire control".to_owned()
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let Self::SwitchFireControl { active } = *self;
+        if !is_quiet_craft(unit) {
+            unit.as_ship()?;
+        }
+        let is_passive = unit.systems.fire_control.mode == FireControlMode::Passive;
+        require!(
+            active == is_passive,
+            "fleet.fire-control",
+            "The fire control of {unit} is already switched that way"
+        );
+        if active { battle.permits(unit, Deed::GoActive) } else { Ok(()) }
+    }
+
+    fn draw(&self, unit: &Unit) -> Option<Draw> {
+        let amount = Energy::ONE - unit.sealed.line(LINE);
+        let draw = Draw { rule: rule!("fleet.fire-control"), line: None, source: Source::Any, amount };
+        (unit.ship.is_some() && matches!(self, Self::SwitchFireControl { active: true })).then_some(draw)
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let Self::SwitchFireControl { active } = *self;
+        switch(play, unit.id, if active { FireControlMode::Warming } else { FireControlMode::Passive });
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::SwitchFireControl { active } = *self;
+        format!("switch fire control to {}", if active { "active" } else { "passive" })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A unit's fire control changes.
+    FireControlSwitched { unit: UnitId, mode: FireControlMode },
+    /// Whether a ship has a lock-on this turn. A rating of 6 or of 0 needs no roll.
+    LockOnRolled {
+        unit: UnitId,
+        rating: u32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        roll: Option<u8>,
+        locked: bool,
+    },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let now = battle.now();
+        match *self {
+            Self::FireControlSwitched { unit, mode } => battle.change(unit, |unit| {
+                (unit.systems.fire_control.mode, unit.systems.fire_control.since) = (mode, now);
+            }),
+            Self::LockOnRolled { unit, locked, .. } => {
+                battle.change(unit, |unit| unit.systems.fire_control.blind = !locked)
+            }
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::FireControlSwitched { unit, mode } => {
+                let state = match mode {
+                    FireControlMode::Active => "active",
+                    FireControlMode::Passive => "passive",
+                    FireControlMode::Warming => "warming up",
+                };
+                format!("The fire control of {} is {state}", cast.unit(unit))
+            }
+            Self::LockOnRolled { unit, rating, roll, locked } => {
+                let die = roll.map(|roll| format!(", die {roll}")).unwrap_or_default();
+                format!(
+                    "{} {}: sensor rating {rating}{die}",
+                    cast.unit(unit),
+                    if *locked { "locks on" } else { "has no lock-on" }
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Hellbores (`fleet.hellbore`): a hit envelops the ship, and falls hardest on its weakest shields.
+
+use crate::base::shields;
+use crate::prelude::*;
+
+const TAG: &str = "hellbore";
+
+/// Splits damage evenly. The odd points go to the first parts.
+fn split(damage: u32, parts: usize) -> impl Iterator<Item = u32> {
+    let parts = parts as u32;
+    (0..parts).map(move |part| damage / parts + u32::from(part < damage % parts))
+}
+
+/// The damage that each shield takes, when they have so many boxes.
+fn envelop(damage: u32, boxes: impl Fn(Shield) -> u32) -> Vec<(Shield, u32)> {
+    let mut shields = Shield::ALL;
+    shields.sort_by_key(|&shield| boxes(shield));
+    let weakest = shields.partition_point(|&shield| boxes(shield) == boxes(shields[0]));
+    let others = shields.len() - weakest;
+    let last_share = if others == 0 { 0 } else { damage / (weakest as u32 + 1) };
+    shields.into_iter().zip(split(damage - last_share, weakest).chain(split(last_share, others))).collect()
+}
+
+pub(crate) struct Hellbore;
+
+impl System for Hellbore {
+    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
+        let hit = volley.hits.iter().find(|hit| hit.enveloping && hit.is(TAG));
+        let target = play.state().snapshot(volley.target).filter(|target| shields::has_shields(target));
+        let Some((hit, target)) = hit.zip(target) else { return Ok(None) };
+        let hit = Hit { rule: rule!("fleet.hellbore.enveloping"), ..hit.clone() };
+        let damage = shields::meet_general_reinforcement(play, target.id, volley.damage());
+        let shares = envelop(damage, |shield| shields::working_boxes(&target, shield));
+        Ok(Some(shares.into_iter().map(|(shield, share)| shields::mark(play, &hit, shield, share)).sum()))
+    }
+}

@@ -1,0 +1,201 @@
+//! Hit-and-run raids (`fleet.hit-and-run`), and the guards posted against them.
+
+mod guards;
+mod raid;
+
+pub(crate) use guards::{Sealed, Secret, free_marines, off_guard};
+pub(crate) use raid::{Column, Outcome, Raid};
+
+use crate::base::troops::{Parties, PartyId};
+use crate::prelude::*;
+use crate::registry;
+
+/// A ship's recent raids.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    sorties: Vec<Sortie>,
+}
+
+/// A raid that a ship has made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = RaidSortie)]
+struct Sortie {
+    at: Moment,
+    target: UnitId,
+    part: Part,
+    party: PartyId,
+    returned: bool,
+}
+
+/// The boxes that a ship has and that raiders can attack, weapons first.
+pub(crate) fn targets(unit: &Unit) -> impl Iterator<Item = Part> {
+    let weapons =
+        unit.weapons.iter().filter(|mount| mount.boxes > 0).map(|mount| Part::Weapon { weapon: mount.id });
+    let is_open = |&(system, &count): &(&BoxKind, &u32)| match system {
+        BoxKind::Sensor | BoxKind::Scanner => count > 1,
+        _ => system.is_interior() && count > 0,
+    };
+    let systems = unit.ship.iter().flat_map(|ship| &ship.boxes).filter(is_open);
+    weapons.chain(systems.map(|(&system, _)| Part::System { system }))
+}
+
+fn check_target(unit: &Unit, part: Part) -> Verdict {
+    require!(
+        targets(unit).any(|open| open == part),
+        "fleet.hit-and-run",
+        "On {unit}, no raid can reach {part}"
+    );
+    Ok(())
+}
+
+pub(crate) struct HitAndRun;
+
+impl System for HitAndRun {
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        match window {
+            Window::Allocation if unit.ship.is_some() => guards::offer(battle, unit, offers),
+            Window::Activity if unit.ship.is_some() => raid::offer(battle, unit, offers),
+            _ => {}
+        }
+    }
+
+    fn box_lost(&self, play: &mut Play<'_>, id: UnitId, part: Part) -> Step {
+        match play.state().snapshot(id) {
+            Some(unit) if targets(&unit).all(|left| left != part) => guards::endanger(play, id, part),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Sends one party by one transporter to wreck one box of an enemy ship, and brings it back.
+    HitAndRun(Raid),
+    /// Posts a boarding party on each of these, in place of any earlier guards.
+    PostGuards { posts: Vec<Part> },
+}
+
+impl Action {
+    /// The party that it sends.
+    pub(crate) fn raiders(&self) -> Parties {
+        if let Self::HitAndRun(raid) = self { Parties::of(raid.party, 1) } else { Parties::default() }
+    }
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        match self {
+            Self::HitAndRun(_) => Phase::Transporters,
+            Self::PostGuards { .. } => Phase::InitialActivity,
+        }
+    }
+
+    fn claim(&self) -> String {
+        match self {
+            Self::HitAndRun(Raid { target, part, .. }) => format!("a raid on {part} of {target}"),
+            Self::PostGuards { .. } => "guards".to_owned(),
+        }
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        match self {
+            Self::HitAndRun(raid) => raid.check(battle, unit, earlier),
+            Self::PostGuards { posts } => guards::check(battle, unit, posts),
+        }
+    }
+
+    fn draw(&self, _: &Unit) -> Option<Draw> {
+        matches!(self, Self::HitAndRun(_)).then(|| crate::base::transporter::draw(1))
+    }
+
+    fn transporters(&self) -> u32 {
+        self.raiders().total()
+    }
+
+    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {
+        if let Self::PostGuards { posts } = self {
+            secrets.tell(
+                unit.side,
+                guards::RULE,
+                Secret::GuardsPosted { ship: unit.id, posts: posts.clone() },
+            );
+        }
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        match self {
+            Self::HitAndRun(raid) => raid.perform(play, unit),
+            Self::PostGuards { .. } => Ok(()),
+        }
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::HitAndRun(Raid { target, part, party, .. }) => {
+                format!("raid {part} of {} with {}", cast.unit(target), Parties::of(*party, 1))
+            }
+            Self::PostGuards { posts } => format!("guard {}", guards::describe(posts)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A raiding party rolls: against a guard, or against the box itself.
+    RaidRolled {
+        ship: UnitId,
+        party: PartyId,
+        target: UnitId,
+        part: Part,
+        guarded: bool,
+        column: Column,
+        roll: u8,
+        outcome: Outcome,
+    },
+    /// A guard's box is destroyed. Unless it is killed, the guard rejoins the other parties.
+    GuardPostLost { ship: UnitId, part: Part, roll: u8, killed: bool },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let at = battle.now();
+        match *self {
+            Self::RaidRolled { outcome: Outcome::Passed, .. } => {}
+            Self::RaidRolled { ship, party, target, part, outcome, .. } => battle.change(ship, |unit| {
+                let sorties = &mut unit.systems.hit_and_run.sorties;
+                sorties.retain(|sortie| at.since(sortie.at) < crate::core::clock::IMPULSES);
+                sorties.push(Sortie { at, target, part, party, returned: !outcome.kills_the_party() });
+            }),
+            Self::GuardPostLost { ship, part, .. } => {
+                battle
+                    .change(ship, |unit| unit.sealed.systems.hit_and_run.guards.retain(|&post| post != part));
+            }
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::RaidRolled { ship, party, target, part, guarded, roll, outcome, .. } => format!(
+                "{} raids {part} of {} with {}{}: die {roll}, {outcome}",
+                cast.unit(ship),
+                cast.unit(target),
+                Parties::of(*party, 1),
+                if *guarded { ", and meets a guard" } else { "" }
+            ),
+            Self::GuardPostLost { ship, part, roll, killed } => {
+                let fate = if *killed { "dies with it" } else { "gets clear" };
+                format!("The guard on {part} of {} {fate}: die {roll}", cast.unit(ship))
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a volley meets: general reinforcement, specific reinforcement, reserve power, and shield boxes.
+
+use super::{Event, working_boxes};
+use crate::core::policy::Reinforcing;
+use crate::prelude::*;
+
+/// Lands a volley on a ship's shields, and gives what gets through.
+pub(super) fn absorb(play: &mut Play<'_>, volley: &Volley) -> u32 {
+    let Some(first) = volley.hits.first() else { return 0 };
+    let damage = meet_general_reinforcement(play, volley.target, volley.damage());
+    if !volley.enveloping {
+        return mark(play, first, volley.shield, damage);
+    }
+    // The defender places the odd points, one to a shield, and so puts them on the strongest.
+    let Some(unit) = play.state().snapshot(volley.target) else { return 0 };
+    let mut shields = Shield::ALL;
+    shields.sort_by_key(|&shield| std::cmp::Reverse(working_boxes(&unit, shield)));
+    (0..)
+        .zip(shields)
+        .map(|(rank, shield)| mark(play, first, shield, damage / 6 + u32::from(rank < damage % 6)))
+        .sum()
+}
+
+/// Gives the damage that is left.
+pub(crate) fn meet_general_reinforcement(play: &mut Play<'_>, ship: UnitId, damage: u32) -> u32 {
+    let points = play.state().unit(ship).map_or(0, |unit| unit.sealed.systems.shields.general).min(damage);
+    if points > 0 {
+        play.emit(rule!("fleet.reinforcement"), Event::GeneralReinforcementSpent { ship, points });
+    }
+    damage - points
+}
+
+/// Scores damage from a hit on one shield, and gives what gets through.
+pub(crate) fn mark(play: &mut Play<'_>, hit: &Hit, shield: Shield, damage: u32) -> u32 {
+    let Some(unit) = play.state().snapshot(hit.target).filter(|_| damage > 0) else { return 0 };
+    let working = working_boxes(&unit, shield);
+    let specific =
+        if working > 0 { unit.sealed.systems.shields.specific[shield.index()].min(damage) } else { 0 };
+    let left = damage - specific;
+    let wanted = match play.state().policy(unit.seat).reserve_reinforcement {
+        Reinforcing::Never => 0,
+        Reinforcing::AgainstInternals => left.saturating_sub(working),
+        Reinforcing::Always => left,
+    };
+    // A shield that is down can have only general reinforcement.
+    let price = Energy::points(if working > 0 { 1 } else { 2 });
+    let reserve = wanted.min(unit.sealed.batteries.buys(price));
+    if reserve > 0 {
+        play.emit(
+            rule!("fleet.reserve-power"),
+            Event::ReserveReinforced { ship: unit.id, points: reserve, power: price * reserve },
+        );
+    }
+    let (boxes, damage) = (working.min(left - reserve), damage - reserve);
+    if damage == 0 {
+        return 0;
+    }
+    let struck =
+        Event::ShieldStruck { ship: unit.id, shield, cause: hit.rule.clone(), damage, specific, boxes };
+    play.emit(
+        if hit.enveloping || hit.bearing.is_none() { hit.rule.clone() } else { hit.shield_rule.clone() },
+        struck,
+    );
+    left - reserve - boxes
+}

@@ -1,0 +1,373 @@
+//! Shields: powering them (`fleet.shields`), reinforcing them (`fleet.reinforcement`) and dropping them
+//! (`fleet.shields.dropping`).
+
+mod absorbing;
+
+pub(crate) use absorbing::{mark, meet_general_reinforcement};
+
+use crate::core::action::confide;
+use crate::core::hooks::Screen;
+use crate::prelude::*;
+use crate::registry::{self, SYSTEMS};
+
+const LINE: &str = "shields";
+const GENERAL_LINE: &str = "general-reinforcement";
+const MINIMUM_BOXES: u32 = 5;
+/// Beyond this range, dropping the shield that faces away from the enemy is a ready-made choice.
+const SAFE_RANGE: u32 = 30;
+
+/// How a ship's shields stand.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    level: ShieldLevel,
+    /// The boxes that each shield has lost this turn at minimum level.
+    #[schema(value_type = Vec<u32>)]
+    worn: [u32; 6],
+    dropped: Vec<DroppedShield>,
+}
+
+/// How much power the shields have.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum ShieldLevel {
+    #[default]
+    Full,
+    /// Five boxes of each shield work.
+    Minimum,
+    Off,
+}
+
+/// A shield that its ship has dropped.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct DroppedShield {
+    shield: Shield,
+    since: Moment,
+}
+
+/// The points of reinforcement that a ship has left this turn.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sealed {
+    pub(crate) general: u32,
+    /// From shield 1 to shield 6.
+    #[schema(value_type = Vec<u32>)]
+    specific: [u32; 6],
+}
+
+fn specific_line(shield: Shield) -> String {
+    format!("reinforce-{shield}")
+}
+
+/// The cost of minimum shields, and of full ones.
+fn costs(unit: &Unit) -> (Energy, Energy) {
+    let (minimum_halves, full) = match unit.size_class {
+        0 | 1 => (4, 7),
+        2 => (2, 4),
+        3 => (2, 2),
+        _ => (1, 1),
+    };
+    (Energy::HALF * minimum_halves, Energy::points(full))
+}
+
+pub(crate) fn has_shields(unit: &Unit) -> bool {
+    unit.ship.as_ref().is_some_and(|ship| ship.design.shields != [0; 6])
+}
+
+fn screen(unit: &Unit, shield: Shield) -> Option<Screen> {
+    SYSTEMS.iter().find_map(|system| system.screen(unit, shield))
+}
+
+/// Whether a ship's own side can use transporters through a facing that is up.
+pub(crate) fn is_open_to_friends(unit: &Unit, shield: Shield) -> bool {
+    screen(unit, shield).is_some_and(|screen| screen.open_to_friends)
+}
+
+fn can_be_dropped(unit: &Unit, shield: Shield) -> bool {
+    screen(unit, shield).map_or(has_shields(unit), |screen| !screen.open_to_friends)
+}
+
+fn dropped_since(unit: &Unit, shield: Shield) -> Option<Moment> {
+    unit.systems.shields.dropped.iter().find(|dropped| dropped.shield == shield).map(|dropped| dropped.since)
+}
+
+/// The boxes of a shield that would stop damage now. With none, the shield is down.
+pub(crate) fn working_boxes(unit: &Unit, shield: Shield) -> u32 {
+    let (state, boxes) =
+        (&unit.systems.shields, unit.ship.as_ref().map_or(0, |ship| ship.shields[shield.index()]));
+    if dropped_since(unit, shield).is_some() {
+        return 0;
+    }
+    if let Some(screen) = screen(unit, shield) {
+        return screen.boxes;
+    }
+    match state.level {
+        ShieldLevel::Full => boxes,
+        ShieldLevel::Minimum => boxes.min(MINIMUM_BOXES.saturating_sub(state.worn[shield.index()])),
+        ShieldLevel::Off => 0,
+    }
+}
+
+/// The damage that a shield would stop now, with its specific reinforcement.
+pub(crate) fn strength(unit: &Unit, shield: Shield) -> u32 {
+    match working_boxes(unit, shield) {
+        0 => 0,
+        boxes => boxes + unit.sealed.systems.shields.specific[shield.index()],
+    }
+}
+
+/// Turns points of power into reinforcement of one shield, or with none into general reinforcement.
+pub(crate) fn reinforce(play: &mut Play<'_>, rule: RuleId, unit: &Unit, shield: Option<Shield>, power: u32) {
+    let Sealed { mut general, mut specific } = unit.sealed.systems.shields;
+    match shield {
+        Some(shield) => specific[shield.index()] += power,
+        None => general += power / 2,
+    }
+    confide(play, unit, rule, Secret::ShieldsReinforced { ship: unit.id, general, specific });
+}
+
+/// Cuts a ship's lines down to minimum shields, and to so much power for all reinforcement.
+pub(crate) fn hold_to_minimum(unit: &Unit, lines: &mut [Line], rule: RuleId, reinforcement: Energy) {
+    for line in lines {
+        if line.id == LINE {
+            *line = Line::new(LINE, rule.clone(), Source::Any, costs(unit).0).all_or(&[]).routine();
+        } else if line.id == GENERAL_LINE || Shield::ALL.map(specific_line).contains(&line.id) {
+            *line = line.clone().pooled("reinforcement", reinforcement);
+        }
+    }
+}
+
+pub(crate) struct Shields;
+
+impl System for Shields {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        for unit in play.state().crewed_snapshots(|unit| phase == Phase::Announcements && has_shields(unit)) {
+            let level = match unit.sealed.line(LINE) {
+                Energy::ZERO => ShieldLevel::Off,
+                power if power < costs(&unit).1 => ShieldLevel::Minimum,
+                _ => ShieldLevel::Full,
+            };
+            if level != ShieldLevel::Full || unit.systems.shields.level != level {
+                play.emit(rule!("fleet.shields"), Event::ShieldsPowered { ship: unit.id, level });
+            }
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+        if !has_shields(unit) {
+            return;
+        }
+        let ((minimum, full), most) = (costs(unit), Energy::points(100));
+        lines.push(Line::new(LINE, rule!("fleet.shields"), Source::Any, full).all_or(&[minimum]).routine());
+        let reinforcement = |id: String, step| {
+            Line::new(id, rule!("fleet.reinforcement"), Source::Any, most).in_steps_of(Energy::points(step))
+        };
+        let threatened = battle.nearest_enemy_ship(unit).map(|enemy| battle.shield_facing(unit, enemy).0);
+        lines.push(
+            reinforcement(GENERAL_LINE.to_owned(), 2).featured(Energy::points(6), ship.shields.contains(&0)),
+        );
+        for shield in Shield::ALL.into_iter().filter(|shield| ship.shields[shield.index()] > 0) {
+            lines.push(
+                reinforcement(specific_line(shield), 1)
+                    .featured(Energy::points(6), Some(shield) == threatened),
+            );
+        }
+    }
+
+    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
+        let general = unit.sealed.line(GENERAL_LINE).floor() / 2;
+        let specific = Shield::ALL.map(|shield| unit.sealed.line(&specific_line(shield)).floor());
+        if unit.sealed.systems.shields != (Sealed { general, specific }) {
+            secrets.tell(
+                unit.side,
+                rule!("fleet.reinforcement"),
+                Secret::ShieldsReinforced { ship: unit.id, general, specific },
+            );
+        }
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        let can_rise = |dropped: &DroppedShield| !battle.is_within(QUARTER_TURN, Some(dropped.since));
+        window == Window::Activity && unit.systems.shields.dropped.iter().any(can_rise)
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Activity && unit.ship.is_some() {
+            let far_enemy = battle.nearest_enemy_ship(unit).filter(|enemy| unit.range_to(enemy) > SAFE_RANGE);
+            let sheltered = far_enemy.map(|enemy| (battle.shield_facing(unit, enemy).0.index() + 3) % 6);
+            for shield in Shield::ALL {
+                let up = dropped_since(unit, shield).is_some();
+                offers.add(
+                    "shields",
+                    Action::SetShield { shield, up },
+                    up || Some(shield.index()) == sheltered,
+                );
+            }
+        }
+    }
+
+    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
+        let is_shielded = play.state().unit(volley.target).is_some_and(has_shields);
+        Ok(is_shielded.then(|| absorbing::absorb(play, volley)))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Drops a shield, or raises one that has been down for eight impulses.
+    SetShield { shield: Shield, up: bool },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::Shields
+    }
+
+    fn claim(&self) -> String {
+        let Self::SetShield { shield, .. } = self;
+        format!("shield {shield}")
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let Self::SetShield { shield, up } = *self;
+        let since = dropped_since(unit, shield);
+        require!(
+            can_be_dropped(unit, shield) && up == since.is_some(),
+            "fleet.shields.dropping",
+            "That would change nothing for {unit}"
+        );
+        require!(
+            !battle.is_within(QUARTER_TURN, since),
+            "fleet.shields.dropping",
+            "A dropped shield stays down for {QUARTER_TURN} impulses"
+        );
+        if up { battle.permits(unit, Deed::RaiseShield(shield)) } else { Ok(()) }
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let Self::SetShield { shield, up } = *self;
+        play.emit(rule!("fleet.shields.dropping"), Event::ShieldSet { ship: unit.id, shield, up });
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::SetShield { shield, up } = *self;
+        format!("{} shield {shield}", if up { "raise" } else { "drop" })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// The level of a ship's shields for this turn.
+    ShieldsPowered { ship: UnitId, level: ShieldLevel },
+    /// A shield is dropped or raised.
+    ShieldSet { ship: UnitId, shield: Shield, up: bool },
+    /// General reinforcement stops damage.
+    GeneralReinforcementSpent { ship: UnitId, points: u32 },
+    /// Reserve power stops damage.
+    ReserveReinforced { ship: UnitId, points: u32, power: Energy },
+    /// A shield takes damage. What `specific` reinforcement and its `boxes` do not stop gets through.
+    ShieldStruck { ship: UnitId, shield: Shield, cause: RuleId, damage: u32, specific: u32, boxes: u32 },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let since = battle.now();
+        match *self {
+            Self::ShieldsPowered { ship, level } => {
+                battle.change(ship, |unit| {
+                    (unit.systems.shields.level, unit.systems.shields.worn) = (level, [0; 6])
+                });
+            }
+            Self::ShieldSet { ship, shield, up } => battle.change(ship, |unit| {
+                let dropped = &mut unit.systems.shields.dropped;
+                dropped.retain(|dropped| dropped.shield != shield);
+                dropped.extend((!up).then_some(DroppedShield { shield, since }));
+            }),
+            Self::GeneralReinforcementSpent { ship, points } => battle.change(ship, |unit| {
+                unit.sealed.systems.shields.general =
+                    unit.sealed.systems.shields.general.saturating_sub(points);
+            }),
+            Self::ReserveReinforced { ship, power, .. } => {
+                battle.change(ship, |unit| unit.drain_batteries(power))
+            }
+            Self::ShieldStruck { ship, shield, specific, boxes, .. } => battle.change(ship, |unit| {
+                let left = &mut unit.sealed.systems.shields.specific[shield.index()];
+                *left = left.saturating_sub(specific);
+                unit.adjust(Part::Shield { shield }, boxes.cast_signed().saturating_neg());
+                if unit.systems.shields.level == ShieldLevel::Minimum {
+                    let worn = &mut unit.systems.shields.worn[shield.index()];
+                    *worn = worn.saturating_add(boxes);
+                }
+            }),
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match *self {
+            Self::ShieldsPowered { ship, level } => {
+                format!("The shields of {} are now: {level}", cast.unit(&ship))
+            }
+            Self::ShieldSet { ship, shield, up } => {
+                format!("{} {} shield {shield}", cast.unit(&ship), if up { "raises" } else { "drops" })
+            }
+            Self::GeneralReinforcementSpent { ship, points } => {
+                format!("The general reinforcement of {} stops {points} damage", cast.unit(&ship))
+            }
+            Self::ReserveReinforced { ship, points, power } => {
+                format!("{} spends {power} reserve power to stop {points} damage", cast.unit(&ship))
+            }
+            Self::ShieldStruck { ship, shield, damage, specific, boxes, .. } => {
+                let through = damage.saturating_sub(specific).saturating_sub(boxes);
+                let parts = [(specific, "on reinforcement"), (boxes, "on its boxes"), (through, "through")];
+                let parts = parts
+                    .into_iter()
+                    .filter(|(points, _)| *points > 0)
+                    .map(|(points, fate)| format!("{points} {fate}"));
+                format!(
+                    "Shield {shield} of {} takes {damage}: {}",
+                    cast.unit(&ship),
+                    umpire_kernel::listed(parts)
+                )
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Secret {
+    /// The points of reinforcement that a ship now has.
+    ShieldsReinforced {
+        ship: UnitId,
+        general: u32,
+        #[schema(value_type = Vec<u32>)]
+        specific: [u32; 6],
+    },
+}
+
+impl Fold for Secret {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::ShieldsReinforced { ship, general, specific } = *self;
+        battle.change(ship, |unit| unit.sealed.systems.shields = Sealed { general, specific });
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::ShieldsReinforced { ship, general, specific } = self;
+        format!("{} has {general} general reinforcement, and {specific:?} on shields 1 to 6", cast.unit(ship))
+    }
+}

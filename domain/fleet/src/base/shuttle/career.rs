@@ -1,0 +1,118 @@
+//! The small craft that a ship has lost in earlier battles, and those that it picks up after one.
+
+use std::collections::BTreeMap;
+
+use umpire_kernel::{Served, Work};
+
+use super::hangar::{Fitting, Hangar};
+use super::kind::CraftId;
+use super::{Shuttles, craft, load};
+use crate::core::setup::{Design, Scars};
+use crate::prelude::*;
+use crate::veteran::{Career, Condition, Extras, Veteran};
+
+/// What a hangar is short of.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Wear {
+    /// The craft that are lost, by kind. A destroyed shuttle box takes another only if no box is empty.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    pub(super) craft: BTreeMap<CraftId, u32>,
+    pub(super) deck_crews: u32,
+    pub(super) booster_packs: u32,
+}
+
+/// The craft that a ship leaves a battle with: those in its berths, and unless it has gone without them, its
+/// manned craft in flight.
+pub(crate) fn recovered<'a>(battle: &'a Battle, ship: &'a Unit) -> impl Iterator<Item = &'a Unit> {
+    let can_land = |unit: &Unit| match unit.status {
+        Fate::OnMap => ship.is_in_play(),
+        Fate::Disengaged => true,
+        _ => false,
+    };
+    battle.units().filter(move |unit| {
+        let is_own = unit.side == ship.side && craft(unit).is_some_and(|craft| craft.home == ship.id);
+        is_berthed(ship, unit) || (is_own && can_land(unit) && load::check_manned(unit).is_ok())
+    })
+}
+
+fn is_berthed(ship: &Unit, unit: &Unit) -> bool {
+    ship.systems.shuttle.hangar.berths.iter().any(|berth| berth.unit == Some(unit.id))
+}
+
+fn tally(kinds: impl Iterator<Item = CraftId>) -> BTreeMap<CraftId, u32> {
+    let mut counts = BTreeMap::new();
+    kinds.for_each(|kind| *counts.entry(kind).or_default() += 1);
+    counts
+}
+
+impl Hangar {
+    fn kinds(&self) -> impl Iterator<Item = CraftId> {
+        self.berths.iter().filter_map(|berth| berth.kind)
+    }
+}
+
+impl Career for Shuttles {
+    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+        let (wear, fitting) = (&scars.systems.shuttle, Fitting::of(design));
+        let built = tally(fitting.bays.iter().flatten().copied());
+        for (kind, &lost) in &wear.craft {
+            let most = built.get(kind).copied().unwrap_or(0);
+            require!(
+                lost <= most,
+                "fleet.setup",
+                "A {} has {most} of `{kind}` to lose, not {lost}",
+                design.name
+            );
+        }
+        let (crews, packs) = (fitting.deck_crews(), fitting.booster_packs);
+        require!(
+            wear.deck_crews <= crews && wear.booster_packs <= packs,
+            "fleet.setup",
+            "A {} has {crews} deck crews and {packs} booster packs to lose",
+            design.name
+        );
+        Ok(())
+    }
+
+    fn stand_down(&self, battle: &Battle, unit: &mut Unit, _: &mut Condition) {
+        let carried: u32 = recovered(battle, unit).filter_map(craft).map(|craft| craft.parties).sum();
+        let is_stranded = |other: &&Unit| recovered(battle, unit).all(|saved| saved.id != other.id);
+        let is_own =
+            |other: &&Unit| other.side == unit.side && craft(other).is_some_and(|it| it.home == unit.id);
+        let stranded: u32 =
+            battle.units().filter(is_own).filter(is_stranded).map(super::marines::unseen).sum();
+        if let Some(ship) = &mut unit.ship {
+            ship.boarding_parties = (ship.boarding_parties + carried).saturating_sub(stranded);
+        }
+    }
+
+    fn record(&self, battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {
+        let (hangar, fitting) = (&unit.systems.shuttle.hangar, Fitting::of(&ship.design));
+        if hangar.berths.is_empty() {
+            return;
+        }
+        let wear = &mut condition.damage.systems.shuttle;
+        wear.deck_crews = fitting.deck_crews().saturating_sub(hangar.deck_crews);
+        wear.booster_packs = fitting.booster_packs.saturating_sub(hangar.booster_packs);
+
+        let flying = recovered(battle, unit).filter(|other| !is_berthed(unit, other)).filter_map(craft);
+        let left = tally(hangar.kinds().chain(flying.map(|craft| craft.kind.id)));
+        let is_as_it_began = ship.lost(BoxKind::Shuttle) == ship.scars.lost(BoxKind::Shuttle)
+            && Hangar::of(ship).is_ok_and(|opening| tally(opening.kinds()) == left);
+        if !is_as_it_began {
+            wear.craft = tally(fitting.bays.iter().flatten().copied());
+            wear.craft.retain(|kind, lost| {
+                *lost = lost.saturating_sub(left.get(kind).copied().unwrap_or(0));
+                *lost > 0
+            });
+        }
+    }
+
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+        if matches!(work, Work::Resupply) {
+            served.condition.damage.systems.shuttle = Wear::default();
+        }
+        Ok(())
+    }
+}

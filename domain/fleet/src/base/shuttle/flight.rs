@@ -1,0 +1,240 @@
+//! A craft in flight: its speed (`fleet.shuttle.speed`), its damage (`fleet.shuttle.crippled`), and the
+//! orders that it takes.
+
+use super::launch::{self, Launch};
+use super::{CraftKind, Event, cite, craft, load, marines, recovery};
+use crate::core::{movement, unit};
+use crate::prelude::*;
+use crate::registry;
+
+/// The impulses after its launch in which a craft can use no seeking weapon.
+const SEEKER_DELAY: u32 = 16;
+
+/// What everyone knows of a craft that has flown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Craft {
+    pub(crate) kind: CraftKind,
+    /// The ship that last launched it or took it aboard.
+    pub(crate) home: UnitId,
+    /// When that was. It is 0 for one that started in flight.
+    pub(crate) since: Moment,
+    pub(crate) crippled: bool,
+    /// The boarding parties that it is known to carry.
+    pub(super) parties: u32,
+    /// Whether it wears a booster pack.
+    pub(super) boosted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) last_het: Option<Moment>,
+}
+
+impl Craft {
+    pub(crate) fn top_speed(&self) -> u32 {
+        self.kind.top_speed(self.crippled, self.boosted)
+    }
+
+    pub(crate) fn can_break_away(&self, battle: &Battle) -> bool {
+        self.kind.breaks_away
+            && !self.crippled
+            && !self.last_het.is_some_and(|last| battle.is_this_turn(last))
+    }
+
+    /// The fastest that it can be towed, and live.
+    pub(crate) fn tow_limit(&self) -> u32 {
+        self.kind.crippled_tow.filter(|_| self.crippled).unwrap_or(2 * self.top_speed())
+    }
+
+    /// The fastest that it may go after a turn at `speed`.
+    fn ceiling(&self, speed: u32) -> u32 {
+        (speed + self.kind.top_speed(false, self.boosted).div_ceil(2)).min(self.top_speed())
+    }
+
+    pub(super) fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let delay = match deed {
+            Deed::Fire { .. } => QUARTER_TURN,
+            Deed::Launch => SEEKER_DELAY,
+            _ => return Ok(()),
+        };
+        let delay = self.kind.weapon_delay.unwrap_or(delay);
+        if battle.is_within(delay, Some(self.since).filter(|since| !is_default(since))) {
+            let detail = format!("{unit} cannot do that for {delay} impulses after its launch");
+            return Err(Refusal::new(cite(unit, rule!("fleet.shuttle.launch")), detail));
+        }
+        Ok(())
+    }
+}
+
+/// Spends a craft's high energy turn.
+pub(crate) fn come_about(play: &mut Play<'_>, rule: RuleId, unit: &Unit, facing: Direction) {
+    play.emit(rule, Event::CraftCameAbout { unit: unit.id, facing });
+}
+
+/// Brings every craft's record into line with what has befallen it, or the ship that it is aboard.
+pub(super) fn review(play: &mut Play<'_>) {
+    if play.state().units().all(|unit| craft(unit).is_none()) {
+        return;
+    }
+    let battle = play.state().clone();
+    for (unit, craft) in battle.units().filter_map(|unit| Some((unit, craft(unit)?))) {
+        let is_crippled = craft.kind.is_crippled_by(unit.damage);
+        if unit.is_in_play() && craft.crippled != is_crippled {
+            const RULE: RuleId = rule!("fleet.shuttle.crippled");
+            play.emit(cite(unit, RULE), Event::CraftCrippled { unit: unit.id, crippled: is_crippled });
+            slow_down(play, RULE, unit.id);
+        }
+        let home = battle.unit(craft.home).filter(|_| unit.systems.trooper.is_none());
+        if let Some(home) = home.filter(|home| unit.status == Fate::OffMap && !home.is_in_play()) {
+            unit::remove(play, super::RULE, unit.id, home.status, "shares the fate of its ship");
+        }
+        if marines::are_missed(&battle, unit, craft) {
+            marines::show(play, unit);
+        }
+    }
+}
+
+fn slow_down(play: &mut Play<'_>, rule: RuleId, id: UnitId) {
+    if let Some(unit) = play.state().snapshot(id)
+        && let Some(top) = craft(&unit).map(Craft::top_speed).filter(|&top| unit.speed > top)
+    {
+        movement::set_speed(play, rule, &unit, top);
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// A ship launches a craft.
+    LaunchCraft(Launch),
+    /// A craft lands on a friendly ship in its hex, or on one that holds it by tractor.
+    LandCraft { ship: UnitId },
+    /// A craft wrecks itself inside an enemy ship, and its parties board.
+    CrashAboard { ship: UnitId },
+    /// A craft on a planet or a moon sets parties down, or takes them up, until it has this many `aboard`.
+    FerryMarines {
+        aboard: u32,
+        /// The units, each a party itself, that it then has aboard besides.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        troopers: Vec<UnitId>,
+    },
+    /// In the allocation: a craft's speed for the turn. Without it, the craft keeps its speed.
+    SetCraftSpeed { speed: u32 },
+    /// A craft throws away its booster pack.
+    DropBoosterPack {},
+}
+
+/// The record of a craft that is on the map.
+pub(super) fn flying(unit: &Unit) -> Result<&Craft, Refusal> {
+    let craft = craft(unit).filter(|_| unit.is_on_map());
+    craft.ok_or_else(|| refusal!("fleet.shuttle", "{unit} is not a craft in flight"))
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        match self {
+            Self::SetCraftSpeed { .. } => Phase::Announcements,
+            Self::LaunchCraft(_) => Phase::Shuttles,
+            _ => Phase::Recoveries,
+        }
+    }
+
+    fn claim(&self) -> String {
+        match self {
+            Self::LaunchCraft(launch) => format!("berth {}", launch.berth),
+            Self::LandCraft { .. } | Self::CrashAboard { .. } | Self::FerryMarines { .. } => {
+                "landing".to_owned()
+            }
+            Self::SetCraftSpeed { .. } => "speed".to_owned(),
+            Self::DropBoosterPack {} => "the booster pack".to_owned(),
+        }
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        match *self {
+            Self::LaunchCraft(ref launch) => launch.check(battle, unit, earlier),
+            Self::LandCraft { ship } => recovery::berth_for(battle, unit, battle.find(ship)?).map(drop),
+            Self::CrashAboard { ship } => marines::check_crash(battle, unit, battle.find(ship)?),
+            Self::FerryMarines { aboard, ref troopers } => {
+                marines::check_ferrying(battle, unit, aboard, troopers)
+            }
+            Self::SetCraftSpeed { speed } => {
+                let most = flying(unit)?.ceiling(unit.speed);
+                if speed > most {
+                    let detail = format!("{unit} can reach speed {most} at most");
+                    return Err(Refusal::new(cite(unit, rule!("fleet.shuttle.speed")), detail));
+                }
+                if speed > 0 {
+                    battle.permits(unit, Deed::MakeSpeed(speed))?;
+                }
+                load::check_manned(unit)
+            }
+            Self::DropBoosterPack {} => {
+                require!(flying(unit)?.boosted, "fleet.shuttle.booster-pack", "{unit} has no booster pack");
+                load::check_manned(unit)
+            }
+        }
+    }
+
+    fn bay(&self, unit: &Unit) -> Option<u32> {
+        let Self::LaunchCraft(launch) = self else { return None };
+        unit.systems.shuttle.hangar.occupied(launch.berth).ok().map(|(berth, _)| berth.bay)
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        match *self {
+            Self::LaunchCraft(ref launch) => launch.perform(play, unit),
+            Self::LandCraft { ship } => recovery::land(play, unit, ship),
+            Self::CrashAboard { ship } => marines::crash(play, unit, ship),
+            Self::FerryMarines { aboard, ref troopers } => marines::ferry(play, unit, aboard, troopers),
+            Self::SetCraftSpeed { speed } => {
+                movement::set_speed(play, cite(unit, rule!("fleet.shuttle.speed")), unit, speed)
+            }
+            Self::DropBoosterPack {} => {
+                play.emit(rule!("fleet.shuttle.booster-pack"), Event::BoosterPackDropped { unit: unit.id });
+                slow_down(play, rule!("fleet.shuttle.booster-pack"), unit.id);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::LaunchCraft(launch) => launch.narrate(cast),
+            Self::LandCraft { ship } => format!("land on {}", cast.unit(ship)),
+            Self::CrashAboard { ship } => format!("crash aboard {}", cast.unit(ship)),
+            Self::FerryMarines { aboard: 0, troopers } if troopers.is_empty() => {
+                "set its boarding parties down".to_owned()
+            }
+            Self::FerryMarines { aboard, troopers } => {
+                format!("have {} aboard", marines::name(*aboard, troopers))
+            }
+            Self::SetCraftSpeed { speed } => format!("fly at speed {speed}"),
+            Self::DropBoosterPack {} => "drop the booster pack".to_owned(),
+        }
+    }
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    match (window, flying(unit).ok()) {
+        (Window::Activity, None) => launch::offer(battle, unit, offers),
+        (Window::Activity, Some(craft)) => {
+            recovery::offer(battle, unit, craft, offers);
+            marines::offer(battle, unit, offers);
+            offers.add("shuttles", Action::DropBoosterPack {}, battle.has_enemy_ship_within(unit, 3));
+        }
+        (Window::Allocation, Some(craft)) => {
+            let most = craft.ceiling(unit.speed);
+            let advised = registry::SYSTEMS.iter().find_map(|system| system.advised_speed(battle, unit));
+            for speed in (0..=most).filter(|&speed| speed != unit.speed) {
+                offers.add(
+                    "shuttles",
+                    Action::SetCraftSpeed { speed },
+                    speed == most || Some(speed) == advised,
+                );
+            }
+        }
+        _ => {}
+    }
+}

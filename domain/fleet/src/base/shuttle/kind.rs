@@ -1,0 +1,138 @@
+//! Kinds of small craft, as `data/fleet/craft/` gives them.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use umpire_kernel::data;
+
+use crate::core::movement::TurnCategory;
+use crate::core::setup::Emplacement;
+use crate::prelude::*;
+
+id! {
+    /// A kind of small craft, such as `standard-shuttle`.
+    pub(crate) struct CraftId;
+}
+
+/// A kind of shuttle or fighter.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CraftKind {
+    pub(crate) id: CraftId,
+    /// The rule that its launch cites.
+    pub(super) rule: RuleId,
+    /// What everyone sees it to be: such as `shuttle` or `fighter`.
+    pub(super) looks: String,
+    /// Words by which systems know it, such as `shard`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<String>,
+    pub(super) size_class: u32,
+    /// Its top speed.
+    pub(super) speed: u32,
+    /// The damage that destroys it.
+    pub(super) toughness: u32,
+    /// The boarding parties that it carries.
+    #[serde(default)]
+    pub(super) troops: u32,
+    /// The mines that it can carry.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) mine_slots: u32,
+    /// What it adds to its ship's point value, if the design's does not include it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) points: u32,
+    /// Its built-in ECM, and as much ECCM.
+    #[serde(default)]
+    pub(super) electronics: u32,
+    /// Whether it can be made a suicide shuttle, a scatter-pack or a wild weasel.
+    #[serde(default)]
+    pub(crate) convertible: bool,
+    /// Whether it has a high energy turn with which to break a tractor link.
+    #[serde(default)]
+    pub(super) breaks_away: bool,
+    /// The fastest that it can be towed while crippled, if not twice its top speed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) crippled_tow: Option<u32>,
+    /// By default, a shuttle's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    turn_category: Option<TurnCategory>,
+    /// The impulses after its launch in which it can neither fire nor launch. By default 8 and 16.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) weapon_delay: Option<u32>,
+    /// The most that one ship may carry.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) most: Option<u32>,
+    #[serde(default)]
+    pub(super) weapons: Vec<Emplacement>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Page {
+    /// What fills a shuttle box unless a design says otherwise.
+    usual: Option<CraftId>,
+    craft: Vec<CraftKind>,
+    /// For the craft of this page, the rule that is cited in place of each of these.
+    #[serde(default)]
+    instead: BTreeMap<RuleId, RuleId>,
+}
+
+static PAGES: LazyLock<Vec<Page>> = LazyLock::new(|| data::folder("fleet/craft"));
+
+fn all() -> impl Iterator<Item = &'static CraftKind> {
+    PAGES.iter().flat_map(|page| &page.craft)
+}
+
+pub(super) fn usual() -> Option<CraftId> {
+    PAGES.iter().find_map(|page| page.usual)
+}
+
+/// The rule that stands for a general one in the case of this unit.
+pub(crate) fn cite(unit: &Unit, rule: RuleId) -> RuleId {
+    let Some(craft) = super::craft(unit) else { return rule };
+    let page = PAGES.iter().find(|page| page.craft.iter().any(|kind| kind.id == craft.kind.id));
+    page.and_then(|page| page.instead.get(&rule)).cloned().unwrap_or(rule)
+}
+
+impl CraftKind {
+    pub(super) fn turn_category(&self) -> TurnCategory {
+        self.turn_category.unwrap_or(TurnCategory::Shuttle)
+    }
+
+    pub(crate) fn find(id: CraftId) -> Result<&'static Self, Refusal> {
+        all().find(|kind| kind.id == id).ok_or_else(|| {
+            let unknown = umpire_kernel::wire::unknown("craft", id.as_ref(), all().map(|kind| kind.id));
+            refusal!("fleet.design", "Among the small craft {unknown}")
+        })
+    }
+
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    pub(super) fn is_crippled_by(&self, damage: u32) -> bool {
+        damage.saturating_mul(3) >= self.toughness.saturating_mul(2)
+    }
+
+    pub(super) fn top_speed(&self, crippled: bool, boosted: bool) -> u32 {
+        let speed = self.speed.saturating_mul(if boosted { 2 } else { 1 });
+        if crippled { speed.div_ceil(2) } else { speed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::weapons::Weapon;
+
+    #[test]
+    fn every_name_in_the_craft_data_is_of_something() {
+        CraftKind::find(usual().unwrap()).unwrap();
+        for rule in PAGES.iter().flat_map(|page| &page.instead).flat_map(|(usual, own)| [usual, own]) {
+            assert!(umpire_kernel::rules().iter().any(|known| known.id == *rule), "{rule}");
+        }
+        for kind in all() {
+            assert!(umpire_kernel::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
+            Emplacement::mounts(&kind.weapons).iter().for_each(|mount| _ = Weapon::find(mount.kind).unwrap());
+        }
+    }
+}

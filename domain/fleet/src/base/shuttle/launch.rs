@@ -1,0 +1,237 @@
+//! Launching a craft (`fleet.shuttle.launch`).
+
+use super::hangar::{self, Berth};
+use super::load::Sortie;
+use super::{Action, Cargo, CraftKind, Event, Secret, craft, marines, mission};
+use crate::base::hit_and_run::{free_marines, off_guard};
+use crate::base::troops::Site;
+use crate::core::{seekers, weapons};
+use crate::prelude::*;
+use crate::registry;
+
+/// Within this range of the enemy, a launch from a carrier is a ready-made choice.
+const SORTIE_RANGE: u32 = 15;
+/// The range at which a scatter-pack opens, unless its launch says otherwise.
+const USUAL_OPENING: u32 = 10;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = CraftLaunch)]
+pub(crate) struct Launch {
+    pub(crate) berth: u32,
+    /// By default, towards the target, or else the ship's own facing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) facing: Option<Direction>,
+    /// By default, its top speed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) speed: Option<u32>,
+    /// Whether it takes one of the ship's booster packs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) boosted: bool,
+    /// The boarding parties that go aboard.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) parties: u32,
+    /// The units, each a party itself, that go aboard besides. Everyone sees them go.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) troopers: Vec<UnitId>,
+    /// What a suicide shuttle or a scatter-pack is sent after.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) target: Option<UnitId>,
+    /// The range from its target at which a scatter-pack opens. By default 10.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) opens_at: Option<u32>,
+}
+
+impl Launch {
+    /// The berth, the craft in it, and its speed, if the bay and the craft allow the launch.
+    pub(crate) fn clear<'a>(
+        &self,
+        battle: &Battle,
+        unit: &'a Unit,
+    ) -> Result<(&'a Berth, &'static CraftKind, u32), Refusal> {
+        unit.as_ship()?;
+        let hangar = &unit.systems.shuttle.hangar;
+        let (berth, kind) = hangar.occupied(self.berth)?;
+        berth.check_bay(battle, unit)?;
+        battle.permits(unit, Deed::Launch)?;
+        let flown = berth.unit.and_then(|id| craft(battle.unit(id)?));
+        require!(
+            !battle.is_within(QUARTER_TURN, flown.map(|craft| craft.since)),
+            "fleet.shuttle.launch",
+            "A craft waits {QUARTER_TURN} impulses between landing and launch"
+        );
+        require!(
+            unit.sealed.systems.deck_crew.working_in(berth.id) == 0,
+            "fleet.shuttle.deck-crew",
+            "A deck crew is working in berth {} of {unit} until the turn ends",
+            berth.id
+        );
+        require!(
+            !self.boosted || hangar.booster_packs > 0,
+            "fleet.shuttle.booster-pack",
+            "{unit} has no booster pack"
+        );
+        let top = kind.top_speed(flown.is_some_and(|craft| craft.crippled), self.boosted);
+        let speed = self.speed.unwrap_or(top);
+        require!(speed <= top, "fleet.shuttle.speed", "The top speed of that craft is {top}");
+        Ok((berth, kind, speed))
+    }
+
+    fn sortie(&self, battle: &Battle, unit: &Unit, kind: &CraftKind) -> Result<Sortie, Refusal> {
+        let Self { parties, target, opens_at, .. } = *self;
+        let held = unit.sealed.systems.shuttle.cargo(self.berth);
+        let is_pack = matches!(held, Some(Cargo::ScatterPack { .. }));
+        require!(
+            opens_at.is_none() || (is_pack && target.is_some()),
+            "fleet.shuttle.scatter-pack",
+            "Only a scatter-pack with a target has a range at which it opens"
+        );
+        let room = if held.is_some() || target.is_some() { 0 } else { kind.troops };
+        let room = marines::room_beside(battle, unit, Site::Aboard { ship: unit.id }, &self.troopers, room)?;
+        let room = room.min(free_marines(battle, unit));
+        require!(parties <= room, "fleet.shuttle.troops", "That craft can take {room} boarding parties");
+        let Some(target) = target else {
+            require!(
+                held.is_none(),
+                "fleet.shuttle.load",
+                "A shuttle with that load cannot fly with a pilot"
+            );
+            return Ok(Sortie {
+                cargo: (parties > 0).then_some(Cargo::Marines { parties }),
+                ..Sortie::default()
+            });
+        };
+        require!(
+            is_pack || matches!(held, Some(Cargo::SuicideBomb { turns_left: 0, .. })),
+            "fleet.shuttle.load",
+            "Only an armed suicide shuttle or a scatter-pack can be sent after a target"
+        );
+        let quarry = battle.find(target)?;
+        require!(
+            quarry.side != unit.side && quarry.size_class < 7,
+            "fleet.shuttle.load",
+            "A shuttle cannot be sent after {quarry}"
+        );
+        mission::check_guidance(battle, unit, unit.hex, quarry)?;
+        let opens_at = is_pack.then(|| opens_at.unwrap_or(USUAL_OPENING));
+        Ok(Sortie { cargo: held.cloned(), target: Some(target), opens_at })
+    }
+
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        let (berth, kind, _) = self.clear(battle, unit)?;
+        require!(
+            earlier.iter().all(|other| other.act().bay(unit) != Some(berth.bay)),
+            "fleet.shuttle.bay",
+            "Bay {} of {unit} launches one craft at a time",
+            berth.bay
+        );
+        self.sortie(battle, unit, kind).map(drop)
+    }
+
+    pub(super) fn perform(&self, play: &mut Play<'_>, unit: &Unit) {
+        let battle = play.state();
+        if let Ok(sortie) = self.clear(battle, unit).and_then(|(_, kind, _)| self.sortie(battle, unit, kind))
+        {
+            self.send_off(play, unit, sortie);
+        }
+    }
+
+    /// Puts the craft on the map, and gives its id.
+    pub(crate) fn send_off(&self, play: &mut Play<'_>, ship: &Unit, sortie: Sortie) -> Option<UnitId> {
+        let battle = play.state();
+        let (berth, kind, speed) = self.clear(battle, ship).ok()?;
+        let unit = berth.unit.unwrap_or_else(|| battle.fresh_id(ship.side, &kind.looks));
+        let target = self.target.and_then(|target| battle.unit(target));
+        let towards = target.map(|target| seekers::facing_towards(target.hex, ship.hex, ship.facing));
+        let launched = Event::CraftLaunched {
+            unit,
+            ship: ship.id,
+            berth: berth.id,
+            bay: berth.bay,
+            kind: Box::new(kind.clone()),
+            facing: self.facing.or(towards).unwrap_or(ship.facing),
+            speed,
+            boosted: self.boosted,
+        };
+        play.emit(kind.rule.clone(), launched);
+
+        let mut secrets = Secrets::new();
+        secrets.tell(ship.side, rule!("fleet.shuttle.load"), Secret::CraftBriefed { unit, sortie });
+        if let Some(fresh) = play.state().unit(unit).filter(|_| berth.unit.is_none()) {
+            arm(fresh, &mut secrets);
+        }
+        play.seal(secrets);
+        marines::move_troopers(play, &self.troopers, Site::Aboard { ship: unit });
+        Some(unit)
+    }
+
+    pub(super) fn narrate(&self, cast: &Cast) -> String {
+        let extras = [
+            self.target.map(|target| format!(" at {}", cast.unit(&target))),
+            (self.parties > 0 || !self.troopers.is_empty())
+                .then(|| format!(", with {}", marines::name(self.parties, &self.troopers))),
+            self.boosted.then(|| ", on a booster pack".to_owned()),
+        ];
+        format!(
+            "launch the craft in berth {}{}",
+            self.berth,
+            extras.into_iter().flatten().collect::<String>()
+        )
+    }
+}
+
+/// Fills a craft's racks and magazines.
+pub(crate) fn arm(unit: &Unit, secrets: &mut Secrets) {
+    for mount in &unit.weapons {
+        let load = full_load(mount);
+        if load != unit.load(mount.id) {
+            let loaded = weapons::Secret::ShipWeaponLoaded {
+                unit: unit.id,
+                weapon: mount.id,
+                load,
+                capacitor: Energy::ZERO,
+            };
+            secrets.tell(unit.side, rule!("fleet.ammunition"), loaded);
+        }
+    }
+}
+
+pub(crate) fn full_load(mount: &Mount) -> weapons::Load {
+    let weapon = mount.weapon();
+    let seekers = weapon.rack.as_ref().and_then(|rack| {
+        let spaces = seekers::SeekerKind::find(rack.usual).ok()?.spaces;
+        Some(vec![rack.usual; rack.spaces.buys(spaces) as usize])
+    });
+    weapons::Load { rounds: weapon.rounds, seekers: seekers.unwrap_or_default(), ..weapons::Load::default() }
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    let (hangar, enemy) = (&unit.systems.shuttle.hangar, battle.nearest_enemy_ship(unit));
+    let facing = enemy.map(|enemy| seekers::facing_towards(enemy.hex, unit.hex, unit.facing));
+    let is_near = battle.has_enemy_ship_within(unit, SORTIE_RANGE);
+    let is_called_for = battle.has_enemy_ship_within(unit, 1) || (is_near && hangar::is_carrier(unit));
+    let mut seen = Vec::new();
+    for (berth, kind) in hangar.berths.iter().filter_map(|berth| Some((berth, berth.craft()?))) {
+        let launch = Launch { berth: berth.id, facing, ..Launch::default() };
+        let cargo = unit.sealed.systems.shuttle.cargo(berth.id);
+        if cargo.is_some() {
+            for (target, _) in battle.ships().filter(|(other, _)| other.side != unit.side) {
+                let launch = Launch { target: Some(target.id), facing: None, ..launch.clone() };
+                offers.add("shuttles", Action::LaunchCraft(launch), is_near);
+            }
+            continue;
+        }
+        let sensible = is_called_for && !seen.contains(&kind.id);
+        seen.push(kind.id);
+        let parties = kind.troops.min(free_marines(battle, unit));
+        let laden = (parties > 0).then_some(Launch { parties, ..launch.clone() });
+        let free = off_guard(battle, Site::Aboard { ship: unit.id }, unit.side).units(battle);
+        let troopers: Vec<_> = free.iter().map(|trooper| trooper.id).take(kind.troops as usize).collect();
+        let manned = (!troopers.is_empty()).then(|| Launch { troopers, ..launch.clone() });
+        let boosted = (hangar.booster_packs > 0)
+            .then_some(Launch { boosted: true, ..laden.as_ref().unwrap_or(&launch).clone() });
+        for launch in [Some(launch), laden, manned, boosted].into_iter().flatten() {
+            offers.add("shuttles", Action::LaunchCraft(launch), sensible);
+        }
+    }
+}

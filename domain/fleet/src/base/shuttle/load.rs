@@ -1,0 +1,193 @@
+//! What a shuttle carries, which only its side knows (`fleet.shuttle.load`).
+
+use super::hangar::Hangar;
+use super::mission::{MOST_DRONES, MOST_WARHEAD_POWER};
+use crate::core::seekers::{SeekerId, SeekerKind};
+use crate::prelude::*;
+
+const RULE: RuleId = rule!("fleet.shuttle.load");
+
+/// A shuttle's load.
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Cargo {
+    /// Boarding parties, who go aboard at the launch.
+    Marines { parties: u32 },
+    /// A bomb, with the power put into it so far.
+    SuicideBomb {
+        power: u32,
+        /// The turns of arming still to come.
+        #[serde(default)]
+        turns_left: u32,
+    },
+    /// Drones to be let go in flight.
+    ScatterPack { drones: Vec<SeekerId> },
+    /// The charge of a wild weasel.
+    WeaselCharge {
+        /// The turns of charging still to come.
+        #[serde(default)]
+        turns_left: u32,
+    },
+}
+
+impl Cargo {
+    fn check(&self) -> Verdict {
+        let is_sound = match self {
+            Self::Marines { .. } => false,
+            Self::SuicideBomb { power, turns_left } => {
+                *turns_left <= 2 && (3 - turns_left..=MOST_WARHEAD_POWER * (3 - turns_left)).contains(power)
+            }
+            Self::ScatterPack { drones } => {
+                let is_drone = |&id| SeekerKind::find(id).is_ok_and(|kind| kind.family == "drone");
+                (1..=MOST_DRONES).contains(&drones.len()) && drones.iter().all(is_drone)
+            }
+            Self::WeaselCharge { turns_left } => *turns_left <= 1,
+        };
+        require!(is_sound, "fleet.shuttle.load", "No shuttle can start with that load");
+        Ok(())
+    }
+
+    fn describe(&self) -> String {
+        let unready = |turns_left: &u32| if *turns_left > 0 { ", not yet ready" } else { "" };
+        match self {
+            Self::Marines { parties } => format!("{parties} of its ship's boarding parties"),
+            Self::SuicideBomb { power, turns_left } => {
+                format!("a bomb of {power} power{}", unready(turns_left))
+            }
+            Self::ScatterPack { drones } => format!("a scatter-pack of {}", umpire_kernel::listed(drones)),
+            Self::WeaselCharge { turns_left } => format!("a wild weasel's charge{}", unready(turns_left)),
+        }
+    }
+}
+
+/// The load of the shuttle in a berth.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BerthLoad {
+    berth: u32,
+    cargo: Cargo,
+}
+
+/// What a ship's shuttles hold at the start.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Outfit {
+    #[serde(default)]
+    loads: Vec<BerthLoad>,
+}
+
+impl Outfit {
+    pub(super) fn prepare(
+        &self,
+        unit: &Unit,
+        hangar: &Hangar,
+        field: &str,
+        flaws: &mut Flaws,
+        secrets: &mut Secrets,
+    ) {
+        let mut free: Vec<_> = hangar.convertible().map(|berth| berth.id).collect();
+        for (place, BerthLoad { berth, cargo }) in self.loads.iter().enumerate() {
+            let field = format!("{field}.systems.shuttle.loads[{place}]");
+            let Some(found) = free.iter().position(|id| id == berth) else {
+                let flaw =
+                    refusal!("fleet.shuttle.load", "Berth {berth} of {unit} has no shuttle to take a load");
+                return flaws.add(format!("{field}.berth"), flaw);
+            };
+            free.remove(found);
+            flaws.check(format!("{field}.cargo"), cargo.check());
+            tell(secrets, RULE, unit, *berth, Some(cargo.clone()));
+        }
+    }
+}
+
+/// The loads in a ship's berths, or what a craft in flight is about.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sealed {
+    #[serde(default, skip_serializing_if = "is_default")]
+    loads: Vec<BerthLoad>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) sortie: Sortie,
+}
+
+/// What a craft in flight carries, and where to.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sortie {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cargo: Option<Cargo>,
+    /// What a suicide shuttle or a scatter-pack is after.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) target: Option<UnitId>,
+    /// The range from its target at which a scatter-pack opens.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) opens_at: Option<u32>,
+}
+
+impl Sealed {
+    /// The load of the shuttle in a berth.
+    pub(crate) fn cargo(&self, berth: u32) -> Option<&Cargo> {
+        self.loads.iter().find(|load| load.berth == berth).map(|load| &load.cargo)
+    }
+
+    pub(super) fn unload(&mut self, berth: u32) {
+        self.loads.retain(|load| load.berth != berth);
+    }
+}
+
+/// Refuses for a craft that has no pilot.
+pub(crate) fn check_manned(unit: &Unit) -> Verdict {
+    let is_manned = matches!(unit.sealed.systems.shuttle.sortie.cargo, None | Some(Cargo::Marines { .. }));
+    require!(is_manned, "fleet.shuttle.load", "{unit} has no pilot");
+    Ok(())
+}
+
+/// Tells a ship's side what the shuttle in a berth now holds.
+pub(crate) fn tell(secrets: &mut Secrets, rule: RuleId, ship: &Unit, berth: u32, cargo: Option<Cargo>) {
+    secrets.tell(ship.side, rule, Secret::ShuttleLoaded { ship: ship.id, berth, cargo });
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Secret {
+    /// What the shuttle in a berth now holds.
+    ShuttleLoaded {
+        ship: UnitId,
+        berth: u32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cargo: Option<Cargo>,
+    },
+    /// What a craft that has just been launched carries.
+    CraftBriefed { unit: UnitId, sortie: Sortie },
+}
+
+impl Fold for Secret {
+    fn fold(&self, battle: &mut Battle) {
+        match self {
+            Self::ShuttleLoaded { ship, berth, cargo } => battle.change(*ship, |unit| {
+                let sealed = &mut unit.sealed.systems.shuttle;
+                sealed.unload(*berth);
+                sealed.loads.extend(cargo.clone().map(|cargo| BerthLoad { berth: *berth, cargo }));
+            }),
+            Self::CraftBriefed { unit, sortie } => {
+                battle.change(*unit, |unit| unit.sealed.systems.shuttle.sortie = sortie.clone());
+            }
+        }
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, cast: &Cast) -> String {
+        let load = |cargo: &Option<Cargo>| cargo.as_ref().map_or("no load".to_owned(), Cargo::describe);
+        match self {
+            Self::ShuttleLoaded { ship, berth, cargo } => {
+                format!("The shuttle in berth {berth} of {} holds {}", cast.unit(ship), load(cargo))
+            }
+            Self::CraftBriefed { unit, sortie: Sortie { cargo, target, .. } } => {
+                let target = target.map(|target| format!(", and is sent after {}", cast.unit(&target)));
+                format!("{unit} carries {}{}", load(cargo), target.unwrap_or_default())
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Tactical manoeuvres: turns in place by a stopped ship (`fleet.tactical-manoeuvre`).
+
+use crate::core::clock::IMPULSES;
+use crate::core::movement::{self, Hand};
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.tactical-manoeuvre");
+const WARP_LINE: &str = "warp-tactical";
+const IMPULSE_LINE: &str = "impulse-tactical";
+/// The impulses in which a warp manoeuvre is earned.
+const EARNED: [u32; 4] = [2, 8, 16, 24];
+/// With an enemy ship this near, one that was kept in hand is worth asking about in every impulse.
+const CLOSE_QUARTERS: u32 = 5;
+
+/// A ship's tactical manoeuvres.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    /// When it last made one on warp power.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    last_on_warp: Option<Moment>,
+}
+
+/// What pays for a tactical manoeuvre.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum TacticalPower {
+    Warp,
+    Impulse,
+    /// The one in impulse 32, for a ship that spent nothing on movement.
+    Free,
+}
+
+pub(crate) struct Tactical;
+
+impl System for Tactical {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+        let warp = Line::new(WARP_LINE, RULE, Source::Engines, ship.hexes(4)).in_steps_of(ship.hexes(1));
+        lines.push(warp.featured_stopped(ship.hexes(4), unit.speed <= 4));
+        let impulse = Line::new(IMPULSE_LINE, RULE, Source::Impulse, Energy::ONE).all_or(&[]);
+        lines.push(impulse.featured_stopped(Energy::ONE, unit.speed == 0));
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        let is_time = EARNED.contains(&battle.impulse)
+            || battle.impulse == IMPULSES
+            || (battle.impulse > 1 && battle.has_enemy_ship_within(unit, CLOSE_QUARTERS));
+        let is_stopped = unit.ship.is_some() && unit.speed == 0;
+        window == Window::Movement
+            && is_time
+            && is_stopped
+            && battle.permits(unit, Deed::MakeSpeed(1)).is_ok()
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window != Window::Movement || unit.ship.is_none() || unit.speed > 0 {
+            return;
+        }
+        let side = battle.nearest_enemy_ship(unit).map(|enemy| unit.bearing_of(enemy).sides()[0]);
+        for (to, sides) in [(Hand::Right, 1..=3), (Hand::Left, 3..=5)] {
+            for power in [TacticalPower::Warp, TacticalPower::Impulse, TacticalPower::Free] {
+                offers.add(
+                    "helm",
+                    Action::TacticalManoeuvre { to, power },
+                    side.is_some_and(|side| sides.contains(&side)),
+                );
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Turns a stopped ship by 60 degrees.
+    TacticalManoeuvre { to: Hand, power: TacticalPower },
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::AfterMove
+    }
+
+    fn claim(&self) -> String {
+        movement::HELM.to_owned()
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let (Self::TacticalManoeuvre { power, .. }, sealed) = (*self, &unit.sealed);
+        unit.as_ship()?;
+        require!(unit.speed == 0, "fleet.tactical-manoeuvre", "{unit} is not stopped");
+        battle.permits(unit, Deed::MakeSpeed(1))?;
+        let is_due = match power {
+            TacticalPower::Warp => {
+                EARNED.iter().rfind(|&&impulse| impulse <= battle.impulse).is_some_and(|&earned| {
+                    unit.systems
+                        .tactical
+                        .last_on_warp
+                        .is_none_or(|last| last < Moment::of(battle.turn, earned))
+                })
+            }
+            TacticalPower::Impulse => battle.impulse > 1,
+            TacticalPower::Free => {
+                let has_spent = sealed.plot.hexes_after(0) > 0
+                    || !(sealed.line(WARP_LINE) + sealed.line(IMPULSE_LINE)).is_zero();
+                battle.impulse == IMPULSES && !has_spent
+            }
+        };
+        require!(is_due, "fleet.tactical-manoeuvre", "{unit} has no {power} tactical manoeuvre to make now");
+        Ok(())
+    }
+
+    fn draw(&self, unit: &Unit) -> Option<Draw> {
+        let Self::TacticalManoeuvre { power, .. } = *self;
+        let (line, source, amount) = match power {
+            TacticalPower::Warp => (WARP_LINE, Source::Engines, unit.ship.as_ref()?.hexes(1)),
+            TacticalPower::Impulse => (IMPULSE_LINE, Source::Impulse, Energy::ONE),
+            TacticalPower::Free => return None,
+        };
+        Some(Draw { rule: RULE, line: Some(line), source, amount })
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let Self::TacticalManoeuvre { to, power } = *self;
+        play.emit(
+            RULE,
+            Event::TacticalManoeuvreMade { ship: unit.id, power, facing: unit.facing.turned(to.sixths()) },
+        );
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::TacticalManoeuvre { to, power } = self;
+        format!("make a tactical manoeuvre to the {to} ({power})")
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A stopped ship turns in place.
+    TacticalManoeuvreMade { ship: UnitId, power: TacticalPower, facing: Direction },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let (Self::TacticalManoeuvreMade { ship, power, facing }, now) = (*self, battle.now());
+        battle.change(ship, |unit| {
+            unit.facing = facing;
+            unit.helm.exertion += u32::from(power != TacticalPower::Free);
+            if power == TacticalPower::Warp {
+                unit.systems.tactical.last_on_warp = Some(now);
+            }
+        });
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::TacticalManoeuvreMade { ship, facing, .. } = self;
+        format!("{} makes a tactical manoeuvre to face {facing}", cast.unit(ship))
+    }
+}

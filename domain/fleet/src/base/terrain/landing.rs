@@ -1,0 +1,196 @@
+//! Landing on a planet or a moon, and taking off again (`fleet.terrain.landing`).
+
+use super::planet::{LANDING_SPEED, world_within};
+use super::{Feature, FeatureId, TerrainKind, planned};
+use crate::core::clock::moves_in;
+use crate::core::movement;
+use crate::core::setup::Draft;
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.terrain.landing");
+
+/// How a unit stands to the planet or moon in its hex.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    altitude: Altitude,
+}
+
+/// How far a unit is through a landing or a take-off.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Altitude {
+    /// In space, or in a planet's hex in its atmosphere.
+    #[default]
+    Aloft,
+    Descending,
+    Landed,
+    Climbing,
+}
+
+/// The planet or moon on whose surface a unit stands.
+pub(crate) fn landed_on<'a>(battle: &'a Battle, unit: &Unit) -> Option<&'a Feature> {
+    world_within(battle, unit.hex, 0).filter(|_| unit.systems.landing.altitude == Altitude::Landed)
+}
+
+/// Whether a unit that can be steered is in a planet's hex.
+pub(crate) fn is_in_atmosphere(battle: &Battle, unit: &Unit) -> bool {
+    unit.seeker.is_none() && battle.is_in(TerrainKind::Planet, unit.hex)
+}
+
+pub(crate) fn set_altitude(play: &mut Play<'_>, unit: &Unit, altitude: Altitude) {
+    if let Some(world) = world_within(play.state(), unit.hex, 0).map(|world| world.id) {
+        play.emit(RULE, Event::AltitudeChanged { unit: unit.id, world, altitude });
+    }
+}
+
+pub(crate) struct Landing;
+
+impl System for Landing {
+    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for (place, unit) in battle.units().enumerate().filter(|(_, unit)| unit.speed > 0) {
+            if let Some(world) = planned(battle).find(|world| world.has_surface() && world.covers(unit.hex)) {
+                let refusal =
+                    refusal!("fleet.terrain.landing", "{unit} starts on {world}, so its speed is 0");
+                flaws.add(format!("ships[{place}].speed"), refusal);
+            }
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if !matches!(phase, Phase::Prelude | Phase::FinalActivity) {
+            return Ok(());
+        }
+        for unit in play.state().snapshots(|_| true) {
+            match (phase, unit.systems.landing.altitude) {
+                (Phase::Prelude, _) | (_, Altitude::Descending) => {
+                    set_altitude(play, &unit, Altitude::Landed)
+                }
+                (_, Altitude::Climbing) => set_altitude(play, &unit, Altitude::Aloft),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn advised_speed(&self, battle: &Battle, unit: &Unit) -> Option<u32> {
+        world_within(battle, unit.hex, 1).map(|_| LANDING_SPEED)
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Allocation && world_within(battle, unit.hex, 0).is_some() {
+            let action =
+                if landed_on(battle, unit).is_some() { Action::TakeOff {} } else { Action::MakeLanding {} };
+            offers.add("landing", action, true);
+        }
+    }
+
+    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let is_too_fast = match deed {
+            Deed::Move => !moves_in(battle.impulse, LANDING_SPEED),
+            Deed::MakeSpeed(speed) => speed > LANDING_SPEED,
+            Deed::ViolentManoeuvre => true,
+            Deed::BeMoved => false,
+            _ => return Ok(()),
+        };
+        require!(
+            unit.systems.landing.altitude == Altitude::Aloft,
+            "fleet.terrain.landing",
+            "{unit} cannot move until it has taken off"
+        );
+        require!(
+            !is_too_fast || !is_in_atmosphere(battle, unit),
+            "fleet.terrain.landing",
+            "In an atmosphere {unit} can only fly gently, at speed {LANDING_SPEED}"
+        );
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// Spends the turn coming down on the planet or moon in the unit's hex.
+    MakeLanding {},
+    /// Spends the turn climbing from the surface.
+    TakeOff {},
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        Phase::InitialActivity
+    }
+
+    fn claim(&self) -> String {
+        movement::HELM.to_owned()
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+        let is_landed = landed_on(battle, unit).is_some();
+        if let Self::TakeOff {} = self {
+            require!(is_landed, "fleet.terrain.landing", "{unit} has not landed");
+            let mut aloft = unit.clone();
+            aloft.systems.landing = State::default();
+            return battle.permits(&aloft, Deed::MakeSpeed(LANDING_SPEED));
+        }
+        let is_overhead =
+            unit.is_on_map() && unit.seeker.is_none() && world_within(battle, unit.hex, 0).is_some();
+        require!(
+            is_overhead && !is_landed && unit.speed <= LANDING_SPEED,
+            "fleet.terrain.landing",
+            "To land, {unit} must be over a planet or a moon, at speed {LANDING_SPEED} or stopped"
+        );
+        battle.permits(unit, Deed::Land)
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        if unit.speed > 0 {
+            movement::stop(play, RULE, unit.id);
+        }
+        set_altitude(
+            play,
+            unit,
+            if let Self::TakeOff {} = self { Altitude::Climbing } else { Altitude::Descending },
+        );
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        if let Self::TakeOff {} = self { "take off" } else { "land" }.to_owned()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A unit begins or ends a landing or a take-off.
+    AltitudeChanged { unit: UnitId, world: FeatureId, altitude: Altitude },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::AltitudeChanged { unit, altitude, .. } = *self;
+        battle.change(unit, |unit| {
+            unit.systems.landing = State { altitude };
+            unit.sealed.plot.changes.clear();
+        });
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::AltitudeChanged { unit, world, altitude } = self;
+        let verb = match altitude {
+            Altitude::Aloft => "is aloft over",
+            Altitude::Descending => "descends towards",
+            Altitude::Landed => "is on the surface of",
+            Altitude::Climbing => "takes off from",
+        };
+        format!("{} {verb} {world}", cast.unit(unit))
+    }
+}

@@ -1,0 +1,96 @@
+//! The auction between a tractor and negative tractor (`fleet.tractor.auction`). Each ship's limit is
+//! sealed beforehand, so the bidding is played out at once.
+
+use super::{Event, LINE, NEGATIVE_LINE, RULE, link, links, offset, release};
+use crate::base::cloak;
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+/// A ship in an auction, and the most reserve power that it will spend.
+#[derive(Clone, Copy)]
+pub(super) struct Bidder<'a> {
+    pub(super) unit: &'a Unit,
+    pub(super) reserve: u32,
+}
+
+impl<'a> Bidder<'a> {
+    /// One that bids by its standing limit.
+    pub(super) fn standing(unit: &'a Unit) -> Self {
+        Self { unit, reserve: unit.sealed.systems.tractor.reserve }
+    }
+
+    /// The whole points of power that it can bid.
+    pub(super) fn purse(self, line: &str) -> u32 {
+        let sealed = &self.unit.sealed;
+        let left = sealed.line(line) - sealed.drawn.get(line).copied().unwrap_or_default();
+        left.floor() + sealed.batteries.floor().min(self.reserve)
+    }
+
+    /// Pays for the one effective point of a beam that has missed.
+    pub(super) fn waste(self, play: &mut Play<'_>, target: &Unit) {
+        let mut secrets = Secrets::new();
+        self.pay(LINE, price(self.unit, target), &mut secrets);
+        play.seal(secrets);
+    }
+
+    fn pay(self, line: &'static str, power: u32, secrets: &mut Secrets) {
+        let draw = Draw { rule: RULE, line: Some(line), source: Source::Any, amount: Energy::points(power) };
+        if power > 0
+            && let Ok(payment) = draw.payment(self.unit)
+        {
+            secrets.tell(self.unit.side, RULE, payment);
+        }
+    }
+}
+
+/// The power that one effective point costs.
+pub(super) fn price(holder: &Unit, target: &Unit) -> u32 {
+    holder.range_to(target).max(1)
+}
+
+/// Raises each bid in turn until one ship can go no higher, and makes, keeps or breaks the link.
+pub(super) fn settle(play: &mut Play<'_>, holder: Bidder<'_>, target: Bidder<'_>) {
+    let price = price(holder.unit, target.unit);
+    let standing = link(holder.unit, target.unit.id).map(|link| link.strength);
+    let paid = standing.unwrap_or(0);
+    let resists = holder.unit.side != target.unit.side && target.unit.ship.is_some();
+    let free: u32 = SYSTEMS.iter().map(|system| system.negative_tractor(target.unit)).sum();
+    let bid = if resists { target.unit.systems.tractor.negative } else { 0 }.max(free);
+    let most_strength = paid + holder.purse(LINE) / price;
+    let most_negative = if resists { bid + target.purse(NEGATIVE_LINE) } else { 0 };
+
+    let negative = most_negative.min(most_strength).max(bid);
+    // A holder that cannot beat the standing bid does not start.
+    let strength = if most_strength > bid { most_strength.min(negative + 1).max(paid) } else { paid };
+    let mut secrets = Secrets::new();
+    holder.pay(LINE, (strength - paid) * price, &mut secrets);
+    target.pay(NEGATIVE_LINE, negative - bid, &mut secrets);
+    play.seal(secrets);
+
+    let (offset, holder, target) = (offset(holder.unit, target.unit), holder.unit.id, target.unit.id);
+    if negative > 0 {
+        play.emit(
+            rule!("fleet.tractor.auction"),
+            Event::TractorFought { holder, target, strength, negative },
+        );
+    }
+    if strength > negative {
+        play.emit(RULE, Event::TractorLinked { holder, target, strength, offset });
+        cloak::expose(play, target, RULE);
+    } else if standing.is_some() {
+        release(play, RULE, holder, target);
+    }
+}
+
+/// Starts a turn: last turn's bids lapse, and each standing link is paid for again.
+pub(super) fn renew(play: &mut Play<'_>) {
+    for unit in play.state().snapshots(|unit| !is_default(&unit.systems.tractor)) {
+        play.emit(RULE, Event::TractorsReset { ship: unit.id });
+    }
+    for (holder, target) in links(play.state()) {
+        match play.state().snapshot(holder).zip(play.state().snapshot(target)) {
+            Some((holder, target)) => settle(play, Bidder::standing(&holder), Bidder::standing(&target)),
+            None => release(play, RULE, holder, target),
+        }
+    }
+}

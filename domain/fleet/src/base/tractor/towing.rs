@@ -1,0 +1,94 @@
+//! Linked units move together (`fleet.tractor.towing`), which a shuttle may not survive
+//! (`fleet.tractor.death-dragging`).
+
+use super::{Event, holders, holds, link, links, offset, release};
+use crate::base::{erratic, shuttle};
+use crate::core::{movement, unit};
+use crate::prelude::*;
+
+const RULE: RuleId = rule!("fleet.tractor.towing");
+
+/// A ship, and every ship that a chain of links joins it to.
+fn train<'a>(battle: &'a Battle, unit: &'a Unit) -> Vec<&'a Unit> {
+    let mut train = vec![unit];
+    while let Some((next, _)) = battle.ships().find(|(other, _)| {
+        train.iter().all(|member| member.id != other.id)
+            && train.iter().any(|member| holds(member, other) || holds(other, member))
+    }) {
+        train.push(next);
+    }
+    train
+}
+
+fn pseudo_speed(battle: &Battle, unit: &Unit, ship: &Ship) -> Option<u32> {
+    let train = train(battle, unit);
+    let load = train.iter().filter_map(|member| member.ship.as_ref()).map(|ship| ship.hexes(1)).sum();
+    let is_anchored = train.iter().any(|member| battle.permits(member, Deed::BeMoved).is_err());
+    (train.len() > 1).then(|| if is_anchored { 0 } else { ship.hexes(unit.speed).buys(load) })
+}
+
+/// Brings every ship's pseudo-speed into line with the links and speeds as they now are.
+pub(super) fn set_pseudo_speeds(play: &mut Play<'_>) {
+    let battle = play.state();
+    let is_towing = |unit: &Unit| unit.helm.pseudo_speed.is_some() || !unit.systems.tractor.links.is_empty();
+    if !battle.on_map().any(is_towing) {
+        return;
+    }
+    let changed = |(unit, ship): (&Unit, &Ship)| {
+        let speed = pseudo_speed(battle, unit, ship);
+        (speed != unit.helm.pseudo_speed).then_some(Event::PseudoSpeedSet { ship: unit.id, speed })
+    };
+    for event in battle.ships().filter_map(changed).collect::<Vec<_>>() {
+        play.emit(RULE, event);
+    }
+}
+
+/// The hexes that a unit covers in a turn, counting erratic manoeuvres and the moves of linked ships.
+pub(crate) fn effective_speed(battle: &Battle, unit: &Unit) -> u32 {
+    let is_cargo =
+        |member: &Unit| member.ship.is_none() && links(battle).iter().any(|&(_, held)| held == member.id);
+    let hexes = |member: &Unit| member.moving_speed() * if member.helm.leaps { 2 } else { 1 };
+    let movers = train(battle, unit).into_iter().filter(|member| !is_cargo(member));
+    movers.map(hexes).sum::<u32>() + erratic::extra_hexes(unit)
+}
+
+/// Shifts whatever is linked to a ship that has just entered a hex.
+pub(super) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
+    for (holder, target) in links(play.state()).into_iter().filter(|&(one, other)| one == id || other == id) {
+        let battle = play.state();
+        let Some((holder, target)) = battle.snapshot(holder).zip(battle.snapshot(target)) else { continue };
+        let (mover, follower) = if holder.id == id { (&holder, &target) } else { (&target, &holder) };
+        let Some(kept) = link(&holder, target.id).map(|link| link.offset) else { continue };
+        let slack = kept.vector_to(offset(&holder, &target));
+        let slack = if holder.id == id { slack.map(|part| -part) } else { slack };
+        let way = Direction::ALL.into_iter().find(|way| Hex::default().vector_to(way.step()) == slack);
+        let Some(way) =
+            way.filter(|_| mover.ship.is_some() && battle.permits(follower, Deed::BeMoved).is_ok())
+        else {
+            continue;
+        };
+
+        let craft = shuttle::craft(follower);
+        match craft.filter(|craft| effective_speed(battle, mover) > craft.tow_limit()) {
+            Some(craft) if craft.can_break_away(battle) => break_away(play, follower),
+            Some(_) => {
+                let rule = shuttle::cite(follower, rule!("fleet.tractor.death-dragging"));
+                unit::remove(play, rule, follower.id, Fate::Destroyed, "is dragged to its death");
+            }
+            None => movement::shift(play, RULE, follower.id, follower.hex.neighbour(way))?,
+        }
+    }
+    Ok(())
+}
+
+/// A fighter turns its tail on its holder, which snaps every link on it.
+pub(super) fn break_away(play: &mut Play<'_>, unit: &Unit) {
+    let rule = shuttle::cite(unit, rule!("fleet.tractor.breakaway"));
+    let holders: Vec<_> =
+        holders(play.state(), unit).map(|holder| (holder.id, unit.bearing_of(holder))).collect();
+    let Some((_, bearing)) = holders.first() else { return };
+    shuttle::come_about(play, rule.clone(), unit, unit.facing.turned(i32::from(bearing.sides()[0]) + 3));
+    for (holder, _) in holders {
+        release(play, rule.clone(), holder, unit.id);
+    }
+}

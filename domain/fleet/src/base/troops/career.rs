@@ -1,0 +1,151 @@
+//! The parties that a ship carries from one battle to the next: their wounded (`campaign.healing`), and their
+//! landings (`campaign.landing`).
+
+use umpire_kernel::{Served, Work};
+
+use super::party::MOST_PARTIES;
+use super::{Parties, PartyId, Site, Troops};
+use crate::base::{boarding, purchase};
+use crate::core::setup::{Design, Scars};
+use crate::prelude::*;
+use crate::veteran::{Career, Condition, Extras, Veteran};
+
+/// How a ship's troops differ from its design's, besides the boarding parties that it has lost.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Wear {
+    /// Parties of other kinds, and boarding parties beyond its design's number.
+    guests: Parties,
+    /// Those that will return to duty.
+    wounded: Parties,
+}
+
+/// All of the parties of a ship's own side that are aboard it.
+pub(crate) fn aboard(unit: &Unit) -> Parties {
+    let marines = Parties::marines(unit.ship.as_ref().map_or(0, |ship| ship.boarding_parties));
+    marines.plus(unit.systems.troops.parties.get(&unit.side).unwrap_or(&Parties::default()))
+}
+
+/// These are now all of them.
+pub(crate) fn quarter(unit: &mut Unit, parties: &Parties) {
+    let marines = parties.count(PartyId::marine());
+    unit.ship.iter_mut().for_each(|ship| ship.boarding_parties = marines);
+    unit.systems.troops.parties.insert(unit.side, parties.minus(&Parties::marines(marines)));
+    unit.systems.troops.parties.retain(|_, parties| !parties.is_empty());
+}
+
+/// How many fewer parties a ship has than it began with.
+fn missing(battle: &Battle, unit: &Unit, ship: &Ship) -> Parties {
+    let own = Parties::marines(ship.design.boarding_parties.saturating_sub(ship.scars.boarding_parties));
+    let began_with = own.plus(&ship.scars.systems.troops.guests).plus(&purchase::parties(battle, unit.id));
+    began_with.minus(&aboard(unit))
+}
+
+/// Replaces a count of parties, unless it only spells it differently.
+fn update(parties: &mut Parties, now: &Parties) {
+    let now = now
+        .kinds()
+        .fold(Parties::default(), |all, (kind, count)| all.plus(&Parties::of(kind, count.min(MOST_PARTIES))));
+    if !parties.kinds().eq(now.kinds()) {
+        *parties = now;
+    }
+}
+
+/// Puts parties on a ship, where boarding parties first fill the places of those that are lost.
+fn receive(scars: &mut Scars, parties: &Parties) {
+    let places = scars.boarding_parties.min(parties.count(PartyId::marine()));
+    scars.boarding_parties -= places;
+    let guests = parties.minus(&Parties::marines(places)).plus(&scars.systems.troops.guests);
+    update(&mut scars.systems.troops.guests, &guests);
+}
+
+fn complement(veteran: &Veteran) -> Result<u32, Refusal> {
+    let design = veteran.design.as_ref().map(|design| design.boarding_parties);
+    design.ok_or_else(|| refusal!("campaign.landing", "{} is not a starship", veteran.name))
+}
+
+/// Takes off its guests, then its own, and then those that it has bought.
+fn land(veteran: &Veteran, condition: &mut Condition, parties: u32) -> Verdict {
+    let (Condition { damage, systems, .. }, marine) = (condition, PartyId::marine());
+    let guests = damage.systems.troops.guests.count(marine).min(parties);
+    let own = complement(veteran)?.saturating_sub(damage.boarding_parties).min(parties - guests);
+    let landed = guests + own + systems.purchase.give_up_marines(parties - guests - own);
+    require!(
+        landed == parties,
+        "campaign.landing",
+        "{} has {landed} boarding parties, and cannot land {parties}",
+        veteran.name
+    );
+    damage.systems.troops.guests = damage.systems.troops.guests.minus(&Parties::marines(guests));
+    damage.boarding_parties += own;
+    Ok(())
+}
+
+impl Career for Troops {
+    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
+        quarter(unit, &aboard(unit).plus(&scars.systems.troops.guests));
+    }
+
+    fn check_wear(&self, scars: &Scars, _: &Design) -> Verdict {
+        let Wear { guests, wounded } = &scars.systems.troops;
+        require!(
+            scars.boarding_parties == 0 || guests.count(PartyId::marine()) == 0,
+            "fleet.setup",
+            "Boarding parties are guests only on a ship that has all of its own"
+        );
+        guests.check().and(wounded.check())
+    }
+
+    /// The ships that are still in the battle take back their missing, in turn, from planets with no enemy.
+    fn stand_down(&self, battle: &Battle, unit: &mut Unit, _: &mut Condition) {
+        let surfaces = battle.systems.troops.iter().map(|surface| Site::Surface { hex: surface.hex });
+        let mut waiting = surfaces
+            .filter(|site| !site.is_hostile_to(battle, unit.side))
+            .fold(Parties::default(), |all, site| all.plus(&site.parties(battle, unit.side)));
+        let mut fetched = Parties::default();
+        for (other, ship) in
+            battle.crewed_ships().filter(|(it, _)| it.side == unit.side && !boarding::is_prize(it))
+        {
+            let rest = waiting.minus(&missing(battle, other, ship));
+            if other.id == unit.id {
+                fetched = waiting.minus(&rest);
+            }
+            waiting = rest;
+        }
+        quarter(unit, &aboard(unit).plus(&fetched).counted(battle));
+    }
+
+    fn record(&self, battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {
+        let wear = &mut condition.damage.systems.troops;
+        update(&mut wear.guests, &aboard(unit).minus(&Parties::marines(ship.design.boarding_parties)));
+        let earlier = if boarding::is_prize(unit) { Parties::default() } else { wear.wounded.clone() };
+        let wounded = unit.systems.troops.wounded.get(&unit.side).cloned().unwrap_or_default();
+        update(&mut wear.wounded, &wounded.counted(battle).plus(&earlier));
+    }
+
+    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+        let scars = &mut served.condition.damage;
+        let wounded = scars.systems.troops.wounded.count(PartyId::marine());
+        let vacancies = scars.boarding_parties.saturating_sub(wounded);
+        match *work {
+            Work::Resupply => scars.boarding_parties -= vacancies,
+            Work::Heal => {
+                let healed = std::mem::take(&mut scars.systems.troops.wounded);
+                receive(scars, &healed);
+            }
+            Work::Land(parties) => land(veteran, &mut served.condition, parties)?,
+            Work::Embark(parties) => {
+                complement(veteran)?;
+                require!(
+                    parties <= vacancies,
+                    "campaign.landing",
+                    "{} has room for {vacancies} boarding parties, not {parties}",
+                    veteran.name
+                );
+                receive(scars, &Parties::marines(parties));
+            }
+            Work::Repair { .. } | Work::Equip(_) => {}
+        }
+        Ok(())
+    }
+}

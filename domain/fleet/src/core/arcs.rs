@@ -1,0 +1,147 @@
+//! Firing arcs, and which shield faces whom (`fleet.arc`, `fleet.shield-facing`).
+
+use std::cmp::Reverse;
+
+use umpire_kernel::hex::Bearing;
+
+use crate::core::clock::{IMPULSES, moves_in};
+use crate::prelude::*;
+
+/// A firing arc, by its usual letters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum FiringArc {
+    Rf,
+    R,
+    Rr,
+    Lr,
+    L,
+    Lf,
+    Fa,
+    Ra,
+    Fx,
+    Rx,
+    Ls,
+    Rs,
+    Fh,
+    Fp,
+    Rh,
+    Lp,
+    Rp,
+    #[serde(rename = "360")]
+    All,
+}
+
+impl FiringArc {
+    pub(crate) fn covers(self, bearing: Bearing) -> bool {
+        let (from, to) = match self {
+            Self::Rf => (0, 60),
+            Self::R => (60, 120),
+            Self::Rr => (120, 180),
+            Self::Lr => (180, 240),
+            Self::L => (240, 300),
+            Self::Lf => (300, 0),
+            Self::Fa => (300, 60),
+            Self::Ra => (120, 240),
+            Self::Fx => (240, 120),
+            Self::Rx => (60, 300),
+            Self::Ls => (180, 0),
+            Self::Rs => (0, 180),
+            Self::Fh | Self::Fp => (270, 90),
+            Self::Rh => (90, 270),
+            Self::Lp => (210, 30),
+            Self::Rp => (330, 150),
+            Self::All => return true,
+        };
+        bearing.is_within(from, to)
+    }
+}
+
+/// One of a ship's six shields. Shield 1 is on the bow, and the others follow clockwise.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, derive_more::Display,
+)]
+#[serde(try_from = "u32")]
+pub(crate) struct Shield(u32);
+
+impl utoipa::PartialSchema for Shield {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        let number = utoipa::openapi::ObjectBuilder::new().schema_type(utoipa::openapi::Type::Integer);
+        let description =
+            "One of a ship's six shields. Shield 1 is on the bow, and the others follow clockwise.";
+        number.minimum(Some(1)).maximum(Some(6)).description(Some(description)).into()
+    }
+}
+
+impl utoipa::ToSchema for Shield {}
+
+impl Shield {
+    pub(crate) const ALL: [Self; 6] = [Self(1), Self(2), Self(3), Self(4), Self(5), Self(6)];
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize - 1
+    }
+}
+
+impl TryFrom<u32> for Shield {
+    type Error = &'static str;
+
+    fn try_from(number: u32) -> Result<Self, Self::Error> {
+        (1..=6).contains(&number).then_some(Self(number)).ok_or("expected a shield from 1 to 6")
+    }
+}
+
+/// The hexes from which two units see each other. Of two in one hex, the later arrival is put back.
+fn stations(one: &Unit, other: &Unit) -> (Hex, Hex) {
+    if one.hex != other.hex {
+        (one.hex, other.hex)
+    } else if (one.helm.arrival, one.id) > (other.helm.arrival, other.id) {
+        (one.helm.came_from, other.hex)
+    } else {
+        (one.hex, other.helm.came_from)
+    }
+}
+
+impl Unit {
+    /// Where another unit lies, from this one's bow.
+    pub(crate) fn bearing_of(&self, other: &Self) -> Bearing {
+        let (here, there) = stations(self, other);
+        Bearing::of(there, here, self.facing)
+    }
+}
+
+impl Battle {
+    /// The shield of `unit` that faces `other`, and the rule that decides it.
+    pub(crate) fn shield_facing(&self, unit: &Unit, other: &Unit) -> (Shield, RuleId) {
+        let shields = |bearing: Bearing| bearing.sides().map(|side| Shield::ALL[usize::from(side)]);
+        let tied @ [first, second] = shields(unit.bearing_of(other));
+        if first == second {
+            let is_same_hex = unit.hex == other.hex;
+            return (first, if is_same_hex { rule!("fleet.same-hex") } else { rule!("fleet.shield-facing") });
+        }
+        let (mut here, mut there) = stations(unit, other);
+        let next_move = |unit: &Unit| {
+            let impulse = (self.impulse + 1..=self.impulse + IMPULSES).find(|&at| moves_in(at, unit.speed));
+            (impulse.is_none(), impulse, unit.order_of_movement())
+        };
+        let (own, others) = (next_move(unit), next_move(other));
+        if own <= others && unit.speed > 0 {
+            here = here.neighbour(unit.heading());
+        }
+        if others <= own && other.speed > 0 {
+            there = there.neighbour(other.heading());
+        }
+        match shields(Bearing::of(there, here, unit.facing)) {
+            [one, same] if one == same && here != there && tied.contains(&one) => (one, rule!("fleet.spine")),
+            _ => {
+                let weakness = |shield: Shield| {
+                    (Reverse(unit.ship.as_ref().map(|ship| ship.shields[shield.index()])), shield)
+                };
+                (
+                    std::cmp::min_by_key(first, second, |&shield| weakness(shield)),
+                    rule!("fleet.spine.stronger"),
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Internal damage, one point at a time (`fleet.damage-allocation`).
+
+use super::chart::{self, Entry};
+use super::{ChartHit, Event};
+use crate::core::{hooks, unit};
+use crate::prelude::*;
+
+/// The allocation of one volley's internal damage to one ship.
+pub(crate) struct Internals<'a> {
+    ship: UnitId,
+    /// Absent for damage that comes from no direction.
+    volley: Option<&'a Volley>,
+    /// The row and column of each once-a-volley entry that has been used.
+    used: Vec<(u8, usize)>,
+    phaser_hits: u32,
+}
+
+impl<'a> Internals<'a> {
+    pub(crate) fn new(ship: UnitId, volley: Option<&'a Volley>) -> Self {
+        Self { ship, volley, used: Vec::new(), phaser_hits: 0 }
+    }
+
+    /// Rolls for each point, until they run out or the ship is destroyed.
+    pub(crate) fn roll(&mut self, play: &mut Play<'_>, points: u32) -> Step {
+        for _ in 0..points {
+            let Some(unit) = play.state().snapshot(self.ship) else { break };
+            let roll = play.roll(2, 6, format_args!("damage allocation on {unit}"))?;
+            self.score(play, roll)?;
+        }
+        Ok(())
+    }
+
+    /// Scores one point on the row for a roll.
+    pub(crate) fn score(&mut self, play: &mut Play<'_>, roll: u8) -> Step {
+        let Some(unit) = play.state().snapshot(self.ship) else { return Ok(()) };
+        let Some(ship) = &unit.ship else { return Ok(()) };
+        let policy = play.state().policy(unit.seat);
+        for (column, cell) in chart::row(roll).iter().enumerate() {
+            let (entry, place) = (cell.entry, (roll, column));
+            let earlier = match entry {
+                Entry::Phaser => self.phaser_hits,
+                Entry::Torp => ship.torpedo_hits,
+                Entry::Drone => ship.drone_hits,
+                _ => 0,
+            };
+            let best = earlier % 3 == 2;
+            let weapon =
+                || entry.weapon(&unit, self.volley, &policy, best).map(|weapon| Part::Weapon { weapon });
+            let part = entry.system(ship).map(|system| Part::System { system }).or_else(weapon);
+            let Some(part) = part.filter(|_| !self.used.contains(&place)) else { continue };
+
+            self.used.extend(cell.once.then_some(place));
+            self.phaser_hits += u32::from(entry == Entry::Phaser);
+            let rule = match part {
+                _ if best => Some(rule!("fleet.damage-allocation.best-type")),
+                Part::Weapon { weapon } if entry != Entry::AnyWeapon => {
+                    unit.mount(weapon).ok().and_then(|mount| mount.weapon().lost_under.clone())
+                }
+                _ => None,
+            };
+            play.emit(
+                rule.unwrap_or(rule!("fleet.damage-allocation")),
+                Event::ShipBoxLost { ship: self.ship, part, chart: Some(ChartHit { roll, entry }) },
+            );
+            if let Some(volley) = self.volley {
+                hooks::gather(|system, ()| system.point_scored(play, volley, entry));
+            }
+            return hooks::each(|system| system.box_lost(play, self.ship, part));
+        }
+        unit::remove(play, rule!("fleet.excess-damage"), self.ship, Fate::Destroyed, "is destroyed");
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! The damage allocation chart, and which box each of its entries takes (`fleet.damage-allocation`).
+
+use std::sync::LazyLock;
+
+use serde::de::IntoDeserializer;
+use umpire_kernel::data;
+
+use crate::core::policy::Policy;
+use crate::prelude::*;
+
+/// An entry of the damage allocation chart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Entry {
+    Bridge,
+    Flag,
+    Emergency,
+    Auxiliary,
+    Sensor,
+    Scanner,
+    DamageControl,
+    ForwardHull,
+    AftHull,
+    Cargo,
+    LeftWarp,
+    RightWarp,
+    CenterWarp,
+    AnyWarp,
+    Impulse,
+    Apr,
+    Battery,
+    Transporter,
+    Tractor,
+    Shuttle,
+    Lab,
+    Probe,
+    Phaser,
+    Torp,
+    Drone,
+    AnyWeapon,
+    Excess,
+}
+
+/// An entry in its place. One that is written with a `*` is used once in a volley.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Cell {
+    pub(super) entry: Entry,
+    pub(super) once: bool,
+}
+
+impl TryFrom<String> for Cell {
+    type Error = serde::de::value::Error;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let entry = Entry::deserialize(text.trim_end_matches('*').into_deserializer());
+        entry.map(|entry| Self { entry, once: text.ends_with('*') })
+    }
+}
+
+/// The row for a roll of two dice.
+pub(super) fn row(roll: u8) -> &'static [Cell] {
+    #[derive(Deserialize)]
+    struct Chart {
+        rows: Vec<Vec<Cell>>,
+    }
+
+    static CHART: LazyLock<Chart> = LazyLock::new(|| data::file("fleet/damage-allocation"));
+    CHART.rows.get(usize::from(roll.saturating_sub(2))).map_or(&[], Vec::as_slice)
+}
+
+impl Entry {
+    /// The kinds of box that it can take, in the order that they are given up.
+    fn boxes(self) -> &'static [BoxKind] {
+        use BoxKind as Kind;
+        match self {
+            Self::Bridge => &[Kind::Bridge],
+            Self::Flag => &[Kind::Flag, Kind::Security],
+            Self::Emergency => &[Kind::Emergency],
+            Self::Auxiliary => &[Kind::Auxiliary],
+            Self::Sensor => &[Kind::Sensor],
+            Self::Scanner => &[Kind::Scanner],
+            Self::DamageControl => &[Kind::DamageControl],
+            Self::ForwardHull => &[Kind::ForwardHull, Kind::CenterHull, Kind::Repair, Kind::Barracks],
+            Self::AftHull => &[Kind::AftHull, Kind::CenterHull, Kind::Repair, Kind::Barracks],
+            Self::Cargo => &[Kind::Cargo],
+            Self::LeftWarp => &[Kind::LeftWarp],
+            Self::RightWarp => &[Kind::RightWarp],
+            Self::CenterWarp => &[Kind::CenterWarp],
+            Self::AnyWarp => &Kind::WARP,
+            Self::Impulse => &[Kind::Impulse],
+            Self::Apr => &[Kind::Apr, Kind::Awr],
+            Self::Battery => &[Kind::Battery],
+            Self::Transporter => &[Kind::Transporter],
+            Self::Tractor => &[Kind::Tractor],
+            Self::Shuttle => &[Kind::Shuttle],
+            Self::Lab => &[Kind::Lab],
+            Self::Probe => &[Kind::Probe],
+            Self::Excess => &[Kind::Cargo, Kind::Excess],
+            Self::Phaser | Self::Torp | Self::Drone | Self::AnyWeapon => &[],
+        }
+    }
+
+    pub(super) fn system(self, ship: &Ship) -> Option<BoxKind> {
+        // The last box of a track is never lost.
+        self.boxes()
+            .iter()
+            .copied()
+            .find(|kind| ship.count(*kind) > u32::from(BoxKind::TRACKS.contains(kind)))
+    }
+
+    /// The weapon that the owner gives up: by policy, or else the cheapest. With `best`, one of the dearest.
+    pub(super) fn weapon(
+        self,
+        unit: &Unit,
+        volley: Option<&Volley>,
+        policy: &Policy,
+        best: bool,
+    ) -> Option<MountId> {
+        let is_exposed = |mount: &&Mount| {
+            let lost_on = &mount.weapon().lost_on;
+            mount.boxes > 0
+                && match self {
+                    Self::AnyWeapon => {
+                        lost_on.iter().any(|entry| matches!(entry, Self::Phaser | Self::Torp | Self::Drone))
+                    }
+                    Self::Phaser => {
+                        lost_on.contains(&self) && volley.is_none_or(|volley| volley.is_faced_by(mount))
+                    }
+                    _ => lost_on.contains(&self),
+                }
+        };
+        let exposed = || unit.weapons.iter().filter(is_exposed);
+        let dearest = exposed().map(|mount| mount.weapon().repair).max()?;
+        let reluctance = |mount: &&Mount| {
+            (
+                policy.lose_first.iter().position(|&id| id == mount.id).unwrap_or(usize::MAX),
+                mount.weapon().repair,
+            )
+        };
+        exposed()
+            .filter(|mount| !best || mount.weapon().repair == dearest)
+            .min_by_key(reluctance)
+            .map(|mount| mount.id)
+    }
+}

@@ -1,0 +1,231 @@
+//! Damage: hits gather into volleys (`fleet.volley`), a volley meets the target's defences, and what gets
+//! through is allocated.
+
+mod allocation;
+mod chart;
+
+pub(crate) use allocation::Internals;
+pub(crate) use chart::Entry;
+use umpire_kernel::hex::Bearing;
+
+use crate::core::{hooks, unit};
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+/// Damage on its way to one unit.
+#[derive(Debug, Clone)]
+pub(crate) struct Hit {
+    /// What causes it.
+    pub(crate) rule: RuleId,
+    pub(crate) target: UnitId,
+    pub(crate) damage: u32,
+    pub(crate) shield: Shield,
+    /// The rule that chose that shield.
+    pub(crate) shield_rule: RuleId,
+    /// Where it comes from, off the target's bow. With none, any phaser can be lost to it.
+    pub(crate) bearing: Option<Bearing>,
+    /// Those of the weapon's data.
+    pub(crate) tags: &'static [String],
+    /// Hits of different steps are different volleys, and the lower step lands first.
+    pub(crate) step: i32,
+    /// Whether it strikes every shield.
+    pub(crate) enveloping: bool,
+    /// The kind of box that it was aimed at, which the weapon's system acts on.
+    pub(crate) aim: Option<BoxKind>,
+}
+
+impl Hit {
+    /// A hit on the shield that faces its `source`.
+    pub(crate) fn on(battle: &Battle, target: &Unit, source: &Unit, rule: RuleId, damage: u32) -> Self {
+        let (shield, shield_rule) = battle.shield_facing(target, source);
+        let bearing = Some(target.bearing_of(source));
+        Self {
+            rule,
+            target: target.id,
+            damage,
+            shield,
+            shield_rule,
+            bearing,
+            tags: &[],
+            step: 0,
+            enveloping: false,
+            aim: None,
+        }
+    }
+
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+}
+
+/// All that hits one shield of one unit in one step.
+#[derive(Debug, Clone)]
+pub(crate) struct Volley {
+    pub(crate) target: UnitId,
+    pub(crate) shield: Shield,
+    pub(crate) enveloping: bool,
+    pub(crate) hits: Vec<Hit>,
+}
+
+impl Volley {
+    pub(crate) fn damage(&self) -> u32 {
+        self.hits.iter().map(|hit| hit.damage).sum()
+    }
+
+    fn is_faced_by(&self, mount: &Mount) -> bool {
+        self.enveloping
+            || self.hits.iter().any(|hit| hit.bearing.is_none_or(|bearing| mount.bears_on(bearing)))
+    }
+}
+
+/// A volley, and how much of it got through.
+pub(crate) struct Breach(Volley, u32);
+
+/// Lands hits that are allocated at once.
+pub(crate) fn strike(play: &mut Play<'_>, hits: Vec<Hit>) -> Step {
+    let breaches = mark_defences(play, hits)?;
+    allocate_all(play, breaches)
+}
+
+/// Gathers hits into volleys, and lets each meet its target's defences.
+pub(crate) fn mark_defences(play: &mut Play<'_>, mut hits: Vec<Hit>) -> Step<Vec<Breach>> {
+    let volley_of = |hit: &Hit| (hit.step, hit.target, (!hit.enveloping).then_some(hit.shield));
+    SYSTEMS.iter().for_each(|system| system.divide_hits(play.state(), &mut hits));
+    hits.retain(|hit| hit.damage > 0 && play.state().snapshot(hit.target).is_some());
+    hits.sort_by_key(volley_of);
+    let mut breaches = Vec::new();
+    for hits in hits.chunk_by(|one, next| volley_of(one) == volley_of(next)) {
+        let Hit { target, shield, enveloping, .. } = hits[0];
+        let volley = Volley { target, shield, enveloping, hits: hits.to_vec() };
+        let absorbed =
+            SYSTEMS.iter().find_map(|system| system.absorb(play, &volley).transpose()).transpose()?;
+        let through = absorbed.unwrap_or(volley.damage());
+        let internals =
+            SYSTEMS.iter().try_fold(through, |points, system| system.penetrate(play, &volley, points))?;
+        breaches.push(Breach(volley, internals));
+    }
+    Ok(breaches)
+}
+
+pub(crate) fn allocate_all(play: &mut Play<'_>, breaches: Vec<Breach>) -> Step {
+    for Breach(volley, points) in breaches.into_iter().filter(|Breach(_, points)| *points > 0) {
+        let Some(target) = play.state().snapshot(volley.target) else { continue };
+        if target.ship.is_some() {
+            play.emit(rule!("fleet.volley"), Event::ShipBreached { ship: target.id, internals: points });
+            let allocated = SYSTEMS
+                .iter()
+                .try_fold(false, |done, system| Ok(done || system.allocate(play, &volley, points)?))?;
+            if !allocated {
+                Internals::new(target.id, Some(&volley)).roll(play, points)?;
+            }
+        } else {
+            wound(play, &target, points);
+        }
+    }
+    Ok(())
+}
+
+/// Damages a unit that is not a ship.
+pub(crate) fn wound(play: &mut Play<'_>, unit: &Unit, damage: u32) {
+    play.emit(rule!("fleet.small-unit-damage"), Event::SmallUnitDamaged { unit: unit.id, damage });
+    if unit.sealed.toughness.is_some_and(|toughness| unit.damage.saturating_add(damage) >= toughness) {
+        unit::remove(play, rule!("fleet.small-unit-damage"), unit.id, Fate::Destroyed, "is destroyed");
+    }
+}
+
+/// Destroys one box without the chart.
+pub(crate) fn destroy_box(play: &mut Play<'_>, rule: RuleId, ship: UnitId, part: Part) -> Step {
+    play.emit(rule, Event::ShipBoxLost { ship, part, chart: None });
+    hooks::each(|system| system.box_lost(play, ship, part))
+}
+
+pub(crate) struct Damage;
+
+impl System for Damage {
+    fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
+        let ship = play.state().unit(volley.target).and_then(|unit| unit.ship.as_ref());
+        let boxes = ship.map_or(0, |ship| ship.count(BoxKind::Armor)).min(internals);
+        if boxes > 0 {
+            play.emit(rule!("fleet.armor"), Event::ShipArmorLost { ship: volley.target, boxes });
+        }
+        Ok(internals - boxes)
+    }
+}
+
+/// Where on the chart a point of damage fell.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ChartHit {
+    roll: u8,
+    entry: Entry,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// Armour stops damage that got through the shields.
+    ShipArmorLost { ship: UnitId, boxes: u32 },
+    /// A volley's internal damage is about to be allocated.
+    ShipBreached { ship: UnitId, internals: u32 },
+    /// A ship loses one box.
+    ShipBoxLost {
+        ship: UnitId,
+        part: Part,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        chart: Option<ChartHit>,
+    },
+    /// A unit that is not a ship takes damage.
+    SmallUnitDamaged { unit: UnitId, damage: u32 },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let now = battle.now();
+        match *self {
+            Self::ShipArmorLost { ship, boxes } => battle.change(ship, |unit| {
+                unit.adjust(Part::System { system: BoxKind::Armor }, boxes.cast_signed().saturating_neg());
+            }),
+            Self::ShipBreached { .. } => {}
+            Self::ShipBoxLost { ship, part, chart } => {
+                battle.change(ship, |unit| lose(unit, part, chart, now))
+            }
+            Self::SmallUnitDamaged { unit, damage } => {
+                battle.change(unit, |unit| unit.damage = unit.damage.saturating_add(damage))
+            }
+        }
+    }
+}
+
+fn lose(unit: &mut Unit, part: Part, chart: Option<ChartHit>, now: Moment) {
+    unit.adjust(part, -1);
+    if let Some(mount) = unit.weapons.iter_mut().find(|mount| part == Part::Weapon { weapon: mount.id }) {
+        mount.hit_at = Some(now);
+    }
+    let Some(ship) = &mut unit.ship else { return };
+    if let Some(ChartHit { entry, .. }) = chart {
+        ship.internals += 1;
+        ship.torpedo_hits += u32::from(entry == Entry::Torp);
+        ship.drone_hits += u32::from(entry == Entry::Drone);
+    }
+    let spilled = unit.sealed.batteries - Energy::points(ship.count(BoxKind::Battery));
+    unit.drain_batteries(spilled);
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::ShipArmorLost { ship, boxes } => {
+                format!("The armour of {} stops {boxes} damage", cast.unit(ship))
+            }
+            Self::ShipBreached { ship, internals } => {
+                format!("{} takes {internals} internal damage", cast.unit(ship))
+            }
+            Self::ShipBoxLost { ship, part, chart } => {
+                let roll = chart.map(|chart| format!(" on a roll of {}", chart.roll)).unwrap_or_default();
+                format!("{} loses {part}{roll}", cast.unit(ship))
+            }
+            Self::SmallUnitDamaged { unit, damage } => format!("{} takes {damage} damage", cast.unit(unit)),
+        }
+    }
+}

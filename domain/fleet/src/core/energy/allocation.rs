@@ -1,0 +1,152 @@
+//! One ship's energy allocation, and what it comes to (`fleet.energy`).
+
+use std::collections::BTreeMap;
+
+use super::line::lines;
+use super::{BATTERIES, Budget, Plot, Price, RESERVE_ION, RESERVE_WARP, Secret};
+use crate::core::action::check_length;
+use crate::core::weapons::arming::{self, Arm, Charge};
+use crate::prelude::*;
+
+/// What one ship does with its power for a turn. Life support is paid for it, and the batteries make up
+/// whatever its engines and reactors do not.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Allocation {
+    pub(crate) ship: UnitId,
+    /// By default it keeps its speed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) plot: Option<Plot>,
+    /// Energy by line. A line that is left out gets its default.
+    #[serde(default)]
+    pub(crate) lines: BTreeMap<String, Energy>,
+    /// The weapons to arm or hold. Any other loses its charge, unless it holds for nothing.
+    #[serde(default)]
+    pub(crate) arm: Vec<Arm>,
+}
+
+/// A legal allocation, worked out.
+pub(super) struct Statement {
+    /// Each with its rule and what it is for.
+    pub(super) items: Vec<(RuleId, String, Price)>,
+    pub(super) charges: BTreeMap<MountId, Charge>,
+    pub(super) life_support: Energy,
+    pub(super) secret: Secret,
+}
+
+impl Allocation {
+    pub(super) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<Statement, Refusal> {
+        let ship = unit.crewed_ship().map_or_else(|| unit.as_ship(), Ok)?;
+        let plot = self.plot.clone().unwrap_or_else(|| Plot::holding(unit));
+        plot.check(battle, unit, ship)?;
+        let speeds = plot.changes.iter().map(|change| change.speed).chain([plot.speed]);
+        speeds
+            .filter(|&speed| speed > 0)
+            .try_for_each(|speed| battle.permits(unit, Deed::MakeSpeed(speed)))?;
+        let mut items = vec![(rule!("fleet.speed"), "movement".to_owned(), plot.price(unit, ship))];
+
+        let mut amounts = BTreeMap::new();
+        for (line, amount) in self.checked_lines(battle, unit, ship)? {
+            items.push((line.rule, line.id.clone(), [(line.source, amount)].into()));
+            amounts.insert(line.id, amount);
+        }
+
+        check_length(&self.arm)?;
+        let mut charges = BTreeMap::new();
+        for arm in &self.arm {
+            let (charge, price) = arm.work_out(battle, unit)?;
+            let is_first = charges.insert(arm.weapon, charge).is_none();
+            require!(is_first, "fleet.command", "{unit} has two orders for the weapon {}", arm.weapon);
+            items.push((rule!("fleet.arming"), arm.weapon.to_string(), price));
+        }
+        for (weapon, charge) in arming::kept_free(battle, unit) {
+            charges.entry(weapon).or_insert(charge);
+        }
+
+        let budget = Budget::new(unit, ship).with(items.iter().flat_map(|(.., price)| price.clone()));
+        if let Some(source) = budget.overdrawn() {
+            let (needed, held) = (budget.demand(source), budget.supply(source));
+            return Err(refusal!(
+                "fleet.energy",
+                "{unit} has {held} {}, and this allocation needs {needed}",
+                source.name()
+            ));
+        }
+        items.insert(
+            0,
+            (
+                rule!("fleet.life-support"),
+                "life support".to_owned(),
+                [(Source::Any, budget.life_support)].into(),
+            ),
+        );
+
+        let amount = |line: &str| amounts.get(line).copied().unwrap_or_default();
+        let undrawn = unit.sealed.batteries.min(budget.room(Source::Any));
+        let (reserve_warp, reserve_ion) = (amount(RESERVE_WARP), amount(RESERVE_ION));
+        let batteries = (undrawn + amount(BATTERIES) + reserve_warp + reserve_ion)
+            .min(Energy::points(ship.count(BoxKind::Battery)));
+        let secret = Secret::EnergyAllocated {
+            ship: unit.id,
+            plot,
+            lines: amounts,
+            batteries,
+            reserve_warp,
+            reserve_ion,
+        };
+        Ok(Statement { items, charges, life_support: budget.life_support, secret })
+    }
+
+    /// The lines that get any power.
+    fn checked_lines(
+        &self,
+        battle: &Battle,
+        unit: &Unit,
+        ship: &Ship,
+    ) -> Result<Vec<(Line, Energy)>, Refusal> {
+        let lines = lines(battle, unit, ship);
+        if let Some(id) = self.lines.keys().find(|&id| lines.iter().all(|line| line.id != *id)) {
+            let unknown = umpire_kernel::wire::unknown("line", id, lines.iter().map(|line| &line.id));
+            return Err(refusal!("fleet.energy", "On the form of {unit} {unknown}"));
+        }
+        let amount = |line: &Line| self.lines.get(&line.id).copied().unwrap_or(line.default);
+        let paid: Vec<_> = lines
+            .into_iter()
+            .map(|line| (amount(&line), line))
+            .filter(|(amount, _)| !amount.is_zero())
+            .collect();
+        for (amount, line) in &paid {
+            line.check(unit, *amount)?;
+            let Some(pool) = line.pool else { continue };
+            let total: Energy =
+                paid.iter().filter(|(_, other)| other.pool == line.pool).map(|(amount, _)| *amount).sum();
+            if total > pool.most {
+                let detail = format!("{unit} can put at most {} into {}, not {total}", pool.most, pool.name);
+                return Err(Refusal::new(line.rule.clone(), detail));
+            }
+        }
+        Ok(paid.into_iter().map(|(amount, line)| (line, amount)).collect())
+    }
+}
+
+impl Narrate for Allocation {
+    fn narrate(&self, cast: &Cast) -> String {
+        let mut parts = Vec::new();
+        if let Some(plot) = &self.plot {
+            let changes = plot
+                .changes
+                .iter()
+                .map(|change| format!(" then {} from impulse {}", change.speed, change.impulse));
+            let astern = if plot.reverse { " astern" } else { "" };
+            let leaving = if plot.disengage { " to disengage" } else { "" };
+            parts.push(format!("speed {}{astern}{}{leaving}", plot.speed, changes.collect::<String>()));
+        }
+        for arms in self.arm.chunk_by(|one, next| one.mode == next.mode) {
+            let weapons = umpire_kernel::listed(arms.iter().map(|arm| arm.weapon));
+            parts.push(format!("{} load in {weapons}", arms[0].mode));
+        }
+        parts.extend(self.lines.iter().map(|(line, amount)| format!("{line} {amount}")));
+        let summary = if parts.is_empty() { "routine power only".to_owned() } else { parts.join(", ") };
+        format!("{}: {summary}", cast.unit(&self.ship))
+    }
+}

@@ -1,0 +1,192 @@
+//! The energy decision, and the announcements that follow it.
+
+use umpire_kernel::{Decision, Flow, Forecast, Menu};
+
+use super::allocation::{Allocation, Statement};
+use super::line::lines;
+use super::plans::Plan;
+use super::{Budget, Price, Secret, plot};
+use crate::core::orders::Options;
+use crate::core::weapons::{self, arming};
+use crate::core::{action, hooks};
+use crate::prelude::*;
+
+/// A seat's energy allocations for the turn.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct EnergyOrder {
+    /// A ship that is left out keeps its speed, and arms with what remains.
+    #[serde(default)]
+    pub(crate) ships: Vec<Allocation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) actions: Vec<Task>,
+}
+
+impl Narrate for EnergyOrder {
+    fn narrate(&self, cast: &Cast) -> String {
+        action::label(
+            cast,
+            self.ships.iter().map(|ship| ship.narrate(cast)),
+            &self.actions,
+            "Carry on as before",
+        )
+    }
+}
+
+/// All that one ship can do with its power.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct EnergyForm {
+    ship: UnitId,
+    /// The power to hand, of each kind. `any` is all of it, the batteries' charge included.
+    #[schema(value_type = std::collections::BTreeMap<Source, Energy>)]
+    power: Price,
+    batteries: Energy,
+    life_support: Energy,
+    /// The warp engine power that a hex costs.
+    move_cost: Energy,
+    /// The most that acceleration allows.
+    top_speed: u32,
+    /// What changing between ahead and astern costs.
+    braking: Energy,
+    lines: Vec<Line>,
+    /// Each way to arm or hold each weapon.
+    arm: Vec<arming::Way>,
+}
+
+impl EnergyForm {
+    fn of(battle: &Battle, unit: &Unit, ship: &Ship) -> Self {
+        let budget = Budget::new(unit, ship);
+        Self {
+            ship: unit.id,
+            power: budget.supplies(),
+            batteries: unit.sealed.batteries,
+            life_support: budget.life_support,
+            move_cost: ship.design.move_cost,
+            top_speed: plot::ceiling(unit.speed),
+            braking: ship.hexes(unit.speed),
+            lines: lines(battle, unit, ship),
+            arm: unit.weapons.iter().flat_map(|mount| arming::ways(battle, unit, mount)).collect(),
+        }
+    }
+}
+
+fn ships(battle: &Battle, seat: Seat) -> impl Iterator<Item = (&Unit, &Ship)> {
+    battle.crewed_ships().filter(move |(unit, _)| unit.seat == seat.id)
+}
+
+impl EnergyOrder {
+    fn following(plan: &Plan, battle: &Battle, seat: Seat) -> Self {
+        let allocation = |(unit, ship): (&Unit, &Ship)| {
+            let suits = *plan != Plan::Disengage || ship.crippled;
+            if suits { plan } else { &Plan::Steady }.draw_up(battle, unit, ship)
+        };
+        Self { ships: ships(battle, seat).map(allocation).collect(), actions: Vec::new() }
+    }
+
+    fn statements<'a>(&self, battle: &'a Battle, seat: Seat) -> Result<Vec<(&'a Unit, Statement)>, Refusal> {
+        let statement = |(unit, ship): (&'a Unit, &Ship)| {
+            let statement = match self.ships.iter().find(|given| given.ship == unit.id) {
+                Some(given) => given.work_out(battle, unit),
+                None => Plan::Steady.draw_up(battle, unit, ship).work_out(battle, unit),
+            };
+            Ok((unit, statement?))
+        };
+        ships(battle, seat).map(statement).collect()
+    }
+}
+
+pub(crate) struct Allocating;
+
+impl Decision<Battle> for Allocating {
+    const KIND: &'static str = "energy";
+    const RULE: RuleId = rule!("fleet.energy");
+
+    type Order = EnergyOrder;
+
+    fn asks(battle: &Battle) -> Vec<SeatId> {
+        let is_asked = |unit: &&Unit| {
+            unit.crewed_ship().is_some() || action::is_wanted(battle, unit, Window::Allocation)
+        };
+        battle.units().filter(is_asked).map(|unit| unit.seat).collect()
+    }
+
+    fn default(battle: &Battle, seat: Seat) -> EnergyOrder {
+        EnergyOrder::following(&Plan::Steady, battle, seat)
+    }
+
+    fn menu(battle: &Battle, seat: Seat) -> Menu<EnergyOrder, Battle> {
+        let mut plans = Vec::new();
+        for plan in ships(battle, seat).flat_map(|(unit, ship)| Plan::suiting(battle, unit, ship)) {
+            if !plans.contains(&plan) {
+                plans.push(plan);
+            }
+        }
+        let mut choices: Vec<_> =
+            plans.iter().map(|plan| (plan.group(), EnergyOrder::following(plan, battle, seat))).collect();
+        let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Allocation);
+        let armed = EnergyOrder::following(&Plan::Armed, battle, seat);
+        choices.extend(
+            suggested
+                .into_iter()
+                .map(|(group, task)| (group, EnergyOrder { actions: vec![task], ..armed.clone() })),
+        );
+        let forms = ships(battle, seat).map(|(unit, ship)| EnergyForm::of(battle, unit, ship)).collect();
+        Menu { choices, options: Some(Options::AllocateEnergy { ships: forms, actions: possible }) }
+    }
+
+    fn check(battle: &Battle, seat: Seat, order: &EnergyOrder) -> Verdict {
+        action::check_length(&order.ships)?;
+        for (place, given) in order.ships.iter().enumerate() {
+            let unit = battle.commanded(seat, given.ship)?;
+            require!(unit.crewed_ship().is_some(), "fleet.command", "{unit} allocates no energy");
+            let is_first = order.ships[..place].iter().all(|other| other.ship != given.ship);
+            require!(is_first, "fleet.command", "{unit} has two allocations");
+        }
+        let mut after = battle.clone();
+        order.statements(battle, seat)?.iter().for_each(|(_, statement)| statement.secret.fold(&mut after));
+        action::check(&after, seat, Window::Allocation, &order.actions).map(drop)
+    }
+
+    fn forecast(battle: &Battle, seat: Seat, order: &EnergyOrder) -> Forecast {
+        let mut costs = Vec::new();
+        for (unit, statement) in order.statements(battle, seat).unwrap_or_default() {
+            let items = statement.items.into_iter();
+            costs.extend(items.map(|(rule, purpose, price)| {
+                price.into_values().sum::<Energy>().cost(rule, format!("{unit}: {purpose}"))
+            }));
+        }
+        Forecast { costs, attacks: Vec::new() }
+    }
+
+    fn resolve(play: &mut Play<'_>, orders: Vec<(Seat, EnergyOrder)>) -> Step<Flow> {
+        let (battle, mut secrets) = (play.state(), Secrets::new());
+        let mut after = battle.clone();
+        for (unit, statement) in
+            orders.iter().flat_map(|(seat, order)| order.statements(battle, *seat).unwrap_or_default())
+        {
+            let Statement { charges, life_support, secret, .. } = statement;
+            secret.fold(&mut after);
+            secrets.tell(unit.side, rule!("fleet.energy"), secret);
+            secrets.tell(
+                unit.side,
+                rule!("fleet.life-support"),
+                Secret::LifeSupportPaid { ship: unit.id, power: life_support },
+            );
+            secrets.tell(
+                unit.side,
+                rule!("fleet.arming"),
+                weapons::Secret::ShipWeaponsArmed { unit: unit.id, charges },
+            );
+        }
+        for (unit, _) in after.crewed_ships() {
+            hooks::gather(|system, ()| system.allocated(unit, &mut secrets));
+        }
+        let tasks: Vec<_> = orders.into_iter().flat_map(|(_, order)| order.actions).collect();
+        for (unit, task) in tasks.iter().filter_map(|task| Some((after.unit(task.unit)?, task))) {
+            task.action.act().confide(unit, &mut secrets);
+        }
+        play.seal(secrets);
+        action::play_window(play, Window::Allocation, &tasks)?;
+        Ok(Flow::Next)
+    }
+}

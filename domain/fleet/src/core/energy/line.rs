@@ -1,0 +1,131 @@
+//! The lines of the energy allocation form, which any subject can add to.
+
+use crate::core::hooks;
+use crate::prelude::*;
+
+/// Something that a ship can put power into.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub(crate) struct Line {
+    /// Its key in an allocation's `lines`.
+    pub(crate) id: String,
+    pub(super) rule: RuleId,
+    pub(super) source: Source,
+    pub(super) most: Energy,
+    /// If present, the amount is a multiple of this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) step: Option<Energy>,
+    /// If there are any, the amount is one of these or 0.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) levels: Vec<Energy>,
+    /// Lines of one pool have no more than its limit between them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) pool: Option<Pool>,
+    /// What it gets if the allocation leaves it out.
+    pub(super) default: Energy,
+    #[serde(skip)]
+    pub(super) advice: Advice,
+}
+
+/// A limit that several lines share.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+pub(super) struct Pool {
+    pub(super) name: &'static str,
+    pub(super) most: Energy,
+}
+
+/// What the ready-made allocations do with a line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Advice {
+    Ignore,
+    /// Each gives it up to this much of the power that is left over.
+    TopUp(Energy),
+    /// One is made for it, which gives it this much first.
+    Feature(Energy),
+    /// The same, with the ship stopped.
+    FeatureStopped(Energy),
+}
+
+impl Line {
+    /// A line that takes any amount up to `most`.
+    pub(crate) fn new(id: impl Into<String>, rule: RuleId, source: Source, most: Energy) -> Self {
+        let (step, levels, pool) = (None, Vec::new(), None);
+        Self {
+            id: id.into(),
+            rule,
+            source,
+            most,
+            step,
+            levels,
+            pool,
+            default: Energy::ZERO,
+            advice: Advice::Ignore,
+        }
+    }
+
+    pub(crate) fn in_steps_of(self, step: Energy) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// It takes its most, one of these `lesser` amounts, or nothing.
+    pub(crate) fn all_or(self, lesser: &[Energy]) -> Self {
+        Self { levels: [lesser, &[self.most]].concat(), ..self }
+    }
+
+    pub(crate) fn pooled(self, name: &'static str, most: Energy) -> Self {
+        Self { pool: Some(Pool { name, most }), ..self }
+    }
+
+    /// It is paid in full unless the allocation says otherwise.
+    pub(crate) fn routine(self) -> Self {
+        Self { default: self.most, ..self }
+    }
+
+    /// It gets this much unless the allocation says otherwise.
+    pub(crate) fn by_default(self, amount: Energy) -> Self {
+        Self { default: self.fit(amount), ..self }
+    }
+
+    /// Ready-made allocations fill it with what is left over.
+    pub(crate) fn topped_up(self) -> Self {
+        Self { advice: Advice::TopUp(self.most), ..self }
+    }
+
+    /// Ready-made allocations give it up to `amount` of what is left over.
+    pub(crate) fn topped_up_to(self, amount: Energy) -> Self {
+        Self { advice: Advice::TopUp(amount), ..self }
+    }
+
+    /// If it is `sensible` now, one ready-made allocation gives it `amount` before speed and weapons.
+    pub(crate) fn featured(self, amount: Energy, sensible: bool) -> Self {
+        if sensible { Self { advice: Advice::Feature(amount), ..self } } else { self }
+    }
+
+    /// As `featured`, for something that only a stopped ship can use.
+    pub(crate) fn featured_stopped(self, amount: Energy, sensible: bool) -> Self {
+        if sensible { Self { advice: Advice::FeatureStopped(amount), ..self } } else { self }
+    }
+
+    /// The largest amount that it takes, up to a limit.
+    pub(super) fn fit(&self, limit: Energy) -> Energy {
+        let limit = limit.min(self.most).min(self.pool.map_or(limit, |pool| pool.most));
+        if self.levels.is_empty() {
+            self.step.map_or(limit, |step| step * limit.buys(step))
+        } else {
+            self.levels.iter().copied().filter(|&level| level <= limit).max().unwrap_or_default()
+        }
+    }
+
+    pub(super) fn check(&self, unit: &Unit, amount: Energy) -> Verdict {
+        let nearest = self.fit(amount);
+        if nearest == amount {
+            return Ok(());
+        }
+        let detail =
+            format!("{unit} cannot put {amount} into `{}`; the nearest below that is {nearest}", self.id);
+        Err(Refusal::new(self.rule.clone(), detail))
+    }
+}
+
+pub(super) fn lines(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<Line> {
+    hooks::gather(|system, lines| system.energy_lines(battle, unit, ship, lines))
+}

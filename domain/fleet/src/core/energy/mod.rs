@@ -1,0 +1,205 @@
+//! Energy: its allocation at the start of a turn, and the batteries' reserve (`fleet.reserve-power`).
+
+mod allocation;
+mod amount;
+mod budget;
+mod decision;
+mod line;
+mod plans;
+mod plot;
+
+use std::collections::BTreeMap;
+
+pub(crate) use allocation::Allocation;
+pub(crate) use amount::Energy;
+use budget::Budget;
+pub(crate) use budget::{Price, Source};
+pub(crate) use decision::{Allocating, EnergyForm, EnergyOrder};
+pub(crate) use line::Line;
+pub(crate) use plot::Plot;
+
+use crate::core::setup::Draft;
+use crate::prelude::*;
+
+const BATTERIES: &str = "batteries";
+const RESERVE_WARP: &str = "reserve-warp";
+const RESERVE_ION: &str = "reserve-ion";
+
+/// Power needed in the middle of a turn. It comes from what is left of a line, and then from reserve.
+pub(crate) struct Draw {
+    pub(crate) rule: RuleId,
+    pub(crate) line: Option<&'static str>,
+    pub(crate) source: Source,
+    pub(crate) amount: Energy,
+}
+
+impl Draw {
+    /// The secret that pays for it.
+    pub(crate) fn payment(&self, unit: &Unit) -> Result<Secret, Refusal> {
+        let Self { source, amount, .. } = *self;
+        let sealed = &unit.sealed;
+        let left = |line: &str| sealed.line(line) - sealed.drawn.get(line).copied().unwrap_or_default();
+        let allocated = self.line.map_or(Energy::ZERO, left).min(amount);
+        let (reserve, is_warp) = (amount - allocated, Source::Warp.includes(source));
+        let held = match source {
+            Source::Any => sealed.batteries,
+            Source::Ion => sealed.reserve_ion,
+            _ if is_warp => sealed.reserve_warp,
+            _ => Energy::ZERO,
+        };
+        if reserve > held {
+            let detail = format!(
+                "{unit} needs {amount} {} for that, and has {} to hand",
+                source.name(),
+                allocated + held
+            );
+            return Err(Refusal::new(self.rule.clone(), detail));
+        }
+        let warp = if is_warp { reserve } else { Energy::ZERO };
+        let ion = if source == Source::Ion { reserve } else { Energy::ZERO };
+        Ok(Secret::PowerDrawn {
+            ship: unit.id,
+            line: self.line.map(str::to_owned),
+            allocated,
+            reserve,
+            warp,
+            ion,
+        })
+    }
+}
+
+impl Unit {
+    /// For a fold: runs the batteries down, their ion power after the plain and their warp power last.
+    pub(crate) fn drain_batteries(&mut self, amount: Energy) {
+        self.sealed.batteries -= amount;
+        self.sealed.reserve_warp = self.sealed.reserve_warp.min(self.sealed.batteries);
+        self.sealed.reserve_ion =
+            self.sealed.reserve_ion.min(self.sealed.batteries - self.sealed.reserve_warp);
+    }
+}
+
+/// Whether any of a unit's weapons is armed with ion power.
+fn needs_ion(unit: &Unit) -> bool {
+    let modes = unit.weapons.iter().flat_map(|mount| &mount.weapon().modes);
+    modes.flat_map(|mode| &mode.arming).any(|price| price.contains_key(&Source::Ion))
+}
+
+pub(crate) struct Power;
+
+impl System for Power {
+    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+        for (place, (given, (unit, ship))) in draft.ships.iter().zip(battle.ships()).enumerate() {
+            let room = Energy::points(ship.count(BoxKind::Battery));
+            let charge = given.batteries.unwrap_or(room);
+            if charge > room {
+                flaws.add(
+                    format!("ships[{place}].batteries"),
+                    refusal!("fleet.batteries", "The batteries of {unit} hold {room}"),
+                );
+            }
+            secrets.tell(
+                unit.side,
+                rule!("fleet.batteries"),
+                Secret::BatteriesCharged { ship: unit.id, charge },
+            );
+        }
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+        let room = Energy::points(ship.count(BoxKind::Battery));
+        lines.push(
+            Line::new(BATTERIES, rule!("fleet.batteries"), Source::Any, room - unit.sealed.batteries)
+                .topped_up(),
+        );
+        let warp = Line::new(RESERVE_WARP, rule!("fleet.reserve-power"), Source::Engines, room);
+        let ion =
+            needs_ion(unit).then(|| Line::new(RESERVE_ION, rule!("fleet.reserve-power"), Source::Ion, room));
+        let shares_room = ion.is_some();
+        for line in [warp].into_iter().chain(ion) {
+            let line = if shares_room { line.pooled("its batteries", room) } else { line };
+            lines.push(line.featured(room, battle.has_enemy_ship_within(unit, 10)));
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Secret {
+    /// A ship's allocation for the turn, and what it leaves in the batteries.
+    EnergyAllocated {
+        ship: UnitId,
+        plot: Plot,
+        lines: BTreeMap<String, Energy>,
+        batteries: Energy,
+        reserve_warp: Energy,
+        #[serde(default, skip_serializing_if = "is_default")]
+        reserve_ion: Energy,
+    },
+    /// What life support took of that allocation.
+    LifeSupportPaid { ship: UnitId, power: Energy },
+    /// The batteries now hold this much.
+    BatteriesCharged { ship: UnitId, charge: Energy },
+    /// Power is spent in mid-turn: some that was `allocated` to a line, and some `reserve`, of which `warp`
+    /// had to be warp power and `ion` ion power.
+    PowerDrawn {
+        ship: UnitId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        line: Option<String>,
+        allocated: Energy,
+        reserve: Energy,
+        warp: Energy,
+        #[serde(default, skip_serializing_if = "is_default")]
+        ion: Energy,
+    },
+}
+
+impl Fold for Secret {
+    fn fold(&self, battle: &mut Battle) {
+        match self {
+            Self::EnergyAllocated { ship, plot, lines, batteries, reserve_warp, reserve_ion } => battle
+                .change(*ship, |unit| {
+                    let sealed = &mut unit.sealed;
+                    (sealed.plot, sealed.lines, sealed.drawn) =
+                        (plot.clone(), lines.clone(), BTreeMap::new());
+                    (sealed.batteries, sealed.reserve_warp) = (*batteries, *reserve_warp);
+                    sealed.reserve_ion = *reserve_ion;
+                }),
+            Self::LifeSupportPaid { .. } => {}
+            Self::BatteriesCharged { ship, charge } => {
+                battle.change(*ship, |unit| unit.sealed.batteries = *charge)
+            }
+            Self::PowerDrawn { ship, line, allocated, reserve, warp, ion } => battle.change(*ship, |unit| {
+                if let Some(line) = line {
+                    *unit.sealed.drawn.entry(line.clone()).or_default() += *allocated;
+                }
+                unit.sealed.reserve_warp -= *warp;
+                unit.sealed.reserve_ion -= *ion;
+                unit.drain_batteries(*reserve);
+            }),
+        }
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::EnergyAllocated { ship, plot, batteries, .. } => {
+                format!(
+                    "{} allocates for speed {}, with {batteries} in its batteries",
+                    cast.unit(ship),
+                    plot.speed
+                )
+            }
+            Self::LifeSupportPaid { ship, power } => {
+                format!("{} pays {power} for life support", cast.unit(ship))
+            }
+            Self::BatteriesCharged { ship, charge } => {
+                format!("{} has {charge} in its batteries", cast.unit(ship))
+            }
+            Self::PowerDrawn { ship, allocated, reserve, .. } => {
+                format!("{} spends {allocated} allocated and {reserve} reserve power", cast.unit(ship))
+            }
+        }
+    }
+}

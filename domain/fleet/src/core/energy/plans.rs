@@ -1,0 +1,171 @@
+//! Ready-made allocations. Each spends a ship's power in some order of priority, so each is legal.
+
+use std::collections::BTreeMap;
+
+use super::allocation::Allocation;
+use super::line::{Advice, lines};
+use super::plot::{SpeedChange, TOP_SPEED};
+use super::{Budget, Plot};
+use crate::core::weapons::arming;
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+/// A speed at which a ship can both turn and close.
+const BATTLE_SPEED: u32 = 12;
+/// The range within which a ship may expect to fight in the coming turn.
+const FIGHTING_RANGE: u32 = 24;
+
+/// What a ready-made allocation is for.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Plan {
+    /// Keep the speed, and arm with what is left.
+    Steady,
+    /// Arm and charge everything, and then go as fast as possible.
+    Armed,
+    /// The same, with this load in the weapons that take it.
+    Loaded(ModeId),
+    /// As fast as possible.
+    Fast,
+    /// Fast, and then slower from the middle of the turn.
+    Approach,
+    Astern,
+    /// No faster than this.
+    Speed(u32),
+    Disengage,
+    /// Put one line first.
+    Feature(String),
+}
+
+impl Plan {
+    /// The plans that make sense for a ship now, besides `Steady`.
+    pub(super) fn suiting(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<Self> {
+        let is_near = battle.has_enemy_ship_within(unit, FIGHTING_RANGE);
+        let mut plans = vec![Self::Armed, Self::Fast, Self::Approach];
+        plans.extend(arming::special_loads(battle, unit).into_iter().map(Self::Loaded));
+        plans.extend((is_near && unit.speed <= 4).then_some(Self::Astern));
+        plans.extend(SYSTEMS.iter().filter_map(|system| system.advised_speed(battle, unit)).map(Self::Speed));
+        let is_free = battle.permits(unit, Deed::MakeSpeed(TOP_SPEED)).is_ok();
+        plans.extend((ship.crippled && is_free).then_some(Self::Disengage));
+        let is_featured = |line: &Line| matches!(line.advice, Advice::Feature(_) | Advice::FeatureStopped(_));
+        plans.extend(
+            lines(battle, unit, ship).into_iter().filter(is_featured).map(|line| Self::Feature(line.id)),
+        );
+        plans
+    }
+
+    pub(super) fn group(&self) -> &'static str {
+        match self {
+            Self::Steady | Self::Armed | Self::Loaded(_) => "weapons",
+            Self::Fast | Self::Approach | Self::Astern | Self::Speed(_) | Self::Disengage => "speed",
+            Self::Feature(_) => "systems",
+        }
+    }
+
+    pub(super) fn draw_up(&self, battle: &Battle, unit: &Unit, ship: &Ship) -> Allocation {
+        let allocation = Allocation { ship: unit.id, plot: None, lines: BTreeMap::new(), arm: Vec::new() };
+        let mut planner = Planner {
+            battle,
+            unit,
+            ship,
+            lines: lines(battle, unit, ship),
+            budget: Budget::new(unit, ship),
+            allocation,
+        };
+        if *self == Self::Disengage {
+            planner.go(u32::MAX, unit.helm.reverse);
+        }
+        planner.fund(|line| line.default);
+        match self {
+            Self::Steady => planner.go(unit.speed, unit.helm.reverse),
+            Self::Fast | Self::Approach => planner.go(u32::MAX, false),
+            Self::Astern => planner.go(4, true),
+            Self::Speed(speed) => planner.go(*speed, false),
+            Self::Feature(id) => planner.feature(id),
+            Self::Armed | Self::Loaded(_) | Self::Disengage => {}
+        }
+        planner.arm(if let Self::Loaded(mode) = self { Some(*mode) } else { None });
+        planner.fund(|line| if let Advice::TopUp(amount) = line.advice { amount } else { Energy::ZERO });
+        planner.go(u32::MAX, false);
+
+        let mut allocation = planner.allocation;
+        if let Some(plot) = &mut allocation.plot {
+            plot.disengage = *self == Self::Disengage && plot.speed > 0;
+            if *self == Self::Approach && plot.speed > BATTLE_SPEED {
+                plot.changes.push(SpeedChange { impulse: 17, speed: plot.speed.div_ceil(2) });
+            }
+        }
+        allocation
+    }
+}
+
+struct Planner<'a> {
+    battle: &'a Battle,
+    unit: &'a Unit,
+    ship: &'a Ship,
+    lines: Vec<Line>,
+    budget: Budget,
+    allocation: Allocation,
+}
+
+impl Planner<'_> {
+    /// What can be spent without running the batteries down.
+    fn spare(&self) -> Budget {
+        let charge = self.unit.sealed.batteries.min(self.budget.room(Source::Any));
+        self.budget.with([(Source::Any, charge)])
+    }
+
+    /// Plots a speed, unless one is plotted already.
+    fn go(&mut self, wanted: u32, reverse: bool) {
+        if self.allocation.plot.is_none() {
+            let is_first = self.budget.demand(Source::Any) == self.budget.life_support;
+            let budget = if is_first { self.budget } else { self.spare() };
+            let is_allowed = |speed: &u32| self.battle.permits(self.unit, Deed::MakeSpeed(*speed)).is_ok();
+            let wanted = (1..=wanted.min(TOP_SPEED)).rfind(is_allowed).unwrap_or(0);
+            let plot = Plot::fastest(self.battle, self.unit, self.ship, &budget, wanted, reverse);
+            self.budget = self.budget.with(plot.price(self.unit, self.ship));
+            self.allocation.plot = Some(plot);
+        }
+    }
+
+    /// Gives each line that has nothing yet as much of what it `wants` as there is power for.
+    fn fund(&mut self, wants: impl Fn(&Line) -> Energy) {
+        for line in &self.lines {
+            if wants(line).is_zero() || self.allocation.lines.contains_key(&line.id) {
+                continue;
+            }
+            let budget = if matches!(line.advice, Advice::TopUp(_)) { self.spare() } else { self.budget };
+            let amount = line.fit(wants(line).min(budget.room(line.source)));
+            self.budget = self.budget.with([(line.source, amount)]);
+            if amount != line.default {
+                self.allocation.lines.insert(line.id.clone(), amount);
+            }
+        }
+    }
+
+    fn feature(&mut self, id: &str) {
+        let advice = self.lines.iter().find(|line| line.id == id).map(|line| line.advice);
+        let (amount, speed) = match advice {
+            Some(Advice::Feature(amount)) => (amount, BATTLE_SPEED),
+            Some(Advice::FeatureStopped(amount)) => (amount, 0),
+            _ => return,
+        };
+        self.fund(|line| if line.id == id { amount } else { Energy::ZERO });
+        self.go(speed, false);
+    }
+
+    fn arm(&mut self, preferred: Option<ModeId>) {
+        for mount in &self.unit.weapons {
+            let mut ways = arming::ways(self.battle, self.unit, mount);
+            let held = self.unit.charge(mount.id).map(|charge| charge.mode);
+            ways.sort_by_key(|way| (Some(way.arm.mode) != preferred, Some(way.arm.mode) != held));
+            if preferred.is_none() {
+                // Of each load, only the last way, which has the least extra power.
+                ways.reverse();
+                ways.dedup_by_key(|way| way.arm.mode);
+                ways.reverse();
+            }
+            let chosen = ways.into_iter().find(|way| self.budget.afford(way.price.clone()));
+            self.allocation.arm.extend(chosen.map(|way| way.arm));
+        }
+    }
+}

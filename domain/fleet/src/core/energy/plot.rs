@@ -1,0 +1,158 @@
+//! A ship's speed for the turn: its limits and its price (`fleet.speed`).
+
+use super::{Budget, Price};
+use crate::core::clock::{IMPULSES, moves_in};
+use crate::prelude::*;
+
+const MOST_WARP_HEXES: u32 = 30;
+pub(super) const TOP_SPEED: u32 = 31;
+const MOST_CHANGES: usize = 4;
+
+/// How fast a ship goes through a turn.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Plot {
+    pub(crate) speed: u32,
+    /// Whether it moves astern.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) reverse: bool,
+    /// Whether impulse power pays for one of its hexes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) on_impulse: bool,
+    /// At most four, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) changes: Vec<SpeedChange>,
+    /// Whether it runs flat out in order to disengage at the end of the turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) disengage: bool,
+}
+
+/// A change of speed in the middle of a turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SpeedChange {
+    /// The first impulse at the new speed.
+    pub(crate) impulse: u32,
+    pub(crate) speed: u32,
+}
+
+/// The fastest that a ship may go after a turn, or a stretch of one, at `speed`.
+pub(super) fn ceiling(speed: u32) -> u32 {
+    (speed + speed.max(10)).min(TOP_SPEED)
+}
+
+impl Plot {
+    pub(super) fn holding(unit: &Unit) -> Self {
+        Self {
+            speed: unit.speed,
+            reverse: unit.helm.reverse,
+            on_impulse: unit.speed == TOP_SPEED,
+            ..Self::default()
+        }
+    }
+
+    /// The fastest steady plot up to `wanted` that the budget can pay for.
+    pub(super) fn fastest(
+        battle: &Battle,
+        unit: &Unit,
+        ship: &Ship,
+        budget: &Budget,
+        wanted: u32,
+        reverse: bool,
+    ) -> Self {
+        let speeds = (1..=wanted.min(ceiling(unit.speed))).rev();
+        let mut plots = speeds.flat_map(|speed| {
+            [false, true].map(|on_impulse| Self { speed, reverse, on_impulse, ..Self::default() })
+        });
+        let is_affordable = |plot: &Self| {
+            (!plot.on_impulse || battle.permits(unit, Deed::MoveOnImpulse).is_ok())
+                && plot.warp_hexes() <= MOST_WARP_HEXES
+                && budget.with(plot.price(unit, ship)).overdrawn().is_none()
+        };
+        plots.find(is_affordable).unwrap_or(Self { reverse: unit.helm.reverse, ..Self::default() })
+    }
+
+    /// The best speed that a ship could make if it paid for nothing else.
+    pub(super) fn flat_out(battle: &Battle, unit: &Unit, ship: &Ship) -> Self {
+        Self::fastest(battle, unit, ship, &Budget::new(unit, ship), TOP_SPEED, unit.helm.reverse)
+    }
+
+    pub(crate) fn speed_in(&self, impulse: u32) -> u32 {
+        self.changes
+            .iter()
+            .rfind(|change| change.impulse <= impulse)
+            .map_or(self.speed, |change| change.speed)
+    }
+
+    /// The hexes that it covers after an impulse.
+    pub(crate) fn hexes_after(&self, impulse: u32) -> u32 {
+        if self.changes.is_empty() && impulse == 0 {
+            return self.speed;
+        }
+        (impulse + 1..=IMPULSES).map(|at| u32::from(moves_in(at, self.speed_in(at)))).sum()
+    }
+
+    fn warp_hexes(&self) -> u32 {
+        self.hexes_after(0).saturating_sub(self.on_impulse.into())
+    }
+
+    pub(super) fn price(&self, unit: &Unit, ship: &Ship) -> Price {
+        let braking = if self.reverse == unit.helm.reverse { 0 } else { unit.speed };
+        let impulse = Energy::points(self.on_impulse.into());
+        [(Source::Engines, ship.hexes(self.warp_hexes() + braking)), (Source::Impulse, impulse)].into()
+    }
+
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, ship: &Ship) -> Verdict {
+        let (old, most) = (unit.speed, ceiling(unit.speed));
+        require!(
+            self.speed <= most,
+            "fleet.acceleration",
+            "{unit} was at speed {old}, so it can reach {most} at most"
+        );
+        self.check_changes(unit)?;
+        if self.on_impulse {
+            battle.permits(unit, Deed::MoveOnImpulse)?;
+        }
+        let hexes = self.warp_hexes();
+        require!(
+            hexes <= MOST_WARP_HEXES,
+            "fleet.speed",
+            "Warp power buys at most {MOST_WARP_HEXES} hexes; one more needs `on_impulse`"
+        );
+        if self.disengage {
+            let best = Self::flat_out(battle, unit, ship).speed;
+            let is_flat_out = self.speed >= best.max(1) && self.changes.is_empty();
+            require!(
+                is_flat_out,
+                "fleet.disengagement.acceleration",
+                "To disengage, {unit} must spend the whole turn moving at its best speed, which is {best}"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_changes(&self, unit: &Unit) -> Verdict {
+        require!(
+            self.changes.len() <= MOST_CHANGES,
+            "fleet.speed-change",
+            "A ship changes speed at most {MOST_CHANGES} times a turn"
+        );
+        let (mut earliest, mut old, mut slowest) = (4, self.speed, self.speed.min(unit.speed));
+        for &SpeedChange { impulse, speed } in &self.changes {
+            let is_timely = (earliest..=28).contains(&impulse);
+            require!(
+                is_timely,
+                "fleet.speed-change",
+                "Changes of speed come in impulses 4 to 28, and {QUARTER_TURN} or more apart"
+            );
+            let (least, most) = (old.saturating_sub((old / 2).max(4)), ceiling(slowest));
+            require!(
+                (least..=most).contains(&speed),
+                "fleet.speed-change",
+                "In impulse {impulse}, {unit} can change from speed {old} to between {least} and {most}"
+            );
+            (earliest, old, slowest) = (impulse + QUARTER_TURN, speed, slowest.min(speed));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,23 @@
+//! What every battle is made of: its state and setup, the sequence of play, energy, movement, fire, seeking
+//! weapons and damage.
+
+pub(crate) mod action;
+pub(crate) mod activity;
+pub(crate) mod arcs;
+pub(crate) mod battle;
+pub(crate) mod clock;
+pub(crate) mod damage;
+pub(crate) mod energy;
+pub(crate) mod hooks;
+pub(crate) mod inquiries;
+pub(crate) mod movement;
+pub(crate) mod orders;
+pub(crate) mod policy;
+pub(crate) mod relocation;
+pub(crate) mod seekers;
+pub(crate) mod sequence;
+pub(crate) mod setup;
+pub(crate) mod ship;
+pub(crate) mod unit;
+pub(crate) mod victory;
+pub(crate) mod weapons;

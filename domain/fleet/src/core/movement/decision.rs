@@ -1,0 +1,257 @@
+//! The movement decision. Seats are asked in the order of movement, each once (`fleet.order-of-movement`).
+
+use umpire_kernel::hex::Bearing;
+use umpire_kernel::{Decision, Flow, Forecast, Menu};
+
+use super::{Event, Hand, Manoeuvre, advance, begin_move};
+use crate::core::action;
+use crate::core::hooks::DEADLY;
+use crate::core::orders::Options;
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+/// What an action claims if it cannot share an impulse with a turn or a slip.
+pub(crate) const HELM: &str = "the helm";
+/// Within this range of the enemy, every legal move is a ready-made choice.
+const CLOSE_QUARTERS: u32 = 3;
+
+/// How many hexes of a course are searched for hazards.
+const LOOKOUT: u32 = 3;
+
+/// A seat's moves for one impulse.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MoveOrder {
+    /// A unit that is due to move, and is left out, goes straight.
+    #[serde(default)]
+    moves: Vec<Move>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    actions: Vec<Task>,
+}
+
+/// One unit's move.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Move {
+    unit: UnitId,
+    manoeuvre: Manoeuvre,
+}
+
+/// A legal move, and where it leads.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Course {
+    pub(crate) unit: UnitId,
+    manoeuvre: Manoeuvre,
+    pub(crate) hex: Hex,
+    pub(crate) facing: Direction,
+    leaves_the_map: bool,
+}
+
+impl MoveOrder {
+    /// Steers some of a seat's units. The others take their default.
+    pub(crate) fn steering(
+        battle: &Battle,
+        seat: Seat,
+        steered: &[(UnitId, Manoeuvre)],
+        actions: Vec<Task>,
+    ) -> Self {
+        let mut moves = swerves(battle, seat);
+        moves.retain(|swerve| steered.iter().all(|(unit, _)| *unit != swerve.unit));
+        let turning = steered.iter().filter(|(_, manoeuvre)| *manoeuvre != Manoeuvre::Straight);
+        moves.extend(turning.map(|&(unit, manoeuvre)| Move { unit, manoeuvre }));
+        Self { moves, actions }
+    }
+
+    /// Whether it sends a unit on this course.
+    pub(crate) fn takes(&self, course: &Course) -> bool {
+        let given = self.moves.iter().find(|given| given.unit == course.unit);
+        given.map(|given| given.manoeuvre).unwrap_or_default() == course.manoeuvre
+    }
+}
+
+impl Narrate for MoveOrder {
+    fn narrate(&self, cast: &Cast) -> String {
+        let moves = self.moves.iter().map(|Move { unit, manoeuvre }| {
+            let (verb, way) = manoeuvre.words();
+            format!("{}: {verb} {way}", cast.unit(unit))
+        });
+        action::label(cast, moves, &self.actions, "Hold course")
+    }
+}
+
+fn is_steered(unit: &Unit) -> bool {
+    unit.is_on_map() && unit.seeker.is_none()
+}
+
+fn courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
+    let course = |manoeuvre: Manoeuvre| {
+        let (hex, facing) = manoeuvre.outcome(unit);
+        Course { unit: unit.id, manoeuvre, hex, facing, leaves_the_map: !battle.setup.contains(hex) }
+    };
+    let is_due = is_steered(unit) && battle.check_due(unit).is_ok();
+    let is_legal = |manoeuvre: &Manoeuvre| is_due && manoeuvre.check(battle, unit).is_ok();
+    Manoeuvre::preferring(Hand::Right).into_iter().filter(is_legal).map(course).collect()
+}
+
+fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    SYSTEMS.iter().map(|system| system.hazard(battle, unit, hex)).sum()
+}
+
+/// The hazards of a course and of the hexes straight beyond it. The nearer count for more.
+fn danger(battle: &Battle, unit: &Unit, course: &Course) -> u32 {
+    let heading = course.facing.turned(if unit.helm.reverse { 3 } else { 0 });
+    let hexes = std::iter::successors(Some(course.hex), |hex| Some(hex.neighbour(heading)));
+    (0..LOOKOUT).zip(hexes).map(|(further, hex)| hazard(battle, unit, hex) >> (2 * further)).sum()
+}
+
+/// The moves of a seat's units that would not survive going straight.
+fn swerves(battle: &Battle, seat: Seat) -> Vec<Move> {
+    let is_doomed = |unit: &&Unit| hazard(battle, unit, Manoeuvre::Straight.outcome(unit).0) >= DEADLY;
+    let best = |unit| sensible_courses(battle, unit).into_iter().next();
+    let courses = battle.command_of(seat.id).filter(is_doomed).filter_map(best);
+    courses.map(|Course { unit, manoeuvre, .. }| Move { unit, manoeuvre }).collect()
+}
+
+fn safest_courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
+    let mut courses = courses(battle, unit);
+    let least = courses.iter().map(|course| danger(battle, unit, course)).min();
+    courses.retain(|course| Some(danger(battle, unit, course)) == least);
+    courses
+}
+
+/// Of the moves that a unit can make now, those with the least danger. Straight is first, and turns are last.
+pub(crate) fn safest_moves(battle: &Battle, unit: &Unit) -> Vec<Manoeuvre> {
+    safest_courses(battle, unit).iter().map(|course| course.manoeuvre).collect()
+}
+
+/// The courses worth a ready-made choice, best first. Of the safest, they are those that close on the enemy,
+/// or at close quarters and for a crippled ship all of them.
+fn sensible_courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
+    let mut courses = safest_courses(battle, unit);
+    let Some(enemy) = battle.nearest_enemy_ship(unit) else { return courses };
+    let merit = |course: &Course| {
+        let off_the_bow = Bearing::of(enemy.hex, course.hex, course.facing).off_the_bow();
+        (course.leaves_the_map, off_the_bow.max(2), course.hex.distance(enemy.hex))
+    };
+    courses.sort_by_key(merit);
+    let is_free =
+        unit.range_to(enemy) <= CLOSE_QUARTERS || unit.ship.as_ref().is_some_and(|ship| ship.crippled);
+    let best = courses.first().map(merit);
+    courses.retain(|course| is_free || Some(merit(course)) == best);
+    courses
+}
+
+/// The units that have yet to move or act in this impulse.
+fn waiting(battle: &Battle) -> impl Iterator<Item = &Unit> {
+    battle.units().filter(|unit| {
+        is_steered(unit)
+            && !battle.steered.contains(&unit.seat)
+            && (battle.check_due(unit).is_ok() || action::is_wanted(battle, unit, Window::Movement))
+    })
+}
+
+/// The seats whose turn it is: those with a unit that is first in the order of movement.
+fn next_seats(battle: &Battle) -> Vec<SeatId> {
+    let first = waiting(battle).map(Unit::order_of_movement).min();
+    let mut seats: Vec<_> = waiting(battle)
+        .filter(|unit| Some(unit.order_of_movement()) == first)
+        .map(|unit| unit.seat)
+        .collect();
+    seats.sort();
+    seats.dedup();
+    seats
+}
+
+pub(crate) struct Steering;
+
+impl Decision<Battle> for Steering {
+    const KIND: &'static str = "movement";
+    const RULE: RuleId = rule!("fleet.order-of-movement");
+
+    type Order = MoveOrder;
+
+    fn asks(battle: &Battle) -> Vec<SeatId> {
+        let has_choice = |unit: &Unit| {
+            courses(battle, unit).len() > 1 || action::is_wanted(battle, unit, Window::Movement)
+        };
+        next_seats(battle).into_iter().filter(|&seat| battle.command_of(seat).any(has_choice)).collect()
+    }
+
+    fn default(battle: &Battle, seat: Seat) -> MoveOrder {
+        MoveOrder { moves: swerves(battle, seat), actions: Vec::new() }
+    }
+
+    fn menu(battle: &Battle, seat: Seat) -> Menu<MoveOrder, Battle> {
+        let as_move = |course: &Course| Move { unit: course.unit, manoeuvre: course.manoeuvre };
+        let order = |moves: &mut dyn Iterator<Item = Move>| MoveOrder {
+            moves: moves.filter(|given| given.manoeuvre != Manoeuvre::Straight).collect(),
+            actions: Vec::new(),
+        };
+        let sensible: Vec<_> =
+            battle.command_of(seat.id).map(|unit| sensible_courses(battle, unit)).collect();
+        let mut choices = Vec::new();
+        // Each choice varies one unit's move, while the others take their best.
+        for course in sensible.iter().flatten() {
+            let best = sensible.iter().filter_map(|courses| courses.first());
+            let mut moves =
+                best.map(|other| if other.unit == course.unit { course } else { other }).map(as_move);
+            choices.push(("moves", order(&mut moves)));
+        }
+        let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Movement);
+        if swerves(battle, seat).is_empty() {
+            let alone = |task| MoveOrder { moves: Vec::new(), actions: vec![task] };
+            choices.extend(suggested.into_iter().map(|(group, task)| (group, alone(task))));
+        }
+        let moves = battle.command_of(seat.id).flat_map(|unit| courses(battle, unit)).collect();
+        Menu { choices, options: Some(Options::SteerShips { moves, actions: possible }) }
+    }
+
+    fn check(battle: &Battle, seat: Seat, order: &MoveOrder) -> Verdict {
+        action::check_length(&order.moves)?;
+        action::check(battle, seat, Window::Movement, &order.actions)?;
+        for (place, given) in order.moves.iter().enumerate() {
+            let unit = battle.commanded(seat, given.unit)?;
+            require!(is_steered(unit), "fleet.command", "{unit} cannot be steered");
+            battle.check_due(unit)?;
+            given.manoeuvre.check(battle, unit)?;
+            let is_repeated = order.moves[..place].iter().any(|other| other.unit == unit.id);
+            let is_taken = given.manoeuvre != Manoeuvre::Straight
+                && order.actions.iter().any(|task| task.unit == unit.id && task.action.act().claim() == HELM);
+            require!(!is_repeated && !is_taken, "fleet.command", "{unit} has two orders for {HELM}");
+        }
+        Ok(())
+    }
+
+    fn forecast(battle: &Battle, _: Seat, order: &MoveOrder) -> Forecast {
+        Forecast { costs: action::costs(battle, &order.actions), attacks: Vec::new() }
+    }
+
+    fn resolve(play: &mut Play<'_>, orders: Vec<(Seat, MoveOrder)>) -> Step<Flow> {
+        let mut seats = next_seats(play.state());
+        // A change of pace can change whose turn it is after they were asked.
+        if orders.iter().any(|(seat, _)| !seats.contains(&seat.id)) {
+            seats = orders.iter().map(|(seat, _)| seat.id).collect();
+        }
+        let mut units = play.state().snapshots(|unit| is_steered(unit) && seats.contains(&unit.seat));
+        units.sort_by_key(|unit| unit.order_of_movement());
+        for id in units.iter().map(|unit| unit.id) {
+            let tasks = || orders.iter().flat_map(|(_, order)| &order.actions).filter(|task| task.unit == id);
+            let given = orders.iter().flat_map(|(_, order)| &order.moves).find(|given| given.unit == id);
+            action::perform(play, Phase::BeforeMove, tasks())?;
+            if let Some(unit) = begin_move(play, id)? {
+                let battle = play.state();
+                let legal = given
+                    .map(|given| given.manoeuvre)
+                    .filter(|manoeuvre| manoeuvre.check(battle, &unit).is_ok());
+                let imposed = SYSTEMS.iter().find_map(|system| system.steers(battle, &unit));
+                advance(play, &unit, imposed.or(legal).unwrap_or_default())?;
+            }
+            action::perform(play, Phase::AfterMove, tasks())?;
+        }
+        if waiting(play.state()).all(|unit| seats.contains(&unit.seat)) {
+            return Ok(Flow::Next);
+        }
+        play.emit(Self::RULE, Event::ShipsSteered { seats });
+        Ok(Flow::Again)
+    }
+}

@@ -1,0 +1,60 @@
+//! Everything that a seat can send, and the options that describe each decision.
+
+use crate::core::activity::ActivityOrder;
+use crate::core::energy::{EnergyForm, EnergyOrder};
+use crate::core::movement::{Course, MoveOrder};
+use crate::core::policy::{PaceOrder, Policy};
+use crate::core::weapons::{FireOrder, Opening};
+use crate::plan::{CancelPlan, ResumePlan, TurnPlan};
+use crate::prelude::*;
+
+#[derive(
+    Debug,
+    Clone,
+    PartialEq,
+    Serialize,
+    Tagged,
+    ToSchema,
+    VariantNames,
+    derive_more::From,
+    derive_more::TryInto,
+)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Order {
+    AllocateEnergy(EnergyOrder),
+    SteerShips(MoveOrder),
+    ShipActivity(ActivityOrder),
+    FireWeapons(FireOrder),
+    SetFleetPolicy(Policy),
+    SetFleetPace(PaceOrder),
+    SetFleetPlan(TurnPlan),
+    ResumeFleetPlan(ResumePlan),
+    CancelFleetPlan(CancelPlan),
+}
+
+impl Narrate for Order {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::AllocateEnergy(order) => order.narrate(cast),
+            Self::SteerShips(order) => order.narrate(cast),
+            Self::ShipActivity(order) => order.narrate(cast),
+            Self::FireWeapons(order) => order.narrate(cast),
+            Self::SetFleetPolicy(order) => order.narrate(cast),
+            Self::SetFleetPace(order) => order.narrate(cast),
+            Self::SetFleetPlan(order) => order.narrate(cast),
+            Self::ResumeFleetPlan(order) => order.narrate(cast),
+            Self::CancelFleetPlan(order) => order.narrate(cast),
+        }
+    }
+}
+
+/// Each is named after the order that it describes. Each of its `actions` is legal by itself.
+#[derive(Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Options {
+    AllocateEnergy { ships: Vec<EnergyForm>, actions: Vec<Task> },
+    SteerShips { moves: Vec<Course>, actions: Vec<Task> },
+    ShipActivity { actions: Vec<Task> },
+    FireWeapons { shots: Vec<Opening>, actions: Vec<Task> },
+}

@@ -1,0 +1,163 @@
+//! Standing instructions: the policy that settles choices in the middle of a resolution (`fleet.policy`),
+//! and the pace that says how often a seat is asked (`fleet.pace`).
+
+use std::sync::Arc;
+
+use umpire_kernel::Anytime;
+
+use crate::core::action::check_length;
+use crate::core::movement::Hand;
+use crate::prelude::*;
+
+/// A seat's answers to the questions that arise in the middle of a resolution. It replaces the last.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Policy {
+    pub(crate) reserve_reinforcement: Reinforcing,
+    /// Weapons to give up first, when a hit could fall on several. After them goes the cheapest.
+    pub(crate) lose_first: Vec<MountId>,
+    /// The way that a seeker goes when left and right are as good.
+    pub(crate) seeker_tie: Hand,
+    /// Whether seekers forgo their high energy turn when the target gets behind them.
+    pub(crate) seekers_never_het: bool,
+    /// The range at which a unit fires on a weapon that reaches it between fire orders. By default 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) intercept_range: Option<u32>,
+    /// The weapons that it fires then, in order. By default its anti-drones and phasers, cheapest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) intercept_with: Option<Vec<MountId>>,
+}
+
+/// When reserve power reinforces a shield that is hit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reinforcing {
+    Never,
+    /// Only against damage that would get through.
+    #[default]
+    AgainstInternals,
+    Always,
+}
+
+/// How often a seat is asked.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Pace {
+    /// When a unit can steer, launch or fire, and for routine activity once in each quarter of a turn.
+    #[default]
+    Brisk,
+    /// For moves, activity and fire in every impulse.
+    Full,
+}
+
+/// Changes how often the seat is asked. Everyone sees it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct PaceOrder {
+    pace: Pace,
+}
+
+impl Battle {
+    pub(crate) fn policy(&self, seat: SeatId) -> Arc<Policy> {
+        self.policies.get(&seat).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn pace(&self, seat: SeatId) -> Pace {
+        self.paces.get(&seat).copied().unwrap_or(self.setup.pace)
+    }
+}
+
+impl Anytime<Battle> for Policy {
+    const RULE: RuleId = rule!("fleet.policy");
+
+    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+        check_length(&self.lose_first)?;
+        let interceptors = self.intercept_with.as_deref().unwrap_or_default();
+        check_length(interceptors)?;
+        for &weapon in self.lose_first.iter().chain(interceptors) {
+            let is_aboard = battle.command_of(seat.id).any(|unit| unit.mount(weapon).is_ok());
+            require!(is_aboard, "fleet.policy", "None of your units has a weapon `{weapon}`");
+        }
+        Ok(())
+    }
+
+    fn resolve(self, play: &mut Play<'_>, seat: Seat) {
+        let mut secrets = Secrets::new();
+        secrets.tell(seat.side, Self::RULE, Secret::FleetPolicySet { seat: seat.id, policy: self });
+        play.seal(secrets);
+    }
+}
+
+impl Anytime<Battle> for PaceOrder {
+    const RULE: RuleId = rule!("fleet.pace");
+
+    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+        require!(battle.pace(seat.id) != self.pace, "fleet.pace", "Your pace is already {}", self.pace);
+        Ok(())
+    }
+
+    fn resolve(self, play: &mut Play<'_>, seat: Seat) {
+        play.emit(Self::RULE, Event::FleetPaceSet { seat: seat.id, pace: self.pace });
+    }
+}
+
+impl Narrate for Policy {
+    fn narrate(&self, _: &Cast) -> String {
+        "Change the standing policy".to_owned()
+    }
+}
+
+impl Narrate for PaceOrder {
+    fn narrate(&self, _: &Cast) -> String {
+        format!("Play at {} pace", self.pace)
+    }
+}
+
+pub(crate) struct Policies;
+
+impl System for Policies {}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A seat will be asked more often, or less.
+    FleetPaceSet { seat: SeatId, pace: Pace },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::FleetPaceSet { seat, pace } = *self;
+        battle.paces.insert(seat, pace);
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::FleetPaceSet { seat, pace } = self;
+        format!("The seat {seat} now plays at {pace} pace")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Secret {
+    /// A seat has a new standing policy.
+    FleetPolicySet { seat: SeatId, policy: Policy },
+}
+
+impl Fold for Secret {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::FleetPolicySet { seat, policy } = self;
+        battle.policies.insert(*seat, Arc::new(policy.clone()));
+    }
+}
+
+impl Narrate for Secret {
+    fn narrate(&self, _: &Cast) -> String {
+        let Self::FleetPolicySet { seat, .. } = self;
+        format!("The seat {seat} changes its standing policy")
+    }
+}

@@ -1,0 +1,115 @@
+//! Keeping seekers guided: control channels (`fleet.seeker.control`), active terminal guidance
+//! (`fleet.seeker.atg`) and the Tame Boar (`fleet.seeker.tame-boar`).
+
+use super::kind::Guidance;
+use super::{Event, Flight};
+use crate::core::unit;
+use crate::prelude::*;
+
+const CONTROL_RANGE: u32 = 35;
+const TERMINAL_RANGE: u32 = 8;
+
+/// Whether a seeker in `hex` that faces this way could find a target by itself.
+pub(super) fn guides_itself(guidance: Guidance, hex: Hex, facing: Direction, target: &Unit) -> bool {
+    let is_ahead = || FiringArc::Fa.covers(umpire_kernel::hex::Bearing::of(target.hex, hex, facing));
+    guidance == Guidance::Own
+        || (guidance == Guidance::Terminal && hex.distance(target.hex) <= TERMINAL_RANGE && is_ahead())
+}
+
+impl Flight<'_> {
+    pub(crate) fn needs_control(&self) -> bool {
+        self.target
+            .is_some_and(|target| !guides_itself(self.guidance, self.unit.hex, self.unit.facing, target))
+    }
+}
+
+/// The seekers that take up a ship's channels, oldest first.
+pub(super) fn controlled<'a>(battle: &'a Battle, ship: &Unit) -> impl Iterator<Item = Flight<'a>> {
+    let id = ship.id;
+    let is_its = move |unit: &&Unit| unit.seeker.as_ref().is_some_and(|seeker| seeker.controller == Some(id));
+    battle.on_map().filter(is_its).filter_map(|unit| Flight::of(battle, unit)).filter(Flight::needs_control)
+}
+
+/// Refuses unless `ship`, with so many channels `busy`, could guide a seeker in `hex` to `target`.
+pub(crate) fn check(battle: &Battle, ship: &Unit, hex: Hex, target: &Unit, busy: usize) -> Verdict {
+    battle.permits(ship, Deed::Guide)?;
+    require!(battle.has_lock_on(ship, target), "fleet.lock-on", "{ship} has no lock-on to {target}");
+    let furthest = ship.range_to(target).max(hex.distance(ship.hex)).max(hex.distance(target.hex));
+    require!(
+        furthest <= CONTROL_RANGE,
+        "fleet.seeker.control",
+        "Ship, seeker and target must be within {CONTROL_RANGE} hexes of each other"
+    );
+    let launches = |mount: &Mount| mount.weapon().modes.iter().any(|mode| mode.table.is_none());
+    let rating = ship.ship.as_ref().map_or(1, |ship| ship.rating(BoxKind::Sensor));
+    let channels = if ship.weapons.iter().any(launches) { rating } else { rating.div_ceil(2) };
+    require!(
+        busy < channels as usize,
+        "fleet.seeker.control",
+        "All {channels} control channels of {ship} are in use"
+    );
+    Ok(())
+}
+
+/// Lets hunting seekers take a target, and removes those that nothing guides.
+pub(super) fn track(play: &mut Play<'_>) {
+    for unit in play.state().snapshots(|unit| unit.seeker.is_some()) {
+        let battle = play.state();
+        let Some(flight) = Flight::of(battle, &unit) else { continue };
+        if let Some(target) = flight.quarry(battle) {
+            play.emit(rule!("fleet.seeker.tame-boar"), Event::SeekerLockedOn { seeker: unit.id, target });
+        } else if flight
+            .payload
+            .target
+            .is_some_and(|target| !battle.unit(target).is_some_and(Unit::is_in_play))
+        {
+            unit::remove(play, rule!("fleet.seeker.control"), unit.id, Fate::Spent, "has lost its target");
+        } else if flight.has_lost_sight() {
+            unit::remove(
+                play,
+                rule!("fleet.seeker.atg"),
+                unit.id,
+                Fate::Spent,
+                "has lost sight of its target",
+            );
+        } else if flight.needs_control() && !flight.is_controlled(battle) {
+            let is_terminal = flight.kind.guidance == Guidance::Terminal;
+            let rule = if is_terminal { rule!("fleet.seeker.atg") } else { rule!("fleet.seeker.control") };
+            unit::remove(play, rule, unit.id, Fate::Spent, "has nothing to guide it");
+        }
+    }
+}
+
+impl Flight<'_> {
+    /// Whether terminal guidance has taken over, and its target is no longer ahead.
+    fn has_lost_sight(&self) -> bool {
+        let is_near = |target: &Unit| (1..=TERMINAL_RANGE).contains(&self.unit.range_to(target));
+        self.guidance == Guidance::Terminal && self.target.is_some_and(is_near) && self.needs_control()
+    }
+
+    fn is_controlled(&self, battle: &Battle) -> bool {
+        let Some((ship, target)) =
+            self.seeker.controller.and_then(|id| battle.find(id).ok()).zip(self.target)
+        else {
+            return false;
+        };
+        let older = controlled(battle, ship).take_while(|other| other.unit.id != self.unit.id).count();
+        check(battle, ship, self.unit.hex, target, older).is_ok()
+    }
+
+    fn quarry(&self, battle: &Battle) -> Option<UnitId> {
+        let (unit, hunt) = (self.unit, self.payload.hunt.filter(|_| self.payload.target.is_none())?);
+        let is_fair_game = |enemy: &&Unit| {
+            !enemy.is("plasma")
+                && hunt.size_class.is_none_or(|size| size == enemy.size_class)
+                && guides_itself(self.guidance, unit.hex, unit.facing, enemy)
+                && self.kind.hunts_within.is_none_or(|range| unit.range_to(enemy) <= range)
+                && battle.has_lock_on(unit, enemy)
+        };
+        battle
+            .enemies_of(unit)
+            .filter(is_fair_game)
+            .min_by_key(|enemy| unit.range_to(enemy))
+            .map(|enemy| enemy.id)
+    }
+}

@@ -1,0 +1,133 @@
+//! A seeker's pursuit (`fleet.seeker.pursuit`), its impact and its end.
+
+use umpire_kernel::Flow;
+use umpire_kernel::hex::Bearing;
+
+use super::kind::jammed;
+use super::{Event, Flight};
+use crate::core::clock::IMPULSES;
+use crate::core::movement::{self, Manoeuvre};
+use crate::core::weapons::shift;
+use crate::core::{damage, hooks, unit};
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+/// Moves every seeker that is due.
+pub(crate) fn fly(play: &mut Play<'_>) -> Step<Flow> {
+    let mut seekers = play.state().snapshots(|unit| unit.seeker.is_some());
+    seekers.sort_by_key(|unit| unit.order_of_movement());
+    for id in seekers.iter().map(|unit| unit.id) {
+        let Some(unit) = movement::begin_move(play, id)? else { continue };
+        let battle = play.state();
+        let Some(flight) = Flight::of(battle, &unit).filter(|flight| !flight.has_arrived()) else { continue };
+        if let Some(facing) = flight.high_energy_turn(battle) {
+            play.emit(rule!("fleet.seeker.pursuit"), Event::SeekerCameAbout { seeker: id, facing });
+        } else {
+            let manoeuvre = flight.target.map(|target| pursue(battle, &unit, target)).unwrap_or_default();
+            movement::advance(play, &unit, manoeuvre)?;
+        }
+    }
+    Ok(Flow::Next)
+}
+
+/// The facing that points most nearly at a hex.
+pub(crate) fn facing_towards(hex: Hex, from: Hex, usual: Direction) -> Direction {
+    let off = |facing: &Direction| (Bearing::of(hex, from, *facing).off_the_bow(), *facing != usual);
+    Direction::ALL.into_iter().min_by_key(off).unwrap_or(usual)
+}
+
+/// The legal move that best closes on a target.
+pub(crate) fn pursue(battle: &Battle, unit: &Unit, target: &Unit) -> Manoeuvre {
+    let fault = |manoeuvre: &Manoeuvre| {
+        let (hex, facing) = manoeuvre.outcome(unit);
+        let bearing = Bearing::of(target.hex, hex, facing);
+        (hex.distance(target.hex), !FiringArc::Fa.covers(bearing), !FiringArc::Fx.covers(bearing))
+    };
+    let manoeuvres = Manoeuvre::preferring(battle.policy(unit.seat).seeker_tie).into_iter();
+    manoeuvres.filter(|manoeuvre| manoeuvre.check(battle, unit).is_ok()).min_by_key(fault).unwrap_or_default()
+}
+
+impl Flight<'_> {
+    fn has_arrived(&self) -> bool {
+        self.target.is_some_and(|target| self.payload.point_blank || target.hex == self.unit.hex)
+    }
+
+    fn high_energy_turn(&self, battle: &Battle) -> Option<Direction> {
+        let (unit, target) = (self.unit, self.target?);
+        let is_able =
+            self.seeker.flown > 0 && !self.kind.no_het && !battle.is_within(IMPULSES, self.seeker.last_het);
+        let is_wanted =
+            !FiringArc::Fx.covers(unit.bearing_of(target)) && !battle.policy(unit.seat).seekers_never_het;
+        (is_able && is_wanted && battle.permits(unit, Deed::HighEnergyTurn).is_ok())
+            .then(|| facing_towards(target.hex, unit.hex, unit.facing))
+    }
+
+    /// The hexes that it has flown, and those that its damage counts as.
+    fn range_spent(&self) -> u32 {
+        self.seeker.flown.saturating_add(self.unit.damage.saturating_mul(self.kind.drag))
+    }
+
+    fn strength(&self, size_class: u32) -> u32 {
+        self.kind.strength(self.payload.enveloping, self.range_spent(), self.unit.damage, size_class)
+    }
+}
+
+/// Every seeker that `is_due`, and has reached its target, strikes it.
+pub(crate) fn strike(play: &mut Play<'_>, is_due: fn(&Unit) -> bool) -> Step {
+    let (battle, mut hits) = (play.state().clone(), Vec::new());
+    let due = battle.on_map().filter(|unit| is_due(unit));
+    for flight in due.filter_map(|unit| Flight::of(&battle, unit)).filter(Flight::has_arrived) {
+        let Flight { unit, kind, payload, target: Some(target), .. } = flight else { continue };
+        let aim = Aim { attacker: unit, target, mode: None, true_range: 0 };
+        let jamming = battle.jamming(&aim, 0);
+        let shift = shift(&jamming);
+        let roll =
+            if shift > 0 { Some(play.roll(1, 6, format_args!("the warhead of {unit}"))?) } else { None };
+        let warhead = if payload.decoy { 0 } else { flight.strength(target.size_class) };
+        let warhead = SYSTEMS.iter().fold(warhead, |warhead, system| system.warhead(flight, warhead));
+        let damage = jammed(warhead, roll.unwrap_or(0), shift);
+        let struck = Event::SeekerStruck {
+            seeker: unit.id,
+            kind: kind.id,
+            target: target.id,
+            warhead,
+            jamming,
+            shift,
+            roll,
+            damage,
+        };
+        play.emit(payload.rule.clone(), struck);
+
+        let hit = Hit::on(&battle, target, unit, payload.rule.clone(), damage);
+        let mut hit = Hit {
+            tags: &kind.tags,
+            enveloping: payload.enveloping,
+            step: -i32::from(payload.enveloping),
+            ..hit
+        };
+        if damage > 0 {
+            hooks::each(|system| system.on_hit(play, &mut hit))?;
+            SYSTEMS.iter().for_each(|system| system.seeker_hit(flight, &mut hit, &mut hits));
+        }
+        if hit.damage > 0 && unit.is("drone") && target.is("drone") {
+            unit::remove(play, rule!("fleet.drone"), target.id, Fate::Destroyed, "is destroyed by a drone");
+        }
+        hits.push(hit);
+    }
+    damage::strike(play, hits)
+}
+
+/// Removes the seekers that have run out.
+pub(super) fn expire(play: &mut Play<'_>) {
+    let battle = play.state();
+    let is_spent = |unit: &Unit| {
+        Flight::of(battle, unit).is_some_and(|flight @ Flight { kind, seeker, .. }| {
+            kind.endurance.is_some_and(|impulses| !battle.is_within(impulses, Some(seeker.launched)))
+                || kind.is_at_end(flight.range_spent())
+                || (flight.strength(0) == 0 && kind.drag == 0)
+        })
+    };
+    for unit in battle.snapshots(is_spent) {
+        unit::remove(play, rule!("fleet.seeker.endurance"), unit.id, Fate::Spent, "is spent");
+    }
+}

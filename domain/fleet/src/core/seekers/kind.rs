@@ -1,0 +1,174 @@
+//! Kinds of seeking weapon, as `data/fleet/seekers/` gives them.
+
+use std::sync::LazyLock;
+
+use umpire_kernel::data;
+
+use crate::core::weapons::Mode;
+use crate::prelude::*;
+
+id! {
+    /// A kind of seeking weapon, such as `type-i` or `plasma-s`.
+    pub(crate) struct SeekerId;
+}
+
+id! {
+    /// Something that a kind of seeker can be told at launch, such as `lead-left`.
+    pub(crate) struct SettingId;
+}
+
+/// Room in a rack, which is counted in the same exact fractions as energy.
+pub(crate) type Spaces = Energy;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SeekerKind {
+    pub(crate) id: SeekerId,
+    pub(crate) rule: RuleId,
+    /// What everyone sees it to be: `drone` or `plasma`.
+    pub(crate) looks: String,
+    /// A rack takes the seekers of one family.
+    #[serde(default)]
+    pub(crate) family: String,
+    #[serde(default)]
+    pub(crate) tags: Vec<String>,
+    #[serde(default)]
+    pub(crate) spaces: Spaces,
+    /// Each speed, after the first year in which it holds.
+    speeds: Vec<(u32, u32)>,
+    pub(crate) guidance: Guidance,
+    /// If present, it is launched only as a Tame Boar, and accepts a target only within this range.
+    pub(crate) hunts_within: Option<u32>,
+    /// The kind that its system can turn it into in flight.
+    pub(crate) becomes: Option<SeekerId>,
+    /// What it can be told at launch, for its system to act on.
+    #[serde(default)]
+    pub(crate) settings: Vec<SettingId>,
+    #[serde(default)]
+    pub(crate) eccm: u32,
+    /// Whether it lacks the usual free high energy turn.
+    #[serde(default)]
+    pub(crate) no_het: bool,
+    /// Whether no ship can take control of it, and so lend it ECCM.
+    #[serde(default)]
+    pub(super) unaided: bool,
+    /// The damage that destroys it.
+    pub(crate) toughness: Option<u32>,
+    /// The damage that takes a point off its warhead.
+    pub(crate) wear: Option<u32>,
+    /// The hexes flown that each point of damage counts as. Such a seeker flies on with no warhead left.
+    #[serde(default)]
+    pub(super) drag: u32,
+    /// How many impulses it lasts.
+    pub(crate) endurance: Option<u32>,
+    /// The most hexes flown of each column of `warhead`. With none, it has one column and no such limit.
+    #[serde(default)]
+    ranges: Vec<u32>,
+    warhead: Vec<u32>,
+    /// Its warhead by the target's size class from 0, if that matters.
+    #[serde(default)]
+    by_size: Vec<u32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Guidance {
+    /// It needs a ship's control.
+    Controlled,
+    /// It guides itself to a target that is near and ahead.
+    Terminal,
+    /// It guides itself.
+    Own,
+}
+
+impl Guidance {
+    /// What it comes to for a seeker, or for the launcher of one, now.
+    pub(super) fn working(self, battle: &Battle, unit: &Unit) -> Self {
+        if self == Self::Terminal && battle.permits(unit, Deed::HomeIn).is_err() {
+            Self::Controlled
+        } else {
+            self
+        }
+    }
+}
+
+fn all() -> &'static [SeekerKind] {
+    #[derive(Deserialize)]
+    struct Page {
+        seeker: Vec<SeekerKind>,
+    }
+
+    static KINDS: LazyLock<Vec<SeekerKind>> = LazyLock::new(|| {
+        data::folder::<Page>("fleet/seekers").into_iter().flat_map(|page| page.seeker).collect()
+    });
+    &KINDS
+}
+
+impl SeekerKind {
+    pub(crate) fn find(id: SeekerId) -> Result<&'static Self, Refusal> {
+        all().iter().find(|kind| kind.id == id).ok_or_else(|| {
+            let unknown =
+                umpire_kernel::wire::unknown("seeker", id.as_ref(), all().iter().map(|kind| kind.id));
+            refusal!("fleet.design", "Among the seeking weapons {unknown}")
+        })
+    }
+
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// Its warhead at launch.
+    pub(crate) fn full_strength(&self) -> u32 {
+        self.warhead.first().copied().unwrap_or(0)
+    }
+
+    pub(crate) fn speed(&self, year: u32) -> u32 {
+        self.speeds.iter().rfind(|(from, _)| *from <= year).map_or(0, |(_, speed)| *speed)
+    }
+
+    /// Whether it can enter no more hexes.
+    pub(super) fn is_at_end(&self, flown: u32) -> bool {
+        self.ranges.last().is_some_and(|&last| flown >= last)
+    }
+
+    /// Its warhead after flying so far and taking so much damage.
+    pub(super) fn strength(&self, enveloping: bool, flown: u32, damage: u32, size_class: u32) -> u32 {
+        let column = self.ranges.partition_point(|&longest| longest < flown);
+        let warhead = self
+            .warhead
+            .get(column)
+            .map_or(0, |usual| *self.by_size.get(size_class as usize).unwrap_or(usual));
+        let worn = self.wear.and_then(|wear| damage.checked_div(wear)).unwrap_or(0);
+        (warhead * if enveloping { 2 } else { 1 }).saturating_sub(worn)
+    }
+
+    /// Its warhead after flying so far unharmed; `None` if it cannot fly that far.
+    pub(crate) fn on_arrival(&self, mode: &Mode, flown: u32, size_class: u32) -> Option<u32> {
+        let strength = self.strength(mode.enveloping, flown, 0, size_class);
+        let arrives = strength > 0 || (self.drag > 0 && !self.is_at_end(flown.saturating_sub(1)));
+        arrives.then_some(if mode.decoy { 0 } else { strength })
+    }
+}
+
+/// What is left of a warhead after a die and a shift.
+pub(crate) fn jammed(strength: u32, roll: u8, shift: u32) -> u32 {
+    match shift.saturating_add(roll.into()) {
+        0..=6 => strength,
+        7..=8 => strength / 2,
+        9..=10 => strength / 4,
+        _ => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_has_a_rule_and_a_warhead_for_each_column() {
+        for kind in all() {
+            assert!(umpire_kernel::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
+            assert_eq!(kind.warhead.len(), kind.ranges.len().max(1), "{}", kind.id);
+        }
+    }
+}

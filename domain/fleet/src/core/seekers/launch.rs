@@ -1,0 +1,290 @@
+//! Launching a seeker (`fleet.seeker.launch`).
+
+use umpire_kernel::hex::Bearing;
+
+use super::flight::facing_towards;
+use super::kind::{Guidance, SettingId};
+use super::{Action, Event, Hunt, Launched, Payload, Secret, SeekerId, SeekerKind, control};
+use crate::core::action::confide;
+use crate::core::hooks;
+use crate::core::weapons::{self, Load, Mode, arming};
+use crate::prelude::*;
+use crate::registry;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Launch {
+    pub(super) weapon: MountId,
+    /// By default, that of the weapon's load, or else its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mode: Option<ModeId>,
+    /// Which of a rack's seekers; by default the first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) seeker: Option<SeekerId>,
+    /// With none, the seeker is ballistic.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) target: Option<UnitId>,
+    /// By default, towards the target, or else the launcher's own facing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) facing: Option<Direction>,
+    /// Makes a ballistic drone with terminal guidance a Tame Boar.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) hunt: Option<Hunt>,
+    /// For a seeker that takes one, and sealed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) setting: Option<SettingId>,
+    /// Whether reserve power may change the weapon's load into that of `mode`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) reserve: bool,
+}
+
+/// A legal launch, worked out.
+pub(super) struct Launching {
+    kind: &'static SeekerKind,
+    facing: Direction,
+    uses: u32,
+    payload: Payload,
+    /// What is left in the weapon.
+    load: Load,
+    pub(super) needs_channel: bool,
+}
+
+/// Refuses a launch that anyone can see to be impossible.
+pub(super) fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> Verdict {
+    let is_launcher = mode.launches.is_some() || (mount.weapon().rack.is_some() && mode.table.is_none());
+    require!(
+        is_launcher && unit.is_on_map(),
+        "fleet.seeker.launch",
+        "The {} of {unit} launches nothing in {} mode",
+        mount.name,
+        mode.id
+    );
+    if !battle.is_within(mount.weapon().lingers + u32::from(mount.weapon().lingers > 0), mount.hit_at) {
+        mount.check_intact(unit)?;
+    }
+    mount.check_rate(battle, unit, mode)?;
+    battle.permits_with(unit, mode, Deed::Launch)
+}
+
+impl Launch {
+    pub(super) fn work_out(
+        &self,
+        battle: &Battle,
+        unit: &Unit,
+        channels_taken: usize,
+    ) -> Result<Launching, Refusal> {
+        let mount = unit.mount(self.weapon)?;
+        let loaded = unit.charge(mount.id).map(|charge| charge.mode);
+        let mode = self.mode.or(loaded).or_else(|| mount.modes(battle).next().map(|mode| mode.id));
+        let mode = mount.mode(
+            battle,
+            mode.ok_or_else(|| {
+                refusal!("fleet.seeker.launch", "The {} of {unit} launches nothing", mount.name)
+            })?,
+        )?;
+        check_launcher(battle, unit, mount, mode)?;
+        let (kind, load) = self.take_round(unit, mount, mode)?;
+        require!(
+            kind.speed(battle.setup.year) > 0,
+            "fleet.seeker.launch",
+            "A {} is not launched as a seeking weapon",
+            kind.id
+        );
+        self.check_briefing(kind)?;
+
+        let target = self.target.map(|id| battle.find(id)).transpose()?;
+        let facing = self.facing.unwrap_or(
+            target.map_or(unit.facing, |target| facing_towards(target.hex, unit.hex, unit.facing)),
+        );
+        let course = Bearing::of(unit.hex.neighbour(facing), unit.hex, unit.facing);
+        let is_in_arc = mount.bears_on(target.map_or(course, |target| unit.bearing_of(target)));
+        require!(is_in_arc, "fleet.arc", "That launch is outside the arc of the {} of {unit}", mount.name);
+        let guidance = kind.guidance.working(battle, unit);
+        let can_hunt = target.is_none() && guidance == Guidance::Terminal;
+        require!(
+            self.hunt.is_none() || can_hunt,
+            "fleet.seeker.tame-boar",
+            "Only a ballistic drone with terminal guidance can hunt"
+        );
+
+        let needs_channel =
+            target.is_some_and(|target| !control::guides_itself(guidance, unit.hex, facing, target));
+        if let Some(target) = target {
+            require!(
+                target.side != unit.side && !target.is("plasma"),
+                "fleet.seeker.launch",
+                "A seeker cannot be sent after {target}"
+            );
+            let is_ahead = FiringArc::Fa.covers(Bearing::of(target.hex, unit.hex, facing));
+            require!(
+                is_ahead,
+                "fleet.seeker.launch",
+                "Facing {facing}, the seeker would not have {target} in its FA arc"
+            );
+            if needs_channel {
+                control::check(
+                    battle,
+                    unit,
+                    unit.hex,
+                    target,
+                    control::controlled(battle, unit).count() + channels_taken,
+                )?;
+            } else if battle.permits(unit, Deed::Guide).is_ok() {
+                require!(
+                    battle.has_lock_on(unit, target),
+                    "fleet.lock-on",
+                    "{unit} has no lock-on to {target}"
+                );
+            }
+        }
+        let payload = Payload {
+            kind: kind.id,
+            rule: mode.rule.clone().unwrap_or(kind.rule.clone()),
+            target: self.target,
+            hunt: self.hunt.or(kind.hunts_within.map(|_| Hunt::default())),
+            enveloping: mode.enveloping,
+            decoy: mode.decoy,
+            point_blank: target.is_some_and(|target| target.hex == unit.hex),
+        };
+        Ok(Launching { kind, facing, uses: mode.uses, payload, load, needs_channel })
+    }
+
+    /// Refuses a target or a setting that this kind of seeker cannot be given.
+    fn check_briefing(&self, kind: &SeekerKind) -> Verdict {
+        let fault = match self.setting {
+            Some(setting) if !kind.settings.contains(&setting) => format!("has no setting `{setting}`"),
+            _ if self.target.is_some() && kind.hunts_within.is_some() => {
+                "is launched only as a Tame Boar, with no target".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(kind.rule.clone(), format!("A {} {fault}", kind.id)))
+    }
+
+    /// Refuses a launch from a rack that takes turns with another, which the order has already used.
+    pub(super) fn check_turn(&self, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        let mount = unit.mount(self.weapon)?;
+        let is_alike = |action: &&registry::Action| match action {
+            registry::Action::Seekers(Action::LaunchSeeker(other)) => {
+                unit.mount(other.weapon).is_ok_and(|other| other.kind == mount.kind)
+            }
+            _ => false,
+        };
+        match mount.weapon().rack.as_ref().and_then(|rack| rack.in_turn.clone()) {
+            Some(rule) if earlier.iter().any(is_alike) => {
+                Err(Refusal::new(rule, format!("Only one {} of {unit} launches in an impulse", mount.kind)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The reserve power that changes the weapon's load.
+    pub(super) fn draw(&self, unit: &Unit) -> Option<Draw> {
+        let mount = unit.mount(self.weapon).ok().filter(|_| self.reserve)?;
+        arming::conversion(mount, unit.charge(mount.id)?, mount.weapon().mode(self.mode?).ok()?)
+    }
+
+    /// The seeker that leaves the weapon, and what stays behind.
+    fn take_round(
+        &self,
+        unit: &Unit,
+        mount: &Mount,
+        mode: &Mode,
+    ) -> Result<(&'static SeekerKind, Load), Refusal> {
+        let (name, mut load) = (&mount.name, unit.load(mount.id));
+        require!(
+            load.rounds >= mode.rounds,
+            "fleet.ammunition",
+            "The {name} of {unit} has no {} left",
+            mode.id
+        );
+        load.rounds -= mode.rounds;
+        if let Some(needed) = mode.charge_needed() {
+            let is_ready = load.charge.take().is_some_and(|charge| charge.ready && charge.mode == needed);
+            require!(
+                is_ready || self.draw(unit).is_some(),
+                "fleet.arming",
+                "The {name} of {unit} has no {needed} load ready"
+            );
+        }
+        let from_rack = || {
+            let place =
+                load.seekers.iter().position(|&held| self.seeker.is_none_or(|wanted| wanted == held))?;
+            Some(load.seekers.remove(place))
+        };
+        let id = mode.launches.or_else(from_rack).filter(|&id| self.seeker.is_none_or(|wanted| wanted == id));
+        let id =
+            id.ok_or_else(|| refusal!("fleet.ammunition", "The {name} of {unit} holds no such seeker"))?;
+        Ok((SeekerKind::find(id)?, load))
+    }
+
+    pub(super) fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        let battle = play.state();
+        let Ok(Launching { kind, facing, uses, payload, load, .. }) = self.work_out(battle, unit, 0) else {
+            return Ok(());
+        };
+        let (seeker, speed, weapon) =
+            (battle.fresh_id(unit.side, &kind.looks), kind.speed(battle.setup.year), self.weapon);
+        let launched = Event::SeekerLaunched {
+            seeker,
+            launcher: unit.id,
+            weapon,
+            uses,
+            looks: kind.looks.clone(),
+            facing,
+            speed,
+        };
+        play.emit(rule!("fleet.seeker.launch"), launched);
+
+        let mut secrets = Secrets::new();
+        let rule = if self.target.is_some() { payload.rule.clone() } else { rule!("fleet.seeker.ballistic") };
+        secrets.tell(unit.side, rule, Secret::SeekerBriefed { seeker, payload, toughness: kind.toughness });
+        let unloaded =
+            weapons::Secret::ShipWeaponLoaded { unit: unit.id, weapon, load, capacitor: Energy::ZERO };
+        secrets.tell(unit.side, rule!("fleet.ammunition"), unloaded);
+        if let Some(payment) = self.draw(unit).and_then(|draw| draw.payment(unit).ok()) {
+            secrets.tell(unit.side, rule!("fleet.reserve-power"), payment);
+        }
+        play.seal(secrets);
+        let launched = Launched { seeker, kind, launcher: unit.id, weapon, setting: self.setting };
+        hooks::each(|system| system.seeker_launched(play, &launched))
+    }
+}
+
+/// Lets a seeker go from a unit that only carried it, for the ship that is its `controller` to guide.
+pub(crate) fn release(
+    play: &mut Play<'_>,
+    rule: RuleId,
+    carrier: &Unit,
+    controller: UnitId,
+    kind: SeekerId,
+    target: UnitId,
+) {
+    let battle = play.state();
+    let (Ok(kind), Ok(quarry)) = (SeekerKind::find(kind), battle.find(target)) else { return };
+    let (seeker, quarry) = (battle.fresh_id(carrier.side, &kind.looks), battle.lure_of(quarry));
+    let payload = Payload {
+        kind: kind.id,
+        rule: kind.rule.clone(),
+        target: Some(target),
+        hunt: None,
+        enveloping: false,
+        decoy: false,
+        point_blank: quarry.hex == carrier.hex,
+    };
+    let (facing, speed) =
+        (facing_towards(quarry.hex, carrier.hex, carrier.facing), kind.speed(battle.setup.year));
+    play.emit(
+        rule,
+        Event::SeekerReleased {
+            seeker,
+            carrier: carrier.id,
+            controller,
+            looks: kind.looks.clone(),
+            facing,
+            speed,
+        },
+    );
+    let briefed = Secret::SeekerBriefed { seeker, payload, toughness: kind.toughness };
+    confide(play, carrier, kind.rule.clone(), briefed);
+}

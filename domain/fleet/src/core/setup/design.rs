@@ -1,0 +1,257 @@
+//! A ship as it is built (`fleet.design`).
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use umpire_kernel::{Bounds, check_id, check_name, data};
+
+use crate::core::movement::TurnCategory;
+use crate::core::weapons::{Weapon, WeaponId};
+use crate::prelude::*;
+use crate::registry::Fittings;
+
+pub(super) const BOUNDS: Bounds = Bounds(rule!("fleet.design"));
+pub(super) const MOST_WEAPONS: usize = 60;
+pub(crate) const MOST_BOXES: u32 = 200;
+const LONGEST_TRACK: usize = 20;
+
+id! {
+    /// A design's id.
+    pub(crate) struct DesignId;
+}
+
+/// A ship as it is built.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = ShipDesign)]
+pub struct Design {
+    pub(crate) id: DesignId,
+    pub(crate) name: String,
+    /// Its point value.
+    pub(crate) points: u32,
+    /// From 1 for a starbase to 5 for a gunboat.
+    pub(crate) size_class: u32,
+    /// The warp power that a hex of movement costs.
+    pub(crate) move_cost: Energy,
+    pub(crate) turn_category: TurnCategory,
+    /// The lowest roll on which a high energy turn ends in a breakdown.
+    pub(crate) breakdown: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) nimble: bool,
+    /// How much of its other power it can ionise in a turn, so that it counts as ion power.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) ionised: u32,
+    pub(crate) crew: u32,
+    pub(crate) boarding_parties: u32,
+    /// The strength of its explosion.
+    pub(crate) explosion: u32,
+    /// From shield 1 to shield 6.
+    #[schema(value_type = Vec<u32>)]
+    pub(crate) shields: [u32; 6],
+    /// Every box but the weapons, the shields and the three tracks.
+    pub(crate) boxes: BTreeMap<BoxKind, u32>,
+    /// The sensor track, best value first.
+    pub(crate) sensor: Vec<u32>,
+    /// The scanner track, best value first.
+    pub(crate) scanner: Vec<u32>,
+    /// The damage control track, best value first.
+    pub(crate) damage_control: Vec<u32>,
+    #[serde(default)]
+    pub(crate) weapons: Vec<Emplacement>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) systems: Fittings,
+}
+
+/// One weapon of a design.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Emplacement {
+    pub(crate) id: MountId,
+    kind: WeaponId,
+    /// By default it fires all round.
+    #[serde(default = "all_round")]
+    arcs: Vec<FiringArc>,
+    /// Its longest true range, if that is short of its table's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reach: Option<u32>,
+    /// Refits that give it further modes, such as `derfacs`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    features: Vec<String>,
+    /// The hits that it takes to destroy. By default, those of its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    boxes: Option<u32>,
+}
+
+fn all_round() -> Vec<FiringArc> {
+    vec![FiringArc::All]
+}
+
+pub(crate) fn designs() -> &'static [Design] {
+    static DESIGNS: LazyLock<Vec<Design>> = LazyLock::new(|| data::folder("fleet/designs"));
+    &DESIGNS
+}
+
+/// A weapon's record at the start, among the `earlier` ones of its unit.
+fn mount(given: &Emplacement, earlier: &[Emplacement]) -> Mount {
+    let number = earlier.iter().filter(|other| other.kind == given.kind).count() + 1;
+    let Emplacement { id, kind, arcs, reach, features, .. } = given.clone();
+    Mount {
+        id,
+        kind,
+        found: Weapon::find(kind).ok(),
+        name: format!("{kind} #{number}"),
+        arcs,
+        reach,
+        features,
+        boxes: given.boxes(),
+        hit_at: None,
+        used: Vec::new(),
+        side_use: None,
+    }
+}
+
+impl Emplacement {
+    pub(crate) fn boxes(&self) -> u32 {
+        self.boxes.unwrap_or(1)
+    }
+
+    /// The records of a unit's weapons at the start.
+    pub(crate) fn mounts(all: &[Self]) -> Vec<Mount> {
+        all.iter().enumerate().map(|(place, given)| mount(given, &all[..place])).collect()
+    }
+
+    fn check(&self, field: &str, flaws: &mut Flaws) {
+        flaws.check(
+            format!("{field}.arcs"),
+            BOUNDS.within(self.arcs.len() as u32, 1..=6, "The number of arcs"),
+        );
+        flaws.check(
+            format!("{field}.boxes"),
+            BOUNDS.within(self.boxes(), 1..=6, "The number of a weapon's boxes"),
+        );
+        flaws.check(
+            format!("{field}.features"),
+            BOUNDS.within(self.features.len() as u32, 0..=6, "The number of features"),
+        );
+        let Some(weapon) = flaws.check(format!("{field}.kind"), Weapon::find(self.kind)) else { return };
+        if let Some(feature) = self
+            .features
+            .iter()
+            .find(|&feature| weapon.modes.iter().all(|mode| mode.needs.as_ref() != Some(feature)))
+        {
+            let known = weapon.modes.iter().filter_map(|mode| mode.needs.as_ref());
+            let unknown = umpire_kernel::wire::unknown("feature", feature, known);
+            flaws.add(
+                format!("{field}.features"),
+                refusal!("fleet.design", "For the {} {unknown}", weapon.id),
+            );
+        }
+    }
+}
+
+impl Design {
+    pub(crate) fn track(&self, kind: BoxKind) -> &[u32] {
+        match kind {
+            BoxKind::Sensor => &self.sensor,
+            BoxKind::Scanner => &self.scanner,
+            BoxKind::DamageControl => &self.damage_control,
+            _ => &[],
+        }
+    }
+
+    /// How many boxes of a kind it is built with.
+    pub(crate) fn count(&self, kind: BoxKind) -> u32 {
+        self.boxes.get(&kind).copied().unwrap_or(self.track(kind).len() as u32)
+    }
+
+    /// With what it leaves to the weapon tables written in, so that a game never needs them to start.
+    pub(super) fn completed(mut self) -> Self {
+        for weapon in &mut self.weapons {
+            weapon.boxes = weapon
+                .boxes
+                .or(Weapon::find(weapon.kind).ok().map(|kind| kind.boxes).filter(|&boxes| boxes != 1));
+        }
+        self
+    }
+
+    pub(super) fn check(&self, field: &str, flaws: &mut Flaws) {
+        let mut check = |name: &str, verdict: Verdict| _ = flaws.check(format!("{field}.{name}"), verdict);
+        check("name", check_name(&self.name));
+        check("points", BOUNDS.within(self.points, 1..=10_000, "A point value"));
+        check("size_class", BOUNDS.within(self.size_class, 1..=5, "A ship's size class"));
+        check("breakdown", BOUNDS.within(self.breakdown, 1..=7, "A breakdown rating"));
+        check("ionised", BOUNDS.within(self.ionised, 0..=MOST_BOXES, "The power that is ionised"));
+        check("crew", BOUNDS.within(self.crew, 1..=1000, "The number of crew units"));
+        check(
+            "boarding_parties",
+            BOUNDS.within(self.boarding_parties, 0..=1000, "The number of boarding parties"),
+        );
+        check("explosion", BOUNDS.within(self.explosion, 0..=MOST_BOXES, "An explosion's strength"));
+        check(
+            "shields",
+            self.shields
+                .iter()
+                .try_for_each(|&boxes| BOUNDS.within(boxes, 0..=MOST_BOXES, "A shield's strength")),
+        );
+        if self.move_cost.is_zero() || self.move_cost > Energy::points(10) {
+            check("move_cost", Err(refusal!("fleet.design", "A move cost is above 0 and at most 10")));
+        }
+        if self.turn_category < TurnCategory::Aa {
+            check("turn_category", Err(refusal!("fleet.design", "A ship's turn category is from AA to F")));
+        }
+        for (kind, &count) in &self.boxes {
+            let name = format!("boxes.{}", <&str>::from(kind));
+            if BoxKind::TRACKS.contains(kind) {
+                check(&name, Err(refusal!("fleet.design", "The {kind} track is a list of its own")));
+            }
+            check(&name, BOUNDS.within(count, 0..=MOST_BOXES, "A number of boxes"));
+        }
+        for kind in BoxKind::TRACKS {
+            let track = self.track(kind);
+            check(
+                kind.into(),
+                BOUNDS.within(track.len() as u32, 1..=LONGEST_TRACK as u32, "The length of a track"),
+            );
+            check(
+                kind.into(),
+                track.iter().try_for_each(|&value| BOUNDS.within(value, 0..=20, "A value on a track")),
+            );
+            // A scanner's best value is its lowest.
+            if !track
+                .is_sorted_by(|one, next| if kind == BoxKind::Scanner { one <= next } else { one >= next })
+            {
+                check(
+                    kind.into(),
+                    Err(refusal!(
+                        "fleet.design",
+                        "The {kind} track must run from its best value to its worst"
+                    )),
+                );
+            }
+        }
+        check(
+            "weapons",
+            BOUNDS.within(self.weapons.len() as u32, 0..=MOST_WEAPONS as u32, "The number of weapons"),
+        );
+        for (place, weapon) in self.weapons.iter().enumerate().take(MOST_WEAPONS) {
+            let field = format!("{field}.weapons[{place}]");
+            flaws.check(
+                format!("{field}.id"),
+                check_id(weapon.id, self.weapons[..place].iter().map(|other| other.id)),
+            );
+            weapon.check(&field, flaws);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shipped_design_is_sound() {
+        let mut flaws = Flaws::default();
+        designs().iter().for_each(|design| design.check(design.id.as_ref(), &mut flaws));
+        assert_eq!(flaws.into_vec(), []);
+    }
+}

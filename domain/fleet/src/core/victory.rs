@@ -1,0 +1,202 @@
+//! The end of a battle, and its score (`fleet.victory`).
+
+use std::collections::BTreeMap;
+
+use umpire_kernel::{Flow, Outcome, Score};
+
+use crate::core::clock::IMPULSES;
+use crate::core::unit;
+use crate::prelude::*;
+use crate::registry::SYSTEMS;
+
+/// The least percentage of the best rival's score that earns each grade.
+const GRADES: [(u64, &str); 11] = [
+    (500, "astounding win"),
+    (300, "decisive win"),
+    (200, "substantive win"),
+    (150, "tactical win"),
+    (WINNING_PERCENTAGE, "marginal win"),
+    (91, "draw"),
+    (67, "marginal loss"),
+    (50, "tactical loss"),
+    (33, "brutal loss"),
+    (20, "crushing loss"),
+    (0, "devastating loss"),
+];
+const WINNING_PERCENTAGE: u64 = 110;
+/// A cheaper side that has left by the end of this turn is not paid the difference.
+const LAST_TURN_OF_FLIGHT: u32 = 2;
+
+/// Who is owed the points for a unit.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    /// With more than two sides, the damage that each side's fire and seekers have done, before shields.
+    #[serde(default, skip_serializing_if = "is_default")]
+    damage_by: BTreeMap<SideId, u32>,
+    /// Whether it was crippled before the battle, for which nobody scores.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(crate) came_crippled: bool,
+}
+
+impl Battle {
+    fn is_free_for_all(&self) -> bool {
+        self.setup.sides.len() > 2
+    }
+
+    /// For a fold: gives one side all the credit for a unit so far.
+    pub(crate) fn credit_wholly(&mut self, side: SideId, target: UnitId) {
+        if self.is_free_for_all() {
+            self.change(target, |unit| unit.systems.victory.damage_by = [(side, 1)].into());
+        }
+    }
+
+    /// For a fold: notes damage that one unit has done to another (`fleet.victory.shares`).
+    pub(crate) fn credit(&mut self, attacker: UnitId, target: UnitId, damage: u32) {
+        let Some(side) = self.unit(attacker).map(|unit| unit.side) else { return };
+        if damage > 0 && self.is_free_for_all() {
+            self.change(target, |unit| {
+                let total = unit.systems.victory.damage_by.entry(side).or_default();
+                *total = total.saturating_add(damage);
+            });
+        }
+    }
+}
+
+pub(crate) fn after_impulse(battle: &Battle) -> Flow {
+    let next = if battle.impulse < IMPULSES { Flow::To("impulse") } else { Flow::Next };
+    last_side_standing(battle).unwrap_or(next)
+}
+
+pub(crate) fn after_turn(battle: &Battle) -> Flow {
+    let is_last = battle.turn >= battle.setup.turns;
+    let by_time = || is_last.then(|| finish(battle, rule!("fleet.turn-limit"), "the last turn was played"));
+    last_side_standing(battle).or_else(by_time).unwrap_or(Flow::Next)
+}
+
+fn last_side_standing(battle: &Battle) -> Option<Flow> {
+    let mut sides =
+        battle.units().filter(|unit| unit.ship.is_some() && unit.is_in_play()).map(|unit| unit.side);
+    let first = sides.next();
+    let is_over = sides.all(|side| Some(side) == first);
+    let rule = if battle.is_free_for_all() { rule!("fleet.victory.shares") } else { rule!("fleet.victory") };
+    is_over.then(|| finish(battle, rule, "no two sides have ships left"))
+}
+
+fn finish(battle: &Battle, rule: RuleId, reason: &str) -> Flow {
+    let mut sides =
+        battle.setup.sides.iter().map(|side| side.id).filter(|side| !battle.conceded.contains(side));
+    let winner = sides.find(|&side| percentage(battle, side) >= WINNING_PERCENTAGE);
+    Flow::Finish(rule, Outcome { winner, reason: reason.to_owned(), scores: scores(battle) })
+}
+
+pub(crate) fn scores(battle: &Battle) -> Vec<Score> {
+    let score = |side: SideId| {
+        let percentage = percentage(battle, side);
+        let grade =
+            GRADES.iter().find(|(least, _)| percentage >= *least).map(|(_, grade)| (*grade).to_owned());
+        Score { side, points: points(battle, side).cast_signed(), grade }
+    };
+    battle.setup.sides.iter().map(|side| score(side.id)).collect()
+}
+
+fn percentage(battle: &Battle, side: SideId) -> u64 {
+    let rivals =
+        battle.setup.sides.iter().filter(|rival| rival.id != side && !battle.conceded.contains(&rival.id));
+    let best = rivals.map(|rival| points(battle, rival.id)).max().unwrap_or(0);
+    u64::from(points(battle, side).max(1)) * 100 / u64::from(best.max(1))
+}
+
+/// The ships that a side began with.
+fn force(battle: &Battle, side: SideId) -> impl Iterator<Item = (&Unit, &Ship)> {
+    let own = battle.setup.ships.iter().filter(move |ship| ship.side == side);
+    own.filter_map(|ship| battle.unit(ship.id)).filter_map(|unit| Some((unit, unit.ship.as_ref()?)))
+}
+
+/// A side's part of what an enemy ship is worth: by the damage that each did to it, or with none, equally.
+fn share(battle: &Battle, side: SideId, unit: &Unit, worth: u32) -> u32 {
+    let damage_by = &unit.systems.victory.damage_by;
+    let (own, all) = if damage_by.is_empty() {
+        (1, battle.setup.sides.len() as u64 - 1)
+    } else {
+        (damage_by.get(&side).copied().map_or(0, u64::from), damage_by.values().copied().map(u64::from).sum())
+    };
+    (u64::from(worth) * own + all / 2).checked_div(all).map_or(0, |share| share as u32)
+}
+
+fn worth(unit: &Unit, ship: &Ship) -> u32 {
+    ship.design.points + SYSTEMS.iter().map(|system| system.added_value(unit)).sum::<u32>()
+}
+
+fn points(battle: &Battle, side: SideId) -> u32 {
+    let rivals = || battle.setup.sides.iter().map(|rival| rival.id).filter(|&rival| rival != side);
+    let forfeit = |(unit, ship): (&Unit, &Ship)| {
+        let percent = SYSTEMS.iter().map(|system| system.forfeit(unit, ship)).max().unwrap_or(0);
+        share(battle, side, unit, (worth(unit, ship) * percent + 50) / 100)
+    };
+    let value = |side| force(battle, side).map(|(unit, ship)| worth(unit, ship)).sum::<u32>();
+    let has_fled = force(battle, side).all(|(unit, ship)| {
+        unit.status == Fate::Disengaged && ship.left_in_turn.is_some_and(|turn| turn <= LAST_TURN_OF_FLIGHT)
+    });
+    let handicap = if has_fled || battle.conceded.contains(&side) {
+        0
+    } else {
+        rivals().map(value).max().unwrap_or(0).saturating_sub(value(side))
+    };
+    let bonus: u32 = SYSTEMS.iter().map(|system| system.bonus(battle, side)).sum();
+    rivals().flat_map(|rival| force(battle, rival)).map(forfeit).sum::<u32>() + handicap + bonus
+}
+
+/// The scores as if the side had withdrawn, as it does from a battle that goes on.
+pub(crate) fn scores_without(battle: &Battle, side: SideId) -> Vec<Score> {
+    let mut after = battle.clone();
+    after.conceded.push(side);
+    for unit in battle.units().filter(|unit| unit.side == side && unit.crewed_ship().is_some()) {
+        after.change(unit.id, |unit| unit.status = Fate::Disengaged);
+    }
+    scores(&after)
+}
+
+pub(crate) fn withdraw(play: &mut Play<'_>, side: SideId) {
+    play.emit(rule!("fleet.withdrawal"), Event::FleetWithdrew { side });
+    let is_seen = |unit: &&Unit| unit.side == side && matches!(unit.status, Fate::OnMap | Fate::OffMap);
+    for id in play.state().units().filter(is_seen).map(|unit| unit.id).collect::<Vec<_>>() {
+        unit::remove(play, rule!("fleet.withdrawal"), id, Fate::Disengaged, "withdraws");
+    }
+}
+
+pub(crate) struct Victory;
+
+impl System for Victory {
+    fn forfeit(&self, unit: &Unit, ship: &Ship) -> u32 {
+        match unit.status {
+            Fate::Destroyed => 100,
+            _ if ship.crippled && !unit.systems.victory.came_crippled => 50,
+            Fate::Disengaged => 25,
+            _ if ship.internals > 0 => 10,
+            _ => 0,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Event {
+    /// A side has conceded a battle that goes on.
+    FleetWithdrew { side: SideId },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let Self::FleetWithdrew { side } = *self;
+        battle.conceded.push(side);
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        let Self::FleetWithdrew { side } = self;
+        format!("{} leaves the battle", cast.side(side))
+    }
+}

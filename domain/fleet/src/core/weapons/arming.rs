@@ -1,0 +1,196 @@
+//! Arming over one turn or several, holding, rolling delay and changing a load (`fleet.arming`).
+
+use super::Mode;
+use crate::core::energy::Price;
+use crate::prelude::*;
+
+/// The energy in a weapon.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Charge {
+    pub(crate) mode: ModeId,
+    /// The turns of arming that are paid.
+    pub(crate) turns: u32,
+    /// Power over the arming, as in an overloaded photon.
+    pub(crate) extra: Energy,
+    pub(crate) ready: bool,
+    /// Whether it was already full when this turn began.
+    #[serde(default, skip_serializing_if = "is_default")]
+    held: bool,
+}
+
+/// An order to arm a weapon, go on arming it, hold it or change its load. The price follows from that.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Arm {
+    pub(crate) weapon: MountId,
+    pub(crate) mode: ModeId,
+    /// For a load that takes extra power, its total. By default what it has, or else the most.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    extra: Option<Energy>,
+}
+
+/// A legal order for a weapon, its price, and the charge that it leaves.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Way {
+    pub(crate) arm: Arm,
+    #[schema(value_type = std::collections::BTreeMap<Source, Energy>)]
+    pub(crate) price: Price,
+    charge: Charge,
+}
+
+impl Charge {
+    pub(crate) fn new(mode: &Mode, turns: u32, extra: Energy) -> Self {
+        let ready = turns as usize >= mode.arming.len();
+        Self { mode: mode.becomes.filter(|_| ready).unwrap_or(mode.id), turns, extra, ready, held: false }
+    }
+}
+
+/// Refuses a load that can be given only to a weapon that is held, unless `charge` is.
+pub(super) fn check_held(unit: &Unit, mount: &Mount, mode: &Mode, charge: Charge) -> Verdict {
+    if !mode.only_while_held || charge.held {
+        return Ok(());
+    }
+    let detail =
+        format!("The {} of {unit} takes its {} load only in a turn in which it is held", mount.name, mode.id);
+    Err(Refusal::new(mount.weapon().rule_of(mode), detail))
+}
+
+/// What is left of last turn's charge.
+fn carried(unit: &Unit, mount: &Mount) -> Option<(&'static Mode, Charge)> {
+    let charge = unit.charge(mount.id)?;
+    let mode = mount.weapon().mode(charge.mode).ok()?;
+    if !charge.ready || mode.hold.is_some() {
+        return Some((mode, charge));
+    }
+    mode.rolling.then(|| (mode, Charge::new(mode, charge.turns.saturating_sub(1), charge.extra)))
+}
+
+/// The extra power of a load: what is `wanted`, or by default what it `had` or else the most.
+pub(crate) fn extra(
+    rule: RuleId,
+    mode: &Mode,
+    had: Energy,
+    wanted: Option<Energy>,
+) -> Result<Energy, Refusal> {
+    let Some(extra) = &mode.extra else {
+        require!(wanted.is_none(), "fleet.arming", "The {} load takes no extra power", mode.id);
+        return Ok(Energy::ZERO);
+    };
+    let amount = wanted.unwrap_or(if had.is_zero() { extra.most } else { had });
+    let (least, most, step) = (had.max(extra.step), extra.most, extra.step);
+    if !(least..=most).contains(&amount) || step * amount.buys(step) != amount {
+        return Err(Refusal::new(
+            rule,
+            format!("This load takes from {least} to {most} extra power, in steps of {step}"),
+        ));
+    }
+    Ok(amount)
+}
+
+/// What it costs to make `new` of `old`, with as many turns of arming behind it.
+pub(super) fn difference(old: Option<(&Mode, Charge)>, mode: &Mode, turns: u32, extra: Energy) -> Price {
+    let mut price = Price::new();
+    for (source, amount) in mode.arming.iter().take(turns as usize).flatten() {
+        *price.entry(*source).or_default() += *amount;
+    }
+    for (source, amount) in
+        old.iter().flat_map(|(old, charge)| old.arming.iter().take(charge.turns as usize)).flatten()
+    {
+        *price.entry(*source).or_default() -= *amount;
+    }
+    if let Some(terms) = &mode.extra {
+        *price.entry(terms.source).or_default() +=
+            extra - old.map_or(Energy::ZERO, |(_, charge)| charge.extra);
+    }
+    price.retain(|_, amount| !amount.is_zero());
+    price
+}
+
+/// What reserve power must pay to make a full `charge` into the `wanted` load, if it can do that with power
+/// of one kind.
+pub(crate) fn conversion(mount: &Mount, charge: Charge, wanted: &Mode) -> Option<Draw> {
+    let is_allowed = charge.ready && wanted.from.contains(&charge.mode) && !wanted.only_in_allocation;
+    let held = mount.weapon().mode(charge.mode).ok().filter(|_| is_allowed)?;
+    let mut price = difference(Some((held, charge)), wanted, wanted.arming.len() as u32, charge.extra);
+    let (source, amount) = price.pop_first().filter(|_| price.is_empty())?;
+    Some(Draw { rule: rule!("fleet.reserve-power"), line: None, source, amount })
+}
+
+impl Arm {
+    pub(crate) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<(Charge, Price), Refusal> {
+        let mount = unit.mount(self.weapon)?;
+        mount.check_intact(unit)?;
+        mount.check_cool(battle, unit)?;
+        let (mode, name) = (mount.mode(battle, self.mode)?, &mount.name);
+        require!(
+            !mode.arming.is_empty(),
+            "fleet.arming",
+            "The {name} of {unit} is not armed in {} mode",
+            mode.id
+        );
+        let old = carried(unit, mount);
+        if let Some((held, charge)) = old.filter(|(held, _)| held.id != mode.id) {
+            // It may pass through another load on the way, as a photon does that loses its fuse and is overloaded.
+            let leads_here = |&via: &ModeId| {
+                via == held.id || mount.mode(battle, via).is_ok_and(|via| via.from.contains(&held.id))
+            };
+            let can_change = mode.from.iter().any(leads_here) && !(mode.only_while_arming && charge.ready);
+            require!(
+                can_change,
+                "fleet.arming",
+                "The {} load in the {name} of {unit} cannot become {}",
+                held.id,
+                mode.id
+            );
+        }
+        let (paid, had) = old.map_or((0, Energy::ZERO), |(_, charge)| (charge.turns, charge.extra));
+        let extra = extra(mount.weapon().rule_of(mode), mode, had, self.extra)?;
+        let turns = (paid + 1).min(mode.arming.len() as u32);
+        let mut price = difference(old, mode, turns, extra);
+        if let Some((held, _)) = old.filter(|_| turns <= paid)
+            && let Some(hold) = held.hold
+        {
+            *price.entry(held.hold_source.unwrap_or(Source::Any)).or_default() += hold;
+        }
+        let charge = Charge { held: turns <= paid, ..Charge::new(mode, turns, extra) };
+        check_held(unit, mount, mode, charge)?;
+        Ok((charge, price))
+    }
+}
+
+/// Each way to arm a weapon this turn. A load that takes extra power comes with the most and the least.
+pub(crate) fn ways(battle: &Battle, unit: &Unit, mount: &Mount) -> Vec<Way> {
+    let had = unit.charge(mount.id).map_or(Energy::ZERO, |charge| charge.extra);
+    let orders = |mode: &Mode| {
+        let mut extras =
+            mode.extra.as_ref().map_or(vec![None], |extra| vec![Some(extra.most), Some(had.max(extra.step))]);
+        extras.dedup();
+        let (weapon, mode) = (mount.id, mode.id);
+        extras.into_iter().map(move |extra| Arm { weapon, mode, extra })
+    };
+    let way = |arm: Arm| arm.work_out(battle, unit).ok().map(|(charge, price)| Way { arm, price, charge });
+    mount.modes(battle).filter(|mode| !mode.arming.is_empty()).flat_map(orders).filter_map(way).collect()
+}
+
+/// The loads other than the usual one that the unit's weapons take.
+pub(crate) fn special_loads(battle: &Battle, unit: &Unit) -> Vec<ModeId> {
+    let loads = unit
+        .weapons
+        .iter()
+        .flat_map(|mount| mount.modes(battle).filter(|mode| !mode.arming.is_empty()).skip(1));
+    loads.map(|mode| mode.id).collect()
+}
+
+/// The charges that need no order: those that hold for nothing, and those that linger in a wrecked weapon.
+pub(crate) fn kept_free(battle: &Battle, unit: &Unit) -> impl Iterator<Item = (MountId, Charge)> {
+    unit.weapons.iter().filter_map(|mount| {
+        let (mode, charge) = carried(unit, mount)?;
+        let is_kept = if mount.boxes > 0 {
+            mode.hold == Some(Energy::ZERO)
+        } else {
+            battle.is_within(mount.weapon().lingers, mount.hit_at)
+        };
+        (charge.ready && is_kept).then_some((mount.id, charge))
+    })
+}

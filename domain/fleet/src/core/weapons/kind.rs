@@ -1,0 +1,271 @@
+//! Kinds of weapon, as `data/fleet/weapons/` gives them.
+
+use std::sync::LazyLock;
+
+use umpire_kernel::data;
+
+use super::table::Table;
+use crate::core::damage::Entry;
+use crate::core::energy::Price;
+use crate::core::seekers::{SeekerId, Spaces};
+use crate::prelude::*;
+
+id! {
+    /// A kind of weapon, such as `phaser-1`.
+    pub(crate) struct WeaponId;
+}
+
+id! {
+    /// A way to load or fire a weapon, such as `standard` or `overload`.
+    pub(crate) struct ModeId;
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Weapon {
+    pub(crate) id: WeaponId,
+    pub(crate) rule: RuleId,
+    /// The entries of the damage allocation chart that destroy it.
+    pub(crate) lost_on: Vec<Entry>,
+    /// The rule that says so, if it has one of its own.
+    pub(crate) lost_under: Option<RuleId>,
+    /// Points of continuous repair. The dearest weapon is also the "best type".
+    pub(crate) repair: u32,
+    /// Words by which systems know it, such as `phaser`. Each mode has them too.
+    #[serde(default)]
+    tags: Vec<String>,
+    /// The hits that it takes to destroy.
+    #[serde(default = "one")]
+    pub(crate) boxes: u32,
+    /// Uses in a turn, and also in any quarter of a turn.
+    #[serde(default = "one")]
+    pub(crate) shots: u32,
+    /// Impulses between uses.
+    #[serde(default = "quarter_turn")]
+    pub(crate) gap: u32,
+    /// The rule, if any, by which it can be neither armed nor fired in the turn after it fires.
+    pub(crate) cools: Option<RuleId>,
+    /// Impulses for which a charge can still be launched after the weapon is destroyed.
+    #[serde(default)]
+    pub(crate) lingers: u32,
+    /// Its share of the phaser capacitor.
+    #[serde(default)]
+    pub(crate) capacitor: Energy,
+    /// The kind of power that the capacitor then needs, if it is particular.
+    pub(crate) capacitor_source: Option<Source>,
+    /// The rounds in a full magazine.
+    #[serde(default)]
+    pub(crate) rounds: u32,
+    /// The rounds reloaded in an idle turn.
+    #[serde(default)]
+    pub(crate) reload: u32,
+    pub(crate) rack: Option<Rack>,
+    #[serde(default, rename = "mode")]
+    pub(crate) modes: Vec<Mode>,
+}
+
+/// Room for seeking weapons.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rack {
+    /// For each of the weapon's boxes.
+    pub(crate) spaces: Spaces,
+    /// The family of seekers that it takes.
+    pub(crate) takes: String,
+    /// What fills it unless a setup says otherwise.
+    pub(crate) usual: SeekerId,
+    /// Spaces reloaded in an idle turn.
+    #[serde(default)]
+    pub(crate) reload: Spaces,
+    /// If there are any, the only kinds of the family that it takes.
+    #[serde(default)]
+    pub(crate) only: Vec<SeekerId>,
+    /// The most seekers that it holds, whatever their size.
+    pub(crate) most: Option<usize>,
+    /// The rule, if any, by which only one of a unit's racks of this kind launches in an impulse.
+    pub(crate) in_turn: Option<RuleId>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Mode {
+    pub(crate) id: ModeId,
+    /// By default, the weapon's.
+    pub(crate) rule: Option<RuleId>,
+    #[serde(default)]
+    pub(crate) tags: Vec<String>,
+    /// A feature that the mount must have.
+    pub(crate) needs: Option<String>,
+    /// The first and last years in which it exists.
+    pub(crate) years: Option<(u32, u32)>,
+    /// Rules that would forbid a shot or a launch, and do not forbid this one.
+    #[serde(default)]
+    pub(crate) despite: Vec<RuleId>,
+
+    /// The price of each turn of arming.
+    #[serde(default)]
+    pub(crate) arming: Vec<Price>,
+    /// The price of keeping a full charge for another turn.
+    pub(crate) hold: Option<Energy>,
+    /// The power that this takes; by default any.
+    pub(crate) hold_source: Option<Source>,
+    /// Whether a full charge that is not fired falls back one turn of arming.
+    #[serde(default)]
+    pub(crate) rolling: bool,
+    /// The loads that can be turned into this one, by paying the difference.
+    #[serde(default)]
+    pub(crate) from: Vec<ModeId>,
+    /// Whether reserve power cannot do that.
+    #[serde(default)]
+    pub(crate) only_in_allocation: bool,
+    /// Whether it cannot be done to a full charge.
+    #[serde(default)]
+    pub(crate) only_while_arming: bool,
+    /// Whether it can be done only in a turn for which a full charge is held.
+    #[serde(default)]
+    pub(crate) only_while_held: bool,
+    /// The load that it is once fully armed, if it is only another way to pay for that.
+    pub(crate) becomes: Option<ModeId>,
+    pub(crate) extra: Option<Extra>,
+    /// Another mode, whose charge this one fires.
+    pub(crate) load: Option<ModeId>,
+    /// Whether a shot leaves the charge in the weapon.
+    #[serde(default)]
+    pub(crate) keeps_charge: bool,
+    /// What a shot takes from the phaser capacitor.
+    #[serde(default)]
+    pub(crate) draw: Energy,
+    /// What a shot takes from the magazine.
+    #[serde(default)]
+    pub(crate) rounds: u32,
+    /// How many of the weapon's `shots` one use counts as. With 0, it is a side use.
+    #[serde(default = "one")]
+    pub(crate) uses: u32,
+
+    /// Present for direct fire.
+    pub(crate) table: Option<Table>,
+    pub(crate) feedback: Option<Feedback>,
+    /// The kinds of box of which a shot at a ship names one, in place of striking a shield.
+    #[serde(default)]
+    pub(crate) aims_at: Vec<BoxKind>,
+    /// Hits of different steps are different volleys, and the lower step lands first.
+    #[serde(default)]
+    pub(crate) step: i32,
+    /// Whether it strikes every shield.
+    #[serde(default)]
+    pub(crate) enveloping: bool,
+    /// The seeking weapon that its charge becomes.
+    pub(crate) launches: Option<SeekerId>,
+    /// Whether that is harmless.
+    #[serde(default)]
+    pub(crate) decoy: bool,
+}
+
+/// Power that a load takes over its arming, in an amount that the player chooses.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Extra {
+    pub(crate) source: Source,
+    pub(crate) step: Energy,
+    pub(crate) most: Energy,
+}
+
+/// Damage to the firer's own facing shield, from a hit at short range.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Feedback {
+    pub(crate) range: u32,
+    /// The least damage of a hit that feeds back 1 point, 2 points, and so on.
+    pub(crate) from_damage: Vec<u32>,
+}
+
+const fn one() -> u32 {
+    1
+}
+
+const fn quarter_turn() -> u32 {
+    QUARTER_TURN
+}
+
+fn all() -> &'static [Weapon] {
+    #[derive(Deserialize)]
+    struct Page {
+        weapon: Vec<Weapon>,
+    }
+
+    static WEAPONS: LazyLock<Vec<Weapon>> = LazyLock::new(|| {
+        let mut weapons: Vec<_> =
+            data::folder::<Page>("fleet/weapons").into_iter().flat_map(|page| page.weapon).collect();
+        for Weapon { tags, modes, .. } in &mut weapons {
+            modes.iter_mut().for_each(|mode| mode.tags.extend_from_slice(tags));
+        }
+        weapons
+    });
+    &WEAPONS
+}
+
+impl Weapon {
+    pub(crate) fn find(id: WeaponId) -> Result<&'static Self, Refusal> {
+        all().iter().find(|weapon| weapon.id == id).ok_or_else(|| {
+            let unknown =
+                umpire_kernel::wire::unknown("weapon", id.as_ref(), all().iter().map(|weapon| weapon.id));
+            refusal!("fleet.design", "Among the fleet's weapons {unknown}")
+        })
+    }
+
+    pub(crate) fn mode(&self, id: ModeId) -> Result<&Mode, Refusal> {
+        self.modes.iter().find(|mode| mode.id == id).ok_or_else(|| {
+            let unknown =
+                umpire_kernel::wire::unknown("mode", id.as_ref(), self.modes.iter().map(|mode| mode.id));
+            Refusal::new(self.rule.clone(), format!("For the {} {unknown}", self.id))
+        })
+    }
+
+    pub(crate) fn rule_of(&self, mode: &Mode) -> RuleId {
+        mode.rule.as_ref().unwrap_or(&self.rule).clone()
+    }
+}
+
+impl Mode {
+    pub(crate) fn is(&self, tag: &str) -> bool {
+        self.tags.iter().any(|own| own == tag)
+    }
+
+    /// The load that it uses up, if it needs one.
+    pub(crate) fn charge_needed(&self) -> Option<ModeId> {
+        self.load.or((!self.arming.is_empty()).then_some(self.id))
+    }
+
+    pub(crate) fn arming_energy(&self) -> Energy {
+        self.arming.iter().flat_map(Price::values).copied().sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::seekers::SeekerKind;
+
+    #[test]
+    fn every_name_in_the_weapon_data_is_of_something() {
+        for weapon in all() {
+            assert!(std::ptr::eq(Weapon::find(weapon.id).unwrap(), weapon), "{} is listed twice", weapon.id);
+            let own = [weapon.rule.clone()].into_iter().chain(weapon.lost_under.clone());
+            for rule in weapon.modes.iter().map(|mode| weapon.rule_of(mode)).chain(own) {
+                assert!(umpire_kernel::rules().iter().any(|known| known.id == rule), "{rule}");
+            }
+            for mode in &weapon.modes {
+                mode.from
+                    .iter()
+                    .chain(&mode.load)
+                    .chain(&mode.becomes)
+                    .for_each(|&other| _ = weapon.mode(other).unwrap());
+                assert!(mode.table.as_ref().is_none_or(Table::is_rectangular), "{} {}", weapon.id, mode.id);
+            }
+            let launched = weapon.modes.iter().filter_map(|mode| mode.launches);
+            launched
+                .chain(weapon.rack.as_ref().map(|rack| rack.usual))
+                .for_each(|id| _ = SeekerKind::find(id).unwrap());
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! A weapon aboard a unit: what everyone sees of it, and what is in it.
+
+use umpire_kernel::hex::Bearing;
+
+use super::arming::Charge;
+use super::{Mode, Weapon, WeaponId};
+use crate::core::seekers::SeekerId;
+use crate::prelude::*;
+
+id! {
+    /// One weapon of a unit, such as `photon-a`.
+    pub(crate) struct MountId;
+}
+
+/// A weapon aboard a unit.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub(crate) struct Mount {
+    pub(crate) id: MountId,
+    pub(crate) kind: WeaponId,
+    /// That kind, found once since every check of a shot reads it.
+    #[serde(skip)]
+    pub(crate) found: Option<&'static Weapon>,
+    /// Its kind and number, such as `phaser-1 #2`.
+    pub(crate) name: String,
+    pub(crate) arcs: Vec<FiringArc>,
+    /// Its longest true range, where the design limits that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reach: Option<u32>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) features: Vec<String>,
+    /// 0 once it is destroyed.
+    pub(crate) boxes: u32,
+    /// When it was last hit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) hit_at: Option<Moment>,
+    /// When it was fired or launched.
+    pub(crate) used: Vec<Moment>,
+    /// When it was last used in a mode that takes none of its shots for the turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) side_use: Option<Moment>,
+}
+
+/// What is in a weapon.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Load {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) charge: Option<Charge>,
+    /// Rounds in its magazine, or decoys in a plasma tube.
+    #[serde(default)]
+    pub(crate) rounds: u32,
+    /// The seeking weapons in its rack.
+    #[serde(default)]
+    pub(crate) seekers: Vec<SeekerId>,
+    /// Those that the rack can be reloaded with.
+    #[serde(default)]
+    pub(crate) stores: Vec<SeekerId>,
+}
+
+impl Mount {
+    pub(crate) fn weapon(&self) -> &'static Weapon {
+        self.found.expect("a setup names only known weapons, and none is ever withdrawn")
+    }
+
+    pub(crate) fn bears_on(&self, bearing: Bearing) -> bool {
+        self.arcs.iter().any(|arc| arc.covers(bearing))
+    }
+
+    /// Whether it can be fired at something on this bearing and at this true range, as far as the mount goes.
+    pub(super) fn covers(&self, bearing: Bearing, range: u32) -> bool {
+        self.bears_on(bearing) && self.reach.is_none_or(|reach| range <= reach)
+    }
+
+    /// What an action claims if it takes the place of a weapon's shot.
+    pub(crate) fn claim(id: MountId) -> String {
+        format!("the weapon {id}")
+    }
+
+    pub(crate) fn last_use(&self) -> Option<Moment> {
+        self.used.last().copied().max(self.side_use)
+    }
+
+    pub(crate) fn is_used_this_turn(&self, battle: &Battle) -> bool {
+        self.last_use().is_some_and(|moment| battle.is_this_turn(moment))
+    }
+
+    /// The modes that this mount has, in this battle's year.
+    pub(crate) fn modes(&self, battle: &Battle) -> impl Iterator<Item = &'static Mode> {
+        let year = battle.setup.year;
+        self.weapon().modes.iter().filter(move |mode| {
+            mode.needs.as_ref().is_none_or(|feature| self.features.contains(feature))
+                && mode.years.is_none_or(|(first, last)| (first..=last).contains(&year))
+        })
+    }
+
+    pub(crate) fn mode(&self, battle: &Battle, id: ModeId) -> Result<&'static Mode, Refusal> {
+        if let Some(found) = self.modes(battle).find(|mode| mode.id == id) {
+            return Ok(found);
+        }
+        let rule = self.weapon().rule_of(self.weapon().mode(id)?);
+        Err(Refusal::new(rule, format!("This {} has no {id} mode", self.kind)))
+    }
+
+    pub(crate) fn check_intact(&self, unit: &Unit) -> Verdict {
+        require!(self.boxes > 0, "fleet.damage-allocation", "The {} of {unit} is destroyed", self.name);
+        Ok(())
+    }
+
+    /// Refuses while it cools from a shot of the last turn.
+    pub(super) fn check_cool(&self, battle: &Battle, unit: &Unit) -> Verdict {
+        let last_turn = Moment::of(battle.turn.saturating_sub(1), 1)..=Moment::of(battle.turn, 0);
+        match &self.weapon().cools {
+            Some(rule) if self.used.iter().any(|moment| last_turn.contains(moment)) => Err(Refusal::new(
+                rule.clone(),
+                format!("The {} of {unit} must cool for this turn", self.name),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses a use that comes too soon after the last. Reads only public facts.
+    pub(crate) fn check_rate(&self, battle: &Battle, unit: &Unit, mode: &Mode) -> Verdict {
+        self.check_cool(battle, unit)?;
+        let (Weapon { shots, gap, .. }, name) = (self.weapon(), &self.name);
+        let is_within_limit = |counts: &dyn Fn(Moment) -> bool| {
+            self.used.iter().rev().take_while(|&&moment| counts(moment)).count() as u32 + mode.uses <= *shots
+        };
+        require!(
+            is_within_limit(&|moment| battle.is_this_turn(moment)),
+            "fleet.rate-of-fire",
+            "The {name} of {unit} has been used as often as it can be this turn"
+        );
+        let is_rested = !battle.is_within(*gap, self.used.last().copied())
+            && is_within_limit(&|moment| battle.is_within(QUARTER_TURN, Some(moment)));
+        require!(is_rested, "fleet.rate-of-fire", "The {name} of {unit} was used too recently");
+        battle.permits(unit, Deed::UseWeapon { mount: self, mode })
+    }
+}
+
+impl Unit {
+    pub(crate) fn mount(&self, id: MountId) -> Result<&Mount, Refusal> {
+        self.weapons.iter().find(|mount| mount.id == id).ok_or_else(|| {
+            let unknown = umpire_kernel::wire::unknown(
+                "weapon",
+                id.as_ref(),
+                self.weapons.iter().map(|mount| mount.id),
+            );
+            refusal!("fleet.command", "Aboard {self} {unknown}")
+        })
+    }
+
+    pub(crate) fn load(&self, id: MountId) -> Load {
+        self.sealed.loads.get(&id).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn charge(&self, id: MountId) -> Option<Charge> {
+        self.sealed.loads.get(&id)?.charge
+    }
+
+    /// The size of the phaser capacitor.
+    pub(crate) fn capacity(&self) -> Energy {
+        self.weapons.iter().filter(|mount| mount.boxes > 0).map(|mount| mount.weapon().capacitor).sum()
+    }
+
+    /// The kind of power that fills the phaser capacitor.
+    pub(crate) fn capacitor_source(&self) -> Source {
+        self.weapons.iter().find_map(|mount| mount.weapon().capacitor_source).unwrap_or(Source::Any)
+    }
+
+    /// For a fold: notes that a weapon has been used.
+    pub(crate) fn mark_used(&mut self, id: MountId, now: Moment, uses: u32) {
+        if let Some(mount) = self.weapons.iter_mut().find(|mount| mount.id == id) {
+            mount.used.retain(|&moment| now.since(moment) < crate::core::clock::IMPULSES);
+            mount.used.extend((0..uses).map(|_| now));
+            if uses == 0 {
+                mount.side_use = Some(now);
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! When a seat is asked about fire, and the ready-made salvoes that its prompt lists.
+
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+
+use super::Weapon;
+use super::opening::{Opening, ready};
+use super::shot::{Shot, Solution};
+use crate::core::clock::IMPULSES;
+use crate::prelude::*;
+
+/// At a brisk pace, a ship further off than this is offered as a target only in a turn's last impulse.
+const WORTHWHILE_RANGE: u32 = 15;
+/// The same for a unit that is not a ship, which is never offered further off.
+const DEFENSIVE_RANGE: u32 = 5;
+/// How many of the nearest targets get ready-made salvoes.
+const MOST_TARGETS: usize = 5;
+
+/// The tag of a mode that gets a ready-made salvo even if another mode would do more damage.
+const ALTERNATIVE: &str = "alternative";
+
+/// Whether, for all that the other sides know, a unit has a shot worth asking about.
+pub(super) fn might_fire(battle: &Battle, unit: &Unit) -> bool {
+    let is_near = |target: &&Unit| match target.ship {
+        Some(_) => battle.impulse == IMPULSES || unit.range_to(target) <= WORTHWHILE_RANGE,
+        None => unit.range_to(target) <= DEFENSIVE_RANGE,
+    };
+    let ready = LazyCell::new(|| ready(battle, unit).collect::<Vec<_>>());
+    let can_reach = |target: &Unit| {
+        let (bearing, range) = (unit.bearing_of(target), unit.range_to(target));
+        ready.iter().any(|&(mount, mode, table)| {
+            mount.covers(bearing, range)
+                && table.reaches(range)
+                && Solution::in_arc(battle, unit, &mount.name, mode, table, target).is_ok()
+        })
+    };
+    unit.is_on_map() && !unit.weapons.is_empty() && battle.enemies_of(unit).filter(is_near).any(can_reach)
+}
+
+/// For each of the nearest targets: everything, everything with reserve power, and each kind of weapon.
+pub(super) fn ready_made(battle: &Battle, openings: &[Opening]) -> Vec<(&'static str, Vec<Shot>)> {
+    let mut useful: Vec<_> =
+        openings.iter().filter(|opening| opening.odds.expected_hundredths() > 0).collect();
+    useful.sort_by_key(|opening| opening.range);
+    let targets = distinct(useful.iter().map(|opening| opening.shot.target));
+    let targets = &targets[..targets.len().min(MOST_TARGETS)];
+    useful.retain(|opening| targets.contains(&opening.shot.target));
+    useful.sort_by_cached_key(|opening| Reverse(opening.odds.expected_hundredths()));
+
+    let kind =
+        |shot: &Shot| Some((battle.unit(shot.unit)?.mount(shot.weapon).ok()?.kind, shot.mode, shot.aim));
+    let is_alternative = |shot: &Shot| {
+        let mode = kind(shot).and_then(|(weapon, mode, _)| Weapon::find(weapon).ok()?.mode(mode?).ok());
+        mode.is_some_and(|mode| mode.is(ALTERNATIVE))
+    };
+    let mut salvoes = Vec::new();
+    for &target in targets {
+        let shots =
+            || useful.iter().filter(move |opening| opening.shot.target == target).flat_map(|it| it.shots());
+        let unaided = || shots().filter(|shot| !shot.reserve);
+        if battle.unit(target).is_some_and(|target| target.ship.is_some()) {
+            let full = salvo(battle, unaided(), usize::MAX);
+            salvoes.push(("salvoes", full.clone()));
+            if shots().any(|shot| shot.reserve) {
+                salvoes.push(("salvoes", salvo(battle, shots(), usize::MAX)));
+            }
+            for wanted in distinct(full.iter().map(kind)) {
+                salvoes.push(("weapons", full.iter().copied().filter(|shot| kind(shot) == wanted).collect()));
+            }
+            for wanted in distinct(unaided().filter(is_alternative).map(|shot| kind(&shot))) {
+                salvoes.push((
+                    "weapons",
+                    salvo(battle, unaided().filter(|shot| kind(shot) == wanted), usize::MAX),
+                ));
+            }
+        } else {
+            for wanted in distinct(unaided().map(|shot| kind(&shot))) {
+                salvoes.push(("defence", salvo(battle, unaided().filter(|shot| kind(shot) == wanted), 2)));
+            }
+        }
+    }
+    salvoes
+}
+
+/// Makes each shot as often as it can be made, up to `most` in all.
+fn salvo(battle: &Battle, shots: impl Iterator<Item = Shot>, most: usize) -> Vec<Shot> {
+    let (mut scratch, mut made) = (battle.clone(), Vec::new());
+    for shot in shots {
+        while made.len() < most && shot.rehearse(&mut scratch).is_ok() {
+            made.push(shot);
+        }
+    }
+    // A stable sort, so that a unit's shots draw on its capacitor in the order that was rehearsed.
+    made.sort_by_key(|shot| shot.unit);
+    made
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
+}

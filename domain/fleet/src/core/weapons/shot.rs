@@ -1,0 +1,336 @@
+//! One shot of any direct-fire weapon: whether it can be made, what it uses up, and its roll.
+
+use umpire_kernel::Odds;
+
+use super::table::{Reading, Table, shift};
+use super::{Event, Mode, Secret, arming};
+use crate::core::{energy, hooks};
+use crate::prelude::*;
+
+/// The tag of a mode whose table its own system reads, against every unit in an area.
+pub(super) const AREA: &str = "area";
+
+/// One weapon fired at one target.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shot {
+    pub(crate) unit: UnitId,
+    pub(crate) weapon: MountId,
+    pub(crate) target: UnitId,
+    /// By default, that of the weapon's load, or else its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mode: Option<ModeId>,
+    /// For a weapon that strikes one kind of box, which. By default the first that the target has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) aim: Option<BoxKind>,
+    /// Whether reserve power may make up what the weapon lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) reserve: bool,
+    /// With `reserve`, the total extra power of a load that takes some.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) extra: Option<Energy>,
+}
+
+/// A shot's geometry and modifiers, which follow from public facts.
+pub(super) struct Solution {
+    table: &'static Table,
+    pub(super) reading: Reading,
+    pub(super) range_terms: Vec<Modifier>,
+    pub(super) jamming: Vec<Modifier>,
+    damage_die: Option<hooks::DamageDie>,
+}
+
+impl Solution {
+    pub(super) fn of(
+        battle: &Battle,
+        unit: &Unit,
+        mount: &Mount,
+        mode: &'static Mode,
+        target: &Unit,
+    ) -> Result<Self, Refusal> {
+        let (name, true_range) = (&mount.name, unit.range_to(target));
+        let refuse = |detail| Err(Refusal::new(mount.weapon().rule_of(mode), detail));
+        let Some(table) = &mode.table else {
+            return refuse(format!("The {name} of {unit} has no direct fire in {} mode", mode.id));
+        };
+        if mode.is(AREA) {
+            return refuse(format!("The {name} of {unit} sweeps its whole arc, and takes no single target"));
+        }
+        require!(target.side != unit.side, "fleet.command", "{unit} cannot fire at its own side");
+        mount.check_intact(unit)?;
+        mount.check_rate(battle, unit, mode)?;
+        require!(
+            mount.bears_on(unit.bearing_of(target)),
+            "fleet.arc",
+            "{target} is outside the arc of the {name} of {unit}"
+        );
+        if !table.reaches(true_range) || mount.reach.is_some_and(|reach| true_range > reach) {
+            return refuse(format!(
+                "The {name} of {unit} cannot make its {} shot at range {true_range}",
+                mode.id
+            ));
+        }
+        Self::in_arc(battle, unit, name, mode, table, target)
+    }
+
+    /// The rest of it, for a weapon of this `name` that is ready and covers the target.
+    pub(super) fn in_arc(
+        battle: &Battle,
+        unit: &Unit,
+        name: &str,
+        mode: &Mode,
+        table: &'static Table,
+        target: &Unit,
+    ) -> Result<Self, Refusal> {
+        battle.permits_with(unit, mode, Deed::Fire { mode, target })?;
+        let true_range = unit.range_to(target);
+        let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
+        let range_terms = battle.range_terms(&aim);
+        let effective_range = true_range.saturating_add_signed(Modifier::total(&range_terms));
+        require!(
+            table.has_column(effective_range),
+            "fleet.effective-range",
+            "The effective range of {effective_range} is too long for the {name} of {unit}"
+        );
+        let jamming = battle.jamming(&aim, effective_range);
+        let reading = Reading {
+            true_range,
+            effective_range,
+            shift: shift(&jamming),
+            size_class: target.size_class,
+            energy: mode.arming_energy(),
+        };
+        Ok(Self { table, reading, range_terms, jamming, damage_die: battle.damage_die(target) })
+    }
+
+    pub(super) fn odds(&self) -> Odds {
+        let odds = self.table.odds(self.reading);
+        match self.damage_die {
+            Some(die) => odds.then_roll(die),
+            None => odds,
+        }
+    }
+}
+
+/// Each `aim` that a shot at a target can have.
+pub(super) fn aims(mode: &Mode, target: &Unit) -> Vec<Option<BoxKind>> {
+    match target.ship.as_ref().filter(|_| !mode.aims_at.is_empty()) {
+        Some(ship) => mode.aims_at.iter().copied().filter(|&kind| ship.count(kind) > 0).map(Some).collect(),
+        None => vec![None],
+    }
+}
+
+/// A legal shot, worked out.
+pub(super) struct Aimed {
+    pub(super) shot: Shot,
+    pub(super) rule: RuleId,
+    pub(super) mode: &'static Mode,
+    pub(super) name: String,
+    pub(super) solution: Solution,
+    /// What it would strike, with no damage yet.
+    pub(super) hit: Hit,
+    /// What it would feed back into, with no damage yet.
+    backlash: Hit,
+    pub(super) spent: Secret,
+    pub(super) payments: Vec<energy::Secret>,
+}
+
+impl Shot {
+    /// A shot with no extra power, at no box in particular.
+    pub(crate) fn plain(
+        unit: UnitId,
+        weapon: MountId,
+        target: UnitId,
+        mode: Option<ModeId>,
+        reserve: bool,
+    ) -> Self {
+        Self { unit, weapon, target, mode, aim: None, reserve, extra: None }
+    }
+
+    /// Whether it could do any harm. If so, what it uses is marked in `battle`, a scratch copy.
+    pub(crate) fn rehearse_if_useful(self, battle: &mut Battle) -> Result<bool, Refusal> {
+        let mut after = battle.clone();
+        let is_useful = self.rehearse(&mut after)?.solution.odds().expected_hundredths() > 0;
+        if is_useful {
+            *battle = after;
+        }
+        Ok(is_useful)
+    }
+
+    /// Works the shot out, and marks what it uses in `battle`, a scratch copy.
+    pub(super) fn rehearse(self, battle: &mut Battle) -> Result<Aimed, Refusal> {
+        let (unit, target) = (battle.find(self.unit)?, battle.find(self.target)?);
+        let mount = unit.mount(self.weapon)?;
+        let loaded = unit.charge(mount.id).map(|charge| charge.mode);
+        let mode = self.mode.or(loaded).or_else(|| mount.modes(battle).next().map(|mode| mode.id));
+        let mode = mount.mode(
+            battle,
+            mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
+        )?;
+        let mut solution = Solution::of(battle, unit, mount, mode, target)?;
+        battle.permits_in_secret(unit, Deed::Fire { mode, target })?;
+        let (spent, payments, extra) = self.supply(unit, mount, mode)?;
+        solution.reading.energy += extra;
+
+        let rule = mount.weapon().rule_of(mode);
+        let hit = Hit {
+            tags: &mode.tags,
+            step: mode.step,
+            enveloping: mode.enveloping,
+            aim: self.box_aimed_at(&rule, mode, target)?,
+            ..Hit::on(battle, target, unit, rule.clone(), 0)
+        };
+        let backlash = Hit {
+            step: i32::MAX,
+            bearing: None,
+            ..Hit::on(battle, unit, target, rule!("fleet.feedback"), 0)
+        };
+        let aimed = Aimed {
+            shot: self,
+            rule,
+            mode,
+            name: mount.name.clone(),
+            solution,
+            hit,
+            backlash,
+            spent,
+            payments,
+        };
+        aimed.spent.fold(battle);
+        aimed.payments.iter().for_each(|payment| payment.fold(battle));
+        let now = battle.now();
+        battle.change(self.unit, |unit| unit.mark_used(self.weapon, now, mode.uses));
+        Ok(aimed)
+    }
+
+    fn box_aimed_at(&self, rule: &RuleId, mode: &Mode, target: &Unit) -> Result<Option<BoxKind>, Refusal> {
+        let found = aims(mode, target).into_iter().find(|&aim| self.aim.is_none() || aim == self.aim);
+        found.ok_or_else(|| {
+            let what = self.aim.map_or("any box".to_owned(), |aim| format!("the {aim}"));
+            Refusal::new(rule.clone(), format!("This shot cannot be aimed at {what} of {target}"))
+        })
+    }
+
+    /// What the shot takes from the weapon and from reserve, and the extra power in it.
+    pub(super) fn supply(
+        &self,
+        unit: &Unit,
+        mount: &Mount,
+        mode: &Mode,
+    ) -> Result<(Secret, Vec<energy::Secret>, Energy), Refusal> {
+        let (name, mut load) = (&mount.name, unit.load(mount.id));
+        require!(load.rounds >= mode.rounds, "fleet.ammunition", "The {name} of {unit} is empty");
+        load.rounds -= mode.rounds;
+        require!(
+            self.reserve || self.extra.is_none(),
+            "fleet.reserve-power",
+            "Extra power in a shot needs `reserve`"
+        );
+
+        let draw = if unit.ship.is_some() { mode.draw } else { Energy::ZERO };
+        let capacitor = draw.min(unit.sealed.capacitor);
+        let can_make_up = self.reserve && !unit.sealed.cold;
+        require!(
+            capacitor == draw || can_make_up,
+            "fleet.capacitor",
+            "The {name} of {unit} needs {draw}, and the capacitor has {capacitor}"
+        );
+        let mut lacking = vec![(unit.capacitor_source(), draw - capacitor)];
+
+        let mut extra = Energy::ZERO;
+        if let Some(needed) = mode.charge_needed() {
+            let (wanted, held) = (mount.weapon().mode(needed)?, load.charge.take());
+            let is_loaded = held.is_some_and(|charge| charge.ready && charge.mode == needed);
+            require!(
+                is_loaded || self.reserve,
+                "fleet.arming",
+                "The {name} of {unit} has no {needed} load ready"
+            );
+            let can_finish = held.map_or(wanted.arming.len() == 1, |charge| {
+                charge.ready
+                    && (is_loaded || (wanted.from.contains(&charge.mode) && !wanted.only_in_allocation))
+            });
+            require!(
+                can_finish,
+                "fleet.reserve-power",
+                "Reserve power cannot give the {name} of {unit} its {needed} load now"
+            );
+            if let Some(charge) = held.filter(|_| !is_loaded) {
+                arming::check_held(unit, mount, wanted, charge)?;
+            }
+            let had = held.map_or(Energy::ZERO, |charge| charge.extra);
+            extra = arming::extra(mount.weapon().rule_of(wanted), wanted, had, self.extra)?;
+            let old = held.and_then(|charge| Some((mount.weapon().mode(charge.mode).ok()?, charge)));
+            lacking.extend(arming::difference(old, wanted, wanted.arming.len() as u32, extra));
+            load.charge =
+                mode.keeps_charge.then(|| arming::Charge::new(wanted, wanted.arming.len() as u32, extra));
+        }
+        lacking.retain(|(_, amount)| !amount.is_zero());
+
+        let total: Energy = lacking.iter().map(|(_, amount)| *amount).sum();
+        let batteries = unit.sealed.batteries;
+        require!(
+            total <= batteries,
+            "fleet.reserve-power",
+            "{unit} needs {total} reserve power for that, and has {batteries}"
+        );
+        let pay = |(source, amount)| {
+            Draw { rule: rule!("fleet.reserve-power"), line: None, source, amount }.payment(unit)
+        };
+        let payments = lacking.into_iter().map(pay).collect::<Result<_, _>>()?;
+        Ok((Secret::ShipWeaponLoaded { unit: unit.id, weapon: mount.id, load, capacitor }, payments, extra))
+    }
+}
+
+impl Aimed {
+    /// Rolls the shot, and adds what it does to `hits`.
+    pub(super) fn fire(self, play: &mut Play<'_>, hits: &mut Vec<Hit>) -> Step {
+        let Self {
+            shot: Shot { unit, weapon, target, .. },
+            rule,
+            mode,
+            name,
+            solution,
+            mut hit,
+            backlash,
+            ..
+        } = self;
+        let Solution { table, reading, range_terms, jamming, .. } = solution;
+        let name_of = |id| play.state().unit(id).map(Unit::to_string).unwrap_or_default();
+        let purpose = format!("the shot of {} with {name} at {}", name_of(unit), name_of(target));
+        let roll = if table.dice == 0 { 0 } else { play.roll(table.dice, 6, purpose)? };
+        hit.damage = table.read(reading, roll);
+        let is_ship = play.state().unit(target).is_some_and(|target| target.ship.is_some());
+        let fired = Event::ShipFired {
+            unit,
+            weapon,
+            name,
+            mode: mode.id,
+            uses: mode.uses,
+            target,
+            range: reading.true_range,
+            effective_range: reading.effective_range,
+            range_terms,
+            jamming,
+            shift: reading.shift,
+            dice: table.dice,
+            roll,
+            damage: hit.damage,
+            shield: (is_ship && !hit.enveloping && hit.aim.is_none()).then_some(hit.shield),
+            aim: hit.aim,
+        };
+        play.emit(rule, fired);
+        hooks::each(|system| system.weapon_fired(play, unit, weapon, mode))?;
+        if hit.damage == 0 {
+            return Ok(());
+        }
+        if let Some(feedback) = mode.feedback.as_ref().filter(|feedback| reading.true_range <= feedback.range)
+        {
+            let damage = feedback.from_damage.partition_point(|&least| least <= hit.damage) as u32;
+            hits.push(Hit { damage, ..backlash });
+        }
+        hooks::each(|system| system.on_hit(play, &mut hit))?;
+        hits.push(hit);
+        Ok(())
+    }
+}

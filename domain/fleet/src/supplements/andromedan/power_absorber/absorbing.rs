@@ -1,0 +1,85 @@
+//! What a volley meets: leaks first, and then the room that is left in a bank.
+
+use super::{Bank, Event, Level};
+use crate::core::damage;
+use crate::prelude::*;
+use crate::supplements::souldra::dark_matter;
+
+/// One in so many absorbed points is degradation.
+const DEGRADING: u32 = 5;
+/// The damage for each panel from which reinforced panels leak.
+const REINFORCED_LEAK: u32 = 3;
+/// The same for disruptors, at any level.
+const DISRUPTOR_LEAK: u32 = 2;
+const HULL: [BoxKind; 3] = [BoxKind::ForwardHull, BoxKind::AftHull, BoxKind::CenterHull];
+
+/// The damage that falls on one bank, and how much of it is of each special kind.
+#[derive(Clone, Copy)]
+struct Blow {
+    damage: u32,
+    disruptor: u32,
+    dark_matter: u32,
+}
+
+/// Lands a volley on a ship's panels, and gives what gets through.
+pub(super) fn absorb(play: &mut Play<'_>, volley: &Volley) -> Step<u32> {
+    let tagged = |tag| volley.hits.iter().filter(|hit| hit.is(tag)).map(|hit| hit.damage).sum();
+    let blow = |share: fn(u32) -> u32| Blow {
+        damage: share(volley.damage()),
+        disruptor: share(tagged("disruptor")),
+        dark_matter: share(tagged(dark_matter::TAG)),
+    };
+    if !volley.enveloping {
+        return strike(play, volley.target, Bank::behind(volley.shield), blow(|all| all));
+    }
+    let front = strike(play, volley.target, Bank::Front, blow(|all| all.div_ceil(2)))?;
+    Ok(front + strike(play, volley.target, Bank::Rear, blow(|all| all / 2))?)
+}
+
+/// Degrades the bank that faces a hit, if it is raised, and puts no power into it.
+pub(crate) fn degrade(play: &mut Play<'_>, rule: RuleId, hit: &Hit, points: u32) {
+    let (ship, bank) = (hit.target, Bank::behind(hit.shield));
+    let degradation = play.state().unit(ship).map_or(0, |unit| bank.capacity(unit)).min(points);
+    if degradation > 0 {
+        play.emit(rule, Event::PanelsStruck { ship, bank, damage: degradation, power: 0, degradation });
+    }
+}
+
+fn strike(play: &mut Play<'_>, ship: UnitId, bank: Bank, blow: Blow) -> Step<u32> {
+    let Some(unit) = play.state().snapshot(ship) else { return Ok(0) };
+    let (level, panels) = (bank.charge(&unit).level, bank.panels(&unit));
+    if level == Level::Off || panels == 0 || blow.damage == 0 {
+        return Ok(blow.damage);
+    }
+    let leaks = [
+        (level == Level::Reinforced && blow.damage >= REINFORCED_LEAK * panels)
+            .then_some(rule!("fleet.power-absorber.leak")),
+        (blow.disruptor >= DISRUPTOR_LEAK * panels).then_some(rule!("fleet.power-absorber.disruptor-leak")),
+    ];
+    let damage = blow.damage - leaks.iter().flatten().count() as u32;
+    let absorbed = damage.min(bank.room(&unit));
+    let dark = blow.dark_matter.min(absorbed);
+    let degradation = dark + (absorbed - dark) / DEGRADING;
+    let rule = if dark > 0 {
+        rule!("fleet.dark-matter-damage.panels")
+    } else {
+        rule!("fleet.power-absorber.absorbing")
+    };
+    play.emit(rule, Event::PanelsStruck { ship, bank, damage, power: absorbed - degradation, degradation });
+
+    let mut through = damage - absorbed;
+    for rule in leaks.into_iter().flatten() {
+        through += leak(play, rule, ship, bank)?;
+    }
+    Ok(through)
+}
+
+/// Scores a leak point on the hull, or gives it back to be allocated by the chart.
+fn leak(play: &mut Play<'_>, rule: RuleId, ship: UnitId, bank: Bank) -> Step<u32> {
+    let record = play.state().unit(ship).and_then(|unit| unit.ship.as_ref());
+    let hull = record.and_then(|record| HULL.into_iter().find(|&kind| record.count(kind) > 0));
+    play.emit(rule.clone(), Event::PanelsLeaked { ship, bank, on_hull: hull.is_some() });
+    let Some(system) = hull else { return Ok(1) };
+    damage::destroy_box(play, rule, ship, Part::System { system })?;
+    Ok(0)
+}

@@ -1,0 +1,80 @@
+//! What a death bolt does on its way, and which shield it strikes.
+
+use super::Event;
+use crate::core::seekers::{Flight, SettingId};
+use crate::core::weapons::{Mode, Reading, Weapon};
+use crate::core::{damage, hooks, unit};
+use crate::prelude::*;
+
+/// The weapon whose rounds a spit-fire bolt carries.
+const ANTI_DRONE: &str = "anti-drone-6";
+
+/// The shield that a bolt strikes in place of the `facing` one (`fleet.death-bolt.lead`).
+pub(super) fn shield_struck(facing: Shield, setting: SettingId) -> Shield {
+    let struck = match setting.as_ref() {
+        "lead-left" => [1, 1, 2, 5, 6, 1],
+        "lead-right" => [1, 1, 2, 3, 6, 1],
+        "follow-left" => [6, 3, 4, 4, 4, 5],
+        "follow-right" => [2, 3, 4, 4, 4, 5],
+        _ => return facing,
+    };
+    Shield::ALL[struck[facing.index()] - 1]
+}
+
+fn land(play: &mut Play<'_>, mut hit: Hit) -> Step {
+    if hit.damage > 0 {
+        hooks::each(|system| system.on_hit(play, &mut hit))?;
+    }
+    damage::strike(play, vec![hit])
+}
+
+fn anti_drone() -> Option<&'static Mode> {
+    Weapon::find(ANTI_DRONE.parse().ok()?).ok()?.modes.first()
+}
+
+/// Fires one anti-drone round, if it has one, at the nearest enemy that it can hit.
+pub(super) fn spit_fire(play: &mut Play<'_>, bolt: &Unit) -> Step {
+    let has_rounds = bolt.systems.death_bolt.rounds_fired < bolt.sealed.systems.death_bolt.changes.spit_fire;
+    let Some(mode @ Mode { table: Some(table), .. }) = anti_drone().filter(|_| has_rounds) else {
+        return Ok(());
+    };
+    let battle = play.state();
+    let targets = battle.snapshots(|target| {
+        target.side != bolt.side
+            && table.reaches(bolt.range_to(target))
+            && battle.permits(bolt, Deed::Fire { mode, target }).is_ok()
+    });
+    let Some(target) = targets.iter().min_by_key(|target| bolt.range_to(target)) else { return Ok(()) };
+
+    let (range, rule) = (bolt.range_to(target), rule!("fleet.death-bolt.spit-fire"));
+    let roll = play.roll(1, 6, format_args!("the spit-fire of {bolt} at {target}"))?;
+    let reading = Reading {
+        true_range: range,
+        effective_range: range,
+        shift: 0,
+        size_class: target.size_class,
+        energy: Energy::ZERO,
+    };
+    let damage = table.read(reading, roll);
+    play.emit(
+        rule.clone(),
+        Event::DeathBoltSpat { bolt: bolt.id, target: target.id, range, roll, hit: damage > 0 },
+    );
+    let hit = Hit { tags: &mode.tags, ..Hit::on(play.state(), target, bolt, rule, damage) };
+    land(play, hit)
+}
+
+/// Fires its focused burst, if it has one and its target is near enough.
+pub(super) fn burst(play: &mut Play<'_>, bolt: &Unit) -> Step {
+    let (battle, changes) = (play.state(), bolt.sealed.systems.death_bolt.changes);
+    let Some(Flight { kind, target: Some(target), .. }) = Flight::of(battle, bolt) else { return Ok(()) };
+    let range = bolt.range_to(target);
+    if !changes.burst_range.is_some_and(|longest| (1..=longest).contains(&range)) {
+        return Ok(());
+    }
+    let (rule, damage) = (rule!("fleet.death-bolt.focused-burst"), changes.damage(kind.full_strength()));
+    let hit = Hit::on(battle, target, bolt, rule.clone(), damage);
+    play.emit(rule.clone(), Event::DeathBoltBurst { bolt: bolt.id, target: hit.target, range, damage });
+    unit::remove(play, rule, bolt.id, Fate::Spent, "is spent");
+    land(play, hit)
+}

@@ -1,0 +1,4 @@
+//! The Flivvers: hoverwarp and hyperdrones.
+
+pub(crate) mod hoverwarp;
+pub(crate) mod hyperdrone;

@@ -1,0 +1,3 @@
+//! The Jindarians: rail guns.
+
+pub(crate) mod rail_gun;

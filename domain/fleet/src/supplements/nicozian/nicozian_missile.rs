@@ -1,0 +1,202 @@
+//! Nicozian missiles (`fleet.nicozian-missile`): drones that skip, and shrug off what does not kill them.
+
+use crate::core::clock::moves_in;
+use crate::core::movement::Manoeuvre;
+use crate::core::seekers::{Flight, Launched, SeekerId, SeekerKind};
+use crate::core::setup::Draft;
+use crate::prelude::*;
+use crate::supplements::andromedan::power_absorber;
+use crate::supplements::nicozian::skipwarp;
+
+const RULE: RuleId = rule!("fleet.nicozian-missile");
+const TOUGHNESS: RuleId = rule!("fleet.nicozian-missile.toughness");
+const FAMILY: &str = "nicozian-missile";
+const ANTI_SHIELD: &str = "anti-shield";
+/// Anti-shield warheads strike first and as a volley of their own, since nothing of it gets through.
+const ANTI_SHIELD_STEP: i32 = -4;
+/// So much of an anti-shield warhead is one point of degradation.
+const DEGRADING: u32 = 8;
+const SLOW: u32 = 10;
+const ECM: i32 = 2;
+
+/// What everyone knows of a missile, or of a ship that carries them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    /// Whether it came from a Nicozian launcher.
+    missile: bool,
+    /// What the missiles that it began with add to its point value, in halves.
+    half_points: u32,
+}
+
+fn is_missile(unit: &Unit) -> bool {
+    unit.systems.nicozian_missile.missile
+}
+
+fn missiles(seekers: impl IntoIterator<Item = SeekerId>) -> Vec<&'static SeekerKind> {
+    seekers
+        .into_iter()
+        .filter_map(|id| SeekerKind::find(id).ok())
+        .filter(|kind| kind.family == FAMILY)
+        .collect()
+}
+
+/// Refuses a ship's load unless half of it is of the plainest kind.
+fn check_load(unit: &Unit, load: &[&SeekerKind], year: u32) -> Verdict {
+    let is_plain =
+        |kind: &&&SeekerKind| kind.speed(year) == SLOW && kind.tags.iter().any(|tag| tag == ANTI_SHIELD);
+    let (plain, needed) = (load.iter().filter(is_plain).count(), load.len().div_ceil(2));
+    require!(
+        plain >= needed,
+        "fleet.nicozian-missile.load",
+        "{unit} needs {needed} speed-{SLOW} anti-shield missiles in that load, and has {plain}"
+    );
+    Ok(())
+}
+
+/// Declares what each ship's missiles add to its point value.
+fn declare_prices(play: &mut Play<'_>) {
+    let year = play.state().setup.year;
+    for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
+        let load = missiles(unit.sealed.loads.values().flat_map(|load| load.seekers.clone()));
+        let half_points = load.iter().map(|kind| if kind.speed(year) == SLOW { 1 } else { 2 }).sum();
+        if unit.weapons.iter().any(|mount| mount.weapon().rule == RULE) {
+            play.emit(
+                rule!("fleet.nicozian-missile.price"),
+                Event::MissilePriceDeclared { ship: unit.id, half_points },
+            );
+        }
+    }
+}
+
+/// Whether a missile in skipwarp stands to pass right over its target in the next impulse.
+fn would_overshoot(battle: &Battle, unit: &Unit) -> bool {
+    let moves_next = |unit: &Unit| moves_in(battle.impulse + 1, unit.speed);
+    let target = Flight::of(battle, unit).and_then(|flight| flight.target);
+    let expected =
+        |target: &Unit| if moves_next(target) { Manoeuvre::Straight.outcome(target).0 } else { target.hex };
+    unit.systems.skipwarp.active
+        && moves_next(unit)
+        && target.is_some_and(|target| unit.hex.distance(expected(target)) == 1)
+}
+
+fn end_impulse(play: &mut Play<'_>) {
+    for unit in play.state().snapshots(is_missile) {
+        if unit.damage > 0 {
+            play.emit(TOUGHNESS, Event::MissileRecovered { missile: unit.id });
+        }
+        if would_overshoot(play.state(), &unit) {
+            skipwarp::switch(play, rule!("fleet.nicozian-missile.dropping-out"), unit.id, false);
+        }
+    }
+}
+
+pub(crate) struct NicozianMissile;
+
+impl System for NicozianMissile {
+    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
+            let load = missiles(unit.weapons.iter().flat_map(|mount| given.seekers_in(battle, mount)));
+            flaws.check(format!("ships[{place}].loads"), check_load(unit, &load, battle.setup.year));
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        match phase {
+            Phase::Prelude => declare_prices(play),
+            Phase::PostCombat => end_impulse(play),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {
+        if launched.kind.family == FAMILY {
+            play.emit(RULE, Event::MissileSighted { missile: launched.seeker });
+            // Its only setting is to go without.
+            if launched.setting.is_none() {
+                skipwarp::switch(play, rule!("fleet.nicozian-missile.skipwarp"), launched.seeker, true);
+            }
+        }
+        Ok(())
+    }
+
+    fn added_value(&self, unit: &Unit) -> u32 {
+        unit.systems.nicozian_missile.half_points.div_ceil(2)
+    }
+
+    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
+        if is_missile(aim.target) {
+            terms.push(Modifier::new(rule!("fleet.nicozian-missile.ecm"), "the missile's own ECM", ECM));
+        }
+    }
+
+    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
+        if hit.is(ANTI_SHIELD) {
+            hit.step = ANTI_SHIELD_STEP;
+            let Some(target) = play.state().snapshot(hit.target) else { return Ok(()) };
+            if power_absorber::is_fitted(&target) {
+                power_absorber::degrade(
+                    play,
+                    rule!("fleet.nicozian-missile.panels"),
+                    hit,
+                    hit.damage / DEGRADING,
+                );
+                hit.damage = 0;
+            } else if target.ship.is_none() {
+                hit.damage = 0;
+            }
+        } else if hit.is("anti-drone") && play.state().unit(hit.target).is_some_and(is_missile) {
+            hit.damage = 0;
+            play.emit(TOUGHNESS, Event::MissileUnscathed { missile: hit.target });
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "the names are the tags of the log")]
+pub(crate) enum Event {
+    /// The missiles in a ship's launchers add so much to its point value.
+    MissilePriceDeclared { ship: UnitId, half_points: u32 },
+    /// The drone that has just been launched is a Nicozian missile.
+    MissileSighted { missile: UnitId },
+    /// An anti-drone's hit does nothing to a missile.
+    MissileUnscathed { missile: UnitId },
+    /// The damage that a missile took in this impulse is forgotten.
+    MissileRecovered { missile: UnitId },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        match *self {
+            Self::MissileSighted { missile } => {
+                battle.change(missile, |unit| unit.systems.nicozian_missile.missile = true);
+            }
+            Self::MissilePriceDeclared { ship, half_points } => {
+                battle.change(ship, |unit| unit.systems.nicozian_missile.half_points = half_points);
+            }
+            Self::MissileUnscathed { .. } => {}
+            Self::MissileRecovered { missile } => battle.change(missile, |unit| unit.damage = 0),
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::MissilePriceDeclared { ship, half_points } => {
+                format!(
+                    "Missiles add {} to the point value of {}",
+                    Energy::HALF * *half_points,
+                    cast.unit(ship)
+                )
+            }
+            Self::MissileSighted { missile } => format!("{missile} is a Nicozian missile"),
+            Self::MissileUnscathed { missile } => format!("The anti-drone does nothing to {missile}"),
+            Self::MissileRecovered { missile } => format!("{missile} shrugs off its damage"),
+        }
+    }
+}

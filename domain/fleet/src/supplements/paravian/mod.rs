@@ -1,0 +1,3 @@
+//! The Paravians: quantum wave torpedoes.
+
+pub(crate) mod quantum_wave_torpedo;

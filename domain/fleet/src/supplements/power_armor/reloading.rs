@@ -1,0 +1,258 @@
+//! Recharging and reloading packs (`fleet.power-armor.reload`), and giving that up
+//! (`fleet.power-armor.interruption`).
+
+use super::suit::{Charge, Pack, Suit};
+use super::{PackKind, as_suit, change, own_suit, snapshots, suit, suits};
+use crate::base::troops::{Site, trooper};
+use crate::core::clock::IMPULSES;
+use crate::prelude::*;
+use crate::registry;
+
+const RULE: RuleId = rule!("fleet.power-armor.reload");
+const INTERRUPTION: RuleId = rule!("fleet.power-armor.interruption");
+const LINE: &str = "suit-packs";
+/// The turns that the charge of an ECM pack lasts.
+const ECM_TURNS: u32 = 100;
+
+impl Pack {
+    fn runs_down_in(self, turn: u32) -> bool {
+        (self.kind, self.state) == (PackKind::Ecm, Charge::Ready) && turn >= self.charged_in + ECM_TURNS
+    }
+}
+
+impl Suit {
+    fn empty_packs(&self) -> impl Iterator<Item = PackKind> {
+        self.packs.iter().filter(|pack| pack.state == Charge::Empty).map(|pack| pack.kind)
+    }
+}
+
+/// The suits of a ship's side that are aboard it.
+fn aboard<'a>(battle: &'a Battle, ship: &'a Unit) -> impl Iterator<Item = (&'a Unit, &'a Suit)> {
+    suits(battle).filter(|(unit, _)| is_aboard(unit, ship))
+}
+
+fn is_aboard(unit: &Unit, ship: &Unit) -> bool {
+    unit.is_in_play()
+        && unit.side == ship.side
+        && trooper::site_of(unit) == Some(Site::Aboard { ship: ship.id })
+}
+
+fn finish_turn(play: &mut Play<'_>) {
+    let battle = play.state().clone();
+    for (unit, suit) in snapshots(&battle, |unit, _| unit.is_in_play()) {
+        for _ in suit.packs.iter().filter(|pack| pack.runs_down_in(battle.turn)) {
+            play.emit(PackKind::Ecm.rule(), Event::SuitEcmRanDown { suit: unit.id });
+        }
+        if let Some(pack) = suit.reloading() {
+            let host = trooper::site_of(&unit).and_then(|site| site.ship(&battle));
+            let finished = host.is_some_and(|ship| ship.side == unit.side);
+            let rule = if finished { RULE } else { INTERRUPTION };
+            play.emit(rule, Event::SuitReloadEnded { suit: unit.id, pack, finished });
+        }
+    }
+}
+
+pub(crate) struct SuitReloading;
+
+impl System for SuitReloading {
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        if phase == Phase::RecordKeeping {
+            finish_turn(play);
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        let dearest = |(_, suit): (&Unit, &Suit)| suit.empty_packs().map(PackKind::energy).max();
+        let most: Energy = aboard(battle, unit).filter_map(dearest).sum();
+        if !most.is_zero() {
+            lines.push(Line::new(LINE, RULE, Source::Any, most).routine());
+        }
+    }
+
+    /// A suit is asked whether to carry on, just before the boarders fight.
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        window == Window::Activity && battle.impulse == IMPULSES && is_interrupted(battle, unit)
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Allocation && unit.ship.is_some() {
+            for (other, suit) in aboard(battle, unit) {
+                let mut packs: Vec<_> = suit.empty_packs().collect();
+                packs.dedup();
+                packs.into_iter().for_each(|pack| {
+                    offers.add("suit packs", Action::ReloadSuit { suit: other.id, pack }, true)
+                });
+            }
+        } else if window == Window::Activity && suit(unit).is_some() {
+            offers.add("suit packs", Action::AbandonReload {}, is_interrupted(battle, unit));
+        }
+    }
+}
+
+fn is_interrupted(battle: &Battle, unit: &Unit) -> bool {
+    suit(unit).is_some_and(|suit| suit.reloading().is_some())
+        && trooper::site_of(unit).is_some_and(|site| site.is_hostile_to(battle, unit.side))
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Action {
+    /// In the allocation: a ship gives a suit that is aboard the energy or the round for one empty pack.
+    /// The suit does nothing else this turn.
+    ReloadSuit { suit: UnitId, pack: PackKind },
+    /// A suit gives up its reload, and the energy or the round is lost.
+    AbandonReload {},
+}
+
+fn check_reload(
+    battle: &Battle,
+    ship: &Unit,
+    id: UnitId,
+    pack: PackKind,
+    earlier: &[&registry::Action],
+) -> Verdict {
+    ship.as_ship()?;
+    let (unit, suit) = own_suit(battle, ship.side, id)?;
+    require!(is_aboard(unit, ship), "fleet.power-armor.reload", "{unit} is not aboard {ship}");
+    suit.check_free(unit)?;
+    require!(suit.has(pack, Charge::Empty), "fleet.power-armor.reload", "{unit} has no empty {pack} pack");
+    let takes_one = |action: &&&registry::Action| matches!(action, registry::Action::SuitReloading(Action::ReloadSuit { pack: other, .. }) if *other == pack);
+    let held = ship.systems.power_armor.stores.get(&pack).copied().unwrap_or(0);
+    require!(
+        !pack.takes_rounds() || earlier.iter().filter(takes_one).count() < held as usize,
+        "fleet.power-armor.stores",
+        "{ship} has no {pack} left in its stores"
+    );
+    Ok(())
+}
+
+impl Act for Action {
+    fn phase(&self) -> Phase {
+        match self {
+            Self::ReloadSuit { .. } => Phase::InitialActivity,
+            Self::AbandonReload {} => Phase::FireControl,
+        }
+    }
+
+    fn claim(&self) -> String {
+        match self {
+            Self::ReloadSuit { suit, .. } => format!("reloading {suit}"),
+            Self::AbandonReload {} => "its reload".to_owned(),
+        }
+    }
+
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+        if let Self::ReloadSuit { suit, pack } = *self {
+            return check_reload(battle, unit, suit, pack, earlier);
+        }
+        require!(
+            as_suit(unit)?.reloading().is_some(),
+            "fleet.power-armor.interruption",
+            "{unit} is not reloading"
+        );
+        Ok(())
+    }
+
+    fn draw(&self, _: &Unit) -> Option<Draw> {
+        let Self::ReloadSuit { pack, .. } = *self else { return None };
+        let draw = Draw { rule: pack.rule(), line: Some(LINE), source: Source::Any, amount: pack.energy() };
+        (!pack.takes_rounds()).then_some(draw)
+    }
+
+    fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
+        if let Self::ReloadSuit { suit, pack } = *self {
+            play.emit(RULE, Event::SuitReloadBegan { suit, ship: unit.id, pack });
+        } else if let Some(pack) = suit(unit).and_then(Suit::reloading) {
+            play.emit(INTERRUPTION, Event::SuitReloadEnded { suit: unit.id, pack, finished: false });
+        }
+        Ok(())
+    }
+}
+
+impl Narrate for Action {
+    fn narrate(&self, _: &Cast) -> String {
+        match self {
+            Self::ReloadSuit { suit, pack } => format!("reload the {pack} pack of {suit}"),
+            Self::AbandonReload {} => "give up the reload".to_owned(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "the names are the tags of the log")]
+pub(crate) enum Event {
+    /// A suit starts on a pack, with a ship's energy or a round from its stores.
+    SuitReloadBegan { suit: UnitId, ship: UnitId, pack: PackKind },
+    /// The pack is ready if the reload was `finished`, and otherwise empty.
+    SuitReloadEnded { suit: UnitId, pack: PackKind, finished: bool },
+    /// The oldest charge among a suit's ECM packs is used up.
+    SuitEcmRanDown { suit: UnitId },
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        let turn = battle.turn;
+        match *self {
+            Self::SuitReloadBegan { suit, ship, pack } => {
+                change(battle, suit, |suit| _ = suit.shift(pack, Charge::Empty, Charge::Reloading));
+                battle.change(ship, |unit| {
+                    unit.systems
+                        .power_armor
+                        .stores
+                        .entry(pack)
+                        .and_modify(|left| *left = left.saturating_sub(1));
+                });
+            }
+            Self::SuitReloadEnded { suit, pack, finished } => change(battle, suit, |suit| {
+                let state = if finished { Charge::Ready } else { Charge::Empty };
+                if let Some(pack) = suit.shift(pack, Charge::Reloading, state).filter(|_| finished) {
+                    pack.charged_in = turn;
+                }
+            }),
+            Self::SuitEcmRanDown { suit } => change(battle, suit, |suit| {
+                let charged = suit
+                    .packs
+                    .iter_mut()
+                    .filter(|pack| (pack.kind, pack.state) == (PackKind::Ecm, Charge::Ready));
+                if let Some(oldest) = charged.min_by_key(|pack| pack.charged_in) {
+                    oldest.state = Charge::Empty;
+                }
+            }),
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::SuitReloadBegan { suit, ship, pack } => {
+                format!("{suit} begins to reload its {pack} pack aboard {}", cast.unit(ship))
+            }
+            Self::SuitReloadEnded { suit, pack, finished: true } => {
+                format!("The {pack} pack of {suit} is ready")
+            }
+            Self::SuitReloadEnded { suit, pack, finished: false } => {
+                format!("{suit} gives up on its {pack} pack, and what went into it is lost")
+            }
+            Self::SuitEcmRanDown { suit } => format!("An ECM pack of {suit} runs down"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// No case can afford to play so many turns.
+    #[test]
+    fn an_ecm_charge_lasts_a_hundred_turns_and_no_other_runs_down() {
+        let ecm = Pack { kind: PackKind::Ecm, state: Charge::Ready, charged_in: 3 };
+        assert!(!ecm.runs_down_in(102));
+        assert!(ecm.runs_down_in(103));
+        assert!(!Pack { kind: PackKind::Transporter, ..ecm }.runs_down_in(103));
+    }
+}

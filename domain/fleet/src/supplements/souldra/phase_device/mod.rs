@@ -1,0 +1,261 @@
+//! Dimensional phase devices (`fleet.dimensional-phase-device`): a ship leaves the map for half a turn.
+//!
+//! While it is away its public record stays as it was last seen, and its [`Course`] is sealed.
+
+mod course;
+mod log;
+mod orders;
+
+use course::Course;
+pub(crate) use log::{Event, Secret};
+pub(crate) use orders::Action;
+
+use crate::base::fire_control::{self, FireControlMode};
+use crate::base::starbase;
+use crate::base::terrain::{TerrainKind, landing};
+use crate::core::action::confide;
+use crate::core::setup::Draft;
+use crate::core::{movement, relocation};
+use crate::prelude::*;
+
+const RULE: RuleId = rule!("fleet.dimensional-phase-device");
+const FADING: RuleId = rule!("fleet.dimensional-phase-device.fading");
+const AWAY: RuleId = rule!("fleet.dimensional-phase-device.phased-out");
+const TERRAIN: RuleId = rule!("fleet.dimensional-phase-device.terrain");
+/// The kind of weapon that stands for the device on a ship's record, and its line of the allocation.
+const DEVICE: &str = "phase-device";
+const STORED_TURNS: u32 = 5;
+const RECHARGE_IMPULSES: u32 = 96;
+const IMPULSES_AWAY: u32 = 16;
+/// A ship's ECM in each impulse from that of switching on, and in each from that of its return.
+const ECM_GOING: [u32; 3] = [0, 2, 6];
+const ECM_RETURNING: [u32; 2] = [6, 2];
+const CLEARANCE: u32 = 10;
+const FORBIDDING: [TerrainKind; 5] = [
+    TerrainKind::Sun,
+    TerrainKind::BlackHole,
+    TerrainKind::Pulsar,
+    TerrainKind::NeutronStar,
+    TerrainKind::NovaFront,
+];
+
+/// What a ship's phase device takes to charge.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fitting {
+    cost: Energy,
+}
+
+/// How far a ship is out of phase.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    stage: Stage,
+    /// When that stage began.
+    since: Moment,
+    /// When the device was last switched on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    activated: Option<Moment>,
+}
+
+/// A stage of phasing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = PhasingStage)]
+pub(crate) enum Stage {
+    #[default]
+    Present,
+    Going,
+    Away,
+    Returning,
+}
+
+/// What only its own side knows of a ship's phase device.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Sealed {
+    /// The last turn in which its charge can be used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    charged_until: Option<u32>,
+    /// Where the ship really is, while it is away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    course: Option<Course>,
+}
+
+fn cost(unit: &Unit) -> Option<Energy> {
+    Some(unit.ship.as_ref()?.design.systems.phase_device.as_ref()?.cost)
+}
+
+fn stage(unit: &Unit) -> Stage {
+    unit.systems.phase_device.stage
+}
+
+fn devices(unit: &Unit) -> impl Iterator<Item = &Mount> {
+    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == DEVICE)
+}
+
+fn is_intact(unit: &Unit) -> bool {
+    devices(unit).any(|mount| mount.boxes > 0)
+}
+
+fn is_charged(battle: &Battle, unit: &Unit) -> bool {
+    unit.sealed.systems.phase_device.charged_until.is_some_and(|last| battle.turn <= last)
+}
+
+fn elapsed(battle: &Battle, unit: &Unit) -> usize {
+    battle.now().since(unit.systems.phase_device.since) as usize
+}
+
+/// Whether a hex is too near something that the device cannot work beside.
+fn is_forbidden(battle: &Battle, hex: Hex) -> bool {
+    let is_stabilized = |unit: &Unit| starbase::is_base(unit) && landing::landed_on(battle, unit).is_none();
+    battle
+        .terrain()
+        .any(|feature| FORBIDDING.contains(&feature.kind) && feature.distance_to(hex) <= CLEARANCE)
+        || battle.on_map().any(|unit| is_stabilized(unit) && unit.hex.distance(hex) <= CLEARANCE)
+}
+
+fn set_stage(play: &mut Play<'_>, rule: RuleId, unit: &Unit, stage: Stage) {
+    play.emit(rule, Event::ShipPhased { ship: unit.id, stage });
+}
+
+fn activate(play: &mut Play<'_>, unit: &Unit) {
+    set_stage(play, RULE, unit, Stage::Going);
+    fire_control::switch(play, unit.id, FireControlMode::Passive);
+    confide(play, unit, RULE, Secret::PhaseDeviceSpent { ship: unit.id });
+}
+
+/// Brings a ship back where its course has taken it, or just short of a planet.
+fn phase_in(play: &mut Play<'_>, rule: RuleId, unit: &Unit, next_impulse: u32) -> Step {
+    let Some(course) = unit.sealed.systems.phase_device.course else { return Ok(()) };
+    let Course { facing, speed, reverse, turn_count, slip_count, clear_hex, .. } =
+        course.in_impulse(unit, next_impulse);
+    set_stage(play, rule.clone(), unit, Stage::Returning);
+    play.emit(rule!("fleet.speed"), movement::Event::UnitSpeedSet { unit: unit.id, speed, reverse });
+    play.emit(rule.clone(), Event::PhasedCourseShown { ship: unit.id, turn_count, slip_count });
+    relocation::place(play, rule, unit.id, clear_hex, facing)
+}
+
+/// Takes each ship one impulse further out of phase, or back into it.
+fn progress(play: &mut Play<'_>, unit: &Unit) -> Step {
+    let battle = play.state();
+    let elapsed = elapsed(battle, unit);
+    match stage(unit) {
+        Stage::Going if !is_intact(unit) => set_stage(play, RULE, unit, Stage::Present),
+        Stage::Going if is_forbidden(battle, unit.hex) || landing::is_in_atmosphere(battle, unit) => {
+            set_stage(play, TERRAIN, unit, Stage::Present);
+        }
+        Stage::Going if elapsed >= ECM_GOING.len() => {
+            set_stage(play, AWAY, unit, Stage::Away);
+            confide(play, unit, AWAY, Secret::PhasedShipMoved { ship: unit.id, course: Course::of(unit) });
+        }
+        Stage::Away if elapsed >= IMPULSES_AWAY as usize => phase_in(play, AWAY, unit, battle.impulse + 1)?,
+        Stage::Returning if elapsed >= ECM_RETURNING.len() => set_stage(play, FADING, unit, Stage::Present),
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Brings back each ship that a gravity wave has reached, or that has come where the device cannot work.
+fn force_back(play: &mut Play<'_>, next_impulse: u32) -> Step {
+    for unit in play.state().crewed_snapshots(|unit| stage(unit) == Stage::Away) {
+        let battle = play.state();
+        let is_caught = |course: Course| {
+            battle.is_in(TerrainKind::GravityWave, course.hex) || is_forbidden(battle, course.hex)
+        };
+        if unit.sealed.systems.phase_device.course.is_some_and(is_caught) {
+            phase_in(play, TERRAIN, &unit, next_impulse)?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) struct PhaseDevice;
+
+impl System for PhaseDevice {
+    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for (place, unit) in battle.units().enumerate() {
+            if devices(unit).next().is_some() != cost(unit).is_some() || cost(unit) == Some(Energy::ZERO) {
+                let detail =
+                    "A phase device is among the weapons, and has a cost above 0 in `systems.phase_device`";
+                flaws.add(format!("ships[{place}].design"), Refusal::new(RULE, detail));
+            }
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        let impulse = play.state().impulse;
+        match phase {
+            Phase::ForcedMovement => force_back(play, impulse),
+            Phase::Cloaks => {
+                force_back(play, impulse + 1)?;
+                let phasing = play.state().crewed_snapshots(|unit| stage(unit) != Stage::Present);
+                phasing.iter().try_for_each(|unit| progress(play, unit))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn after_actions(&self, play: &mut Play<'_>, phase: Phase, tasks: &[Task]) {
+        if phase == orders::STEERING {
+            for unit in play.state().crewed_snapshots(|unit| stage(unit) == Stage::Away) {
+                course::advance(play, &unit, orders::manoeuvre(tasks, unit.id));
+            }
+        }
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        let is_resting = battle.is_within(RECHARGE_IMPULSES, unit.systems.phase_device.activated);
+        if let Some(cost) = cost(unit).filter(|_| is_intact(unit) && !is_resting && !is_charged(battle, unit))
+        {
+            lines.push(Line::new(DEVICE, RULE, Source::Any, cost).all_or(&[]).featured(cost, true));
+        }
+    }
+
+    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
+        if !unit.sealed.line(DEVICE).is_zero() {
+            let charged = Secret::PhaseDeviceCharged { ship: unit.id, turns: STORED_TURNS };
+            secrets.tell(unit.side, rule!("fleet.dimensional-phase-device.charge"), charged);
+        }
+    }
+
+    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        // In every impulse away, since its speed is secret; and once more, to bring fire control back.
+        let is_just_back = unit.systems.phase_device.activated.is_some() && elapsed(battle, unit) == 1;
+        window == Window::Activity
+            && (stage(unit) == Stage::Away || (stage(unit) == Stage::Present && is_just_back))
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if window == Window::Activity && cost(unit).is_some() {
+            orders::offer(battle, unit, offers);
+        }
+    }
+
+    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        require!(
+            !matches!(deed, Deed::GoActive) || stage(unit) == Stage::Present,
+            "fleet.dimensional-phase-device.fading",
+            "{unit} cannot raise active fire control until it is fully in phase"
+        );
+        Ok(())
+    }
+
+    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
+        let steps: &[u32] = match stage(aim.target) {
+            Stage::Going => &ECM_GOING,
+            Stage::Returning => &ECM_RETURNING,
+            Stage::Present | Stage::Away => return,
+        };
+        // Each step begins in the cloak stage, and lasts through the next impulse's movement.
+        let is_before_step = aim.attacker.seeker.is_some();
+        let step = elapsed(battle, aim.target).saturating_sub(is_before_step.into());
+        if let Some(&ecm) = steps.get(step).filter(|&&ecm| ecm > 0) {
+            terms.push(Modifier::new(
+                FADING,
+                format!("{} is partly out of phase", aim.target),
+                ecm.cast_signed(),
+            ));
+        }
+    }
+}

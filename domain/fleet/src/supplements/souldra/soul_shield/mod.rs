@@ -1,0 +1,297 @@
+//! Soul shields (`fleet.soul-shield`): small shields that their owner shares out among the facings each
+//! turn, and that mend themselves.
+
+mod career;
+mod orders;
+
+pub(crate) use career::Wear;
+pub(crate) use orders::Action;
+
+use crate::base::{shield_cracker, shields};
+use crate::core::hooks::Screen;
+use crate::core::setup::Draft;
+use crate::prelude::*;
+
+const RULE: RuleId = rule!("fleet.soul-shield");
+const LINE: &str = "soul-shields";
+const MOST_SHIELDS: u32 = 36;
+const MOST_BOXES: u32 = 200;
+
+/// A ship's soul shields, as they are built.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fitting {
+    /// How many there are.
+    shields: u32,
+    /// The boxes of each.
+    boxes: u32,
+    /// The power that each takes for a turn.
+    cost: Energy,
+}
+
+/// A ship's soul shields.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    /// In the order that they are powered, and that damage reaches those of one facing.
+    shields: Vec<Soul>,
+}
+
+/// One soul shield.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = SoulShield)]
+pub(crate) struct Soul {
+    /// From 1.
+    number: u32,
+    facing: Shield,
+    boxes: u32,
+    powered: bool,
+}
+
+fn fitting(unit: &Unit) -> Option<&Fitting> {
+    unit.ship.as_ref()?.design.systems.soul_shield.as_ref()
+}
+
+/// Whether a unit is a Souldra ship.
+pub(crate) fn is_fitted(unit: &Unit) -> bool {
+    fitting(unit).is_some()
+}
+
+fn souls(unit: &Unit) -> &[Soul] {
+    &unit.systems.soul_shield.shields
+}
+
+/// The working shields of one facing.
+fn guarding(unit: &Unit, facing: Shield) -> impl Iterator<Item = &Soul> {
+    souls(unit).iter().filter(move |soul| soul.facing == facing && soul.powered && soul.boxes > 0)
+}
+
+/// Every facing once, from the bow to the stern, and then again.
+fn all_round() -> impl Iterator<Item = Shield> {
+    [0, 1, 5, 2, 4, 3].map(|index| Shield::ALL[index]).into_iter().cycle()
+}
+
+fn check_design(ship: &Ship) -> Verdict {
+    let Some(Fitting { shields, boxes, cost }) = &ship.design.systems.soul_shield else { return Ok(()) };
+    require!(
+        ship.design.shields == [0; 6] && ship.design.systems.power_absorber.is_none(),
+        "fleet.soul-shield",
+        "A ship with soul shields has no other shields or panels"
+    );
+    require!(
+        (1..=MOST_SHIELDS).contains(shields) && (1..=MOST_BOXES).contains(boxes) && !cost.is_zero(),
+        "fleet.soul-shield",
+        "A ship has from 1 to {MOST_SHIELDS} soul shields of 1 to {MOST_BOXES} boxes, and they cost something"
+    );
+    Ok(())
+}
+
+/// Powers as many of the shields that have boxes as the allocation paid for.
+fn power(play: &mut Play<'_>, unit: &Unit, fitting: &Fitting) {
+    let (mut shields, mut paid) = (souls(unit).to_vec(), unit.sealed.line(LINE).buys(fitting.cost));
+    for soul in &mut shields {
+        soul.powered = paid > 0 && soul.boxes > 0;
+        paid -= u32::from(soul.powered);
+    }
+    play.emit(RULE, Event::SoulShieldsArrayed { ship: unit.id, shields });
+}
+
+fn mend(play: &mut Play<'_>, unit: &Unit, fitting: &Fitting) {
+    let worn = souls(unit).iter().filter(|soul| (1..fitting.boxes).contains(&soul.boxes));
+    let numbers: Vec<_> = worn.map(|soul| soul.number).collect();
+    if !numbers.is_empty() {
+        play.emit(
+            rule!("fleet.soul-shield.mending"),
+            Event::SoulShieldsMended { ship: unit.id, numbers, boxes: 1 },
+        );
+    }
+}
+
+/// Makes the most damaged of a ship's soul shields whole, if any is damaged.
+pub(crate) fn restore(play: &mut Play<'_>, rule: RuleId, ship: UnitId) {
+    let Some(unit) = play.state().unit(ship).filter(|unit| unit.is_in_play()) else { return };
+    let Some((fitting, soul)) = fitting(unit).zip(souls(unit).iter().min_by_key(|soul| soul.boxes)) else {
+        return;
+    };
+    let (numbers, boxes) = (vec![soul.number], fitting.boxes.saturating_sub(soul.boxes));
+    if boxes > 0 {
+        play.emit(rule, Event::SoulShieldsMended { ship, numbers, boxes });
+    }
+}
+
+/// Scores damage on the shields of one facing, and gives what gets through.
+fn mark(play: &mut Play<'_>, rule: &RuleId, unit: &Unit, facing: Shield, mut damage: u32) -> u32 {
+    for soul in guarding(unit, facing).filter(|_| shields::working_boxes(unit, facing) > 0) {
+        let boxes = soul.boxes.min(damage);
+        if boxes > 0 {
+            play.emit(
+                rule.clone(),
+                Event::SoulShieldStruck { ship: unit.id, number: soul.number, facing, boxes },
+            );
+        }
+        damage -= boxes;
+    }
+    damage
+}
+
+pub(crate) struct SoulShield;
+
+impl System for SoulShield {
+    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
+        for (place, (_, ship)) in battle.ships().enumerate() {
+            flaws.check(format!("ships[{place}].design"), check_design(ship));
+        }
+    }
+
+    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        for unit in play.state().crewed_snapshots(is_fitted) {
+            let Some(fitting) = fitting(&unit) else { continue };
+            match phase {
+                Phase::Prelude => {
+                    let lost = |number| {
+                        unit.ship.as_ref().map_or(0, |ship| ship.scars.systems.soul_shield.lost(number))
+                    };
+                    let soul = |(number, facing)| Soul {
+                        number,
+                        facing,
+                        boxes: fitting.boxes.saturating_sub(lost(number)),
+                        powered: false,
+                    };
+                    let shields = (1..=fitting.shields).zip(all_round()).map(soul).collect();
+                    play.emit(RULE, Event::SoulShieldsArrayed { ship: unit.id, shields });
+                }
+                // The first phase after that of the orders which assign them.
+                Phase::SelfDestruction => power(play, &unit, fitting),
+                Phase::RecordKeeping => mend(play, &unit, fitting),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+        if let Some(&Fitting { cost, .. }) = fitting(unit) {
+            let standing = souls(unit).iter().filter(|soul| soul.boxes > 0).count() as u32;
+            lines.push(Line::new(LINE, RULE, Source::Any, cost * standing).in_steps_of(cost).routine());
+        }
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        if is_fitted(unit) {
+            orders::offer(battle, unit, window, offers);
+        }
+    }
+
+    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+        let is_boarding = matches!(deed, Deed::BeBoarded) && is_fitted(unit);
+        require!(
+            !is_boarding,
+            "fleet.souldra-shard.boarding",
+            "{unit} is a Souldra ship, and cannot be boarded"
+        );
+        Ok(())
+    }
+
+    fn screen(&self, unit: &Unit, shield: Shield) -> Option<Screen> {
+        let boxes = || guarding(unit, shield).map(|soul| soul.boxes).sum();
+        is_fitted(unit).then(|| Screen { boxes: boxes(), open_to_friends: false })
+    }
+
+    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
+        let Some(unit) = play.state().snapshot(volley.target).filter(|unit| is_fitted(unit)) else {
+            return Ok(None);
+        };
+        let damage = volley.damage();
+        if !volley.enveloping {
+            let through = mark(play, &RULE, &unit, volley.shield, damage);
+            let goes_no_further = volley.hits.iter().all(|hit| hit.is(shield_cracker::TAG));
+            return Ok(Some(if goes_no_further { 0 } else { through }));
+        }
+        let rule = rule!("fleet.soul-shield.enveloping");
+        let share =
+            |(rank, facing)| mark(play, &rule, &unit, facing, damage / 6 + u32::from(rank < damage % 6));
+        Ok(Some((0..).zip(Shield::ALL).map(share).sum()))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[strum(serialize_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "the names are the tags of the log")]
+pub(crate) enum Event {
+    /// Where each of a ship's soul shields is, and whether it has power.
+    SoulShieldsArrayed { ship: UnitId, shields: Vec<Soul> },
+    /// Reserve power raises a soul shield.
+    SoulShieldRaised { ship: UnitId, number: u32 },
+    /// A soul shield stops damage, and loses as many boxes.
+    SoulShieldStruck { ship: UnitId, number: u32, facing: Shield, boxes: u32 },
+    /// Each of these soul shields regains so many boxes.
+    SoulShieldsMended { ship: UnitId, numbers: Vec<u32>, boxes: u32 },
+}
+
+fn change(battle: &mut Battle, ship: UnitId, numbers: &[u32], change: impl FnMut(&mut Soul)) {
+    battle.change(ship, |unit| {
+        unit.systems
+            .soul_shield
+            .shields
+            .iter_mut()
+            .filter(|soul| numbers.contains(&soul.number))
+            .for_each(change);
+    });
+}
+
+impl Fold for Event {
+    fn fold(&self, battle: &mut Battle) {
+        match *self {
+            Self::SoulShieldsArrayed { ship, ref shields } => {
+                battle.change(ship, |unit| unit.systems.soul_shield.shields.clone_from(shields));
+            }
+            Self::SoulShieldRaised { ship, number } => {
+                change(battle, ship, &[number], |soul| soul.powered = true)
+            }
+            Self::SoulShieldStruck { ship, number, boxes, .. } => {
+                change(battle, ship, &[number], |soul| soul.boxes = soul.boxes.saturating_sub(boxes));
+            }
+            Self::SoulShieldsMended { ship, ref numbers, boxes } => {
+                change(battle, ship, numbers, |soul| soul.boxes = soul.boxes.saturating_add(boxes));
+            }
+        }
+    }
+}
+
+impl Narrate for Event {
+    fn narrate(&self, cast: &Cast) -> String {
+        match self {
+            Self::SoulShieldsArrayed { ship, shields } => {
+                let on = |facing| shields.iter().filter(move |soul| soul.facing == facing);
+                let boxes =
+                    Shield::ALL.map(|facing| on(facing).map(|soul| u64::from(soul.boxes)).sum::<u64>());
+                format!(
+                    "{} has {} soul shield boxes on facings 1 to 6, and powers {} of its {} shields",
+                    cast.unit(ship),
+                    umpire_kernel::listed(boxes),
+                    shields.iter().filter(|soul| soul.powered).count(),
+                    shields.len()
+                )
+            }
+            Self::SoulShieldRaised { ship, number } => {
+                format!("{} raises soul shield {number}", cast.unit(ship))
+            }
+            Self::SoulShieldStruck { ship, number, facing, boxes } => {
+                format!(
+                    "Soul shield {number} of {}, on facing {facing}, stops {boxes} damage",
+                    cast.unit(ship)
+                )
+            }
+            Self::SoulShieldsMended { ship, numbers, boxes } => {
+                let shields = if numbers.len() == 1 { "soul shield" } else { "each of soul shields" };
+                format!(
+                    "{} mends {boxes} damage on {shields} {}",
+                    cast.unit(ship),
+                    umpire_kernel::listed(numbers)
+                )
+            }
+        }
+    }
+}

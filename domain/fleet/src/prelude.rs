@@ -14,8 +14,8 @@ pub(crate) use crate::core::arcs::{FiringArc, Shield};
 pub(crate) use crate::core::battle::{Battle, View};
 pub(crate) use crate::core::clock::{Moment, QUARTER_TURN};
 pub(crate) use crate::core::damage::{Hit, Volley};
-pub(crate) use crate::core::energy::{Draw, Energy, Line, Source};
-pub(crate) use crate::core::hooks::{Aim, Deed, Fold, System};
+pub(crate) use crate::core::energy::{Draw, Energy, EnergyLine, PowerKind};
+pub(crate) use crate::core::hooks::{Aim, Attempt, Fold, System};
 pub(crate) use crate::core::sequence::Phase;
 pub(crate) use crate::core::ship::{BoxKind, Part, Ship};
 pub(crate) use crate::core::unit::{Fate, Unit};
@@ -25,4 +25,4 @@ pub(crate) use crate::core::weapons::{ModeId, Mount, MountId};
 pub(crate) type Play<'a> = umpire_kernel::Resolution<'a, Battle>;
 pub(crate) type Secrets = umpire_kernel::Secrets<Battle>;
 /// The answer to "may this be done?".
-pub(crate) type Verdict = Result<(), Refusal>;
+pub(crate) type Legality = Result<(), Refusal>;

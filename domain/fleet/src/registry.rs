@@ -11,7 +11,7 @@
 //! | `State` | public state of each unit | `unit.systems.<module>` |
 //! | `Sealed` | state of each unit that only its side sees | `unit.sealed.systems.<module>` |
 //! | `Wear` | what a ship has lost of it in earlier battles, which is public | `ships[n].damage.systems.<module>` |
-//! | `Keepsake` | whatever else a campaign keeps for a unit | `condition.systems.<module>` |
+//! | `Carryover` | whatever else a campaign keeps for a unit | `condition.systems.<module>` |
 //! | `Event`, `Secret` | enums tagged by `type` that implement [`Fold`] and [`Narrate`] | the log |
 //! | `Action` | an enum tagged by `type` that implements [`Act`] and [`Narrate`] | the `actions` of an order |
 //!
@@ -51,9 +51,9 @@ use crate::veteran::Career;
 /// Declares a struct with one field for each subject that has such a part.
 macro_rules! slots {
     ($(#[$meta:meta])* $name:ident { $($module:ident: $part:ty,)* }) => {
-        $(#[$meta])*
         #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
         #[serde(deny_unknown_fields)]
+        $(#[$meta])*
         pub(crate) struct $name {$(
             #[serde(default, skip_serializing_if = "is_default")]
             #[schema(inline)]
@@ -68,7 +68,7 @@ macro_rules! registry {
     ($($module:ident::$system:ident [
         $(Fitting $(@$fitting:tt)?)? $(Terms $(@$terms:tt)?)? $(Outfit $(@$outfit:tt)?)?
         $(Shared $(@$shared:tt)?)? $(State $(@$state:tt)?)? $(Sealed $(@$sealed:tt)?)?
-        $(Wear $(@$wear:tt)?)? $(Keepsake $(@$keepsake:tt)?)?
+        $(Wear $(@$wear:tt)?)? $(Carryover $(@$keepsake:tt)?)?
         $(Event $(@$event:tt)?)? $(Secret $(@$secret:tt)?)? $(Action $(@$action:tt)?)? $(Career $(@$career:tt)?)?
     ],)+) => {
         pub(crate) const SYSTEMS: &[&dyn System] = &[$(&$module::$system),+];
@@ -91,7 +91,7 @@ macro_rules! registry {
         slots!(/** What each subject shows everyone of a unit. */ UnitStates { $($($module: $module::State, $($state)?)?)+ });
         slots!(/** What each subject shows only the unit's side. */ SealedStates { $($($module: $module::Sealed, $($sealed)?)?)+ });
         slots!(/** What a ship has lost of each subject. */ Wear { $($($module: $module::Wear, $($wear)?)?)+ });
-        slots!(/** What each subject keeps for a unit between battles. */ Keepsakes { $($($module: $module::Keepsake, $($keepsake)?)?)+ });
+        slots!(/** What each subject keeps for a unit between battles. */ #[schema(as = Keepsakes)] Carryovers { $($($module: $module::Carryover, $($keepsake)?)?)+ });
 
         subjects!(pub enum Event { $($($system($module::Event), $($event)?)?)+ });
         subjects!(pub enum Secret { $($($system($module::Secret), $($secret)?)?)+ });
@@ -168,7 +168,7 @@ registry! {
     deck_crew::DeckCrews [Sealed Event Secret Action],
     dogfight::Dogfights [State Event Action],
     wild_weasel::WildWeasels [State Event Action],
-    mine::Mines [Fitting Terms Outfit Shared State Sealed Keepsake Event Secret Action Career],
+    mine::Mines [Fitting Terms Outfit Shared State Sealed Carryover Event Secret Action Career],
     nicozian_missile::NicozianMissile [State Event],
     collapsium_armor::CollapsiumArmor [Fitting State Wear Event Career],
     space_auger::SpaceAuger [Event],
@@ -182,7 +182,7 @@ registry! {
     trooper::Troopers [State],
 
     // Power Armor. Suits join the troops before those fight, and are mended before officers change jobs.
-    power_armor::PowerArmor [Fitting Terms Outfit State Sealed Keepsake Event Secret Career],
+    power_armor::PowerArmor [Fitting Terms Outfit State Sealed Carryover Event Secret Career],
     space::SuitsInSpace [Event Action],
     hiding::HiddenSuits [Action],
     airlock::SuitAirlocks [Event Action],
@@ -201,8 +201,8 @@ registry! {
     boarding_conversion::BoardingConversion [Terms Event],
     hit_and_run::HitAndRun [State Sealed Event Secret Action],
     officer::Officers [Terms State Event Action Career],
-    crew_quality::CrewQuality [Terms State Keepsake Event Career],
-    purchase::Purchase [Terms State Keepsake Event Secret Career],
+    crew_quality::CrewQuality [Terms State Carryover Event Career],
+    purchase::Purchase [Terms State Carryover Event Secret Career],
 
     // The Souldra and the Andromedans. A clinging shard overrules whatever else guards its facing.
     relocation::Relocation [Event],

@@ -8,8 +8,8 @@ const TAG: &str = "anti-drone";
 pub(crate) struct AntiDrone;
 
 impl System for AntiDrone {
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        if let Deed::Fire { mode, target } = deed
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        if let Attempt::Fire { mode, target } = attempt
             && mode.is(TAG)
         {
             require!(target.size_class >= 6, "fleet.anti-drone", "An anti-drone cannot hurt {target}");

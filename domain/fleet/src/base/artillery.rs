@@ -5,7 +5,7 @@ use umpire_kernel::{Served, Work};
 use crate::base::boarding;
 use crate::base::transporter::{self, Beam};
 use crate::base::troops::Site;
-use crate::core::setup::{Design, Draft, Scars};
+use crate::core::setup::{Design, Draft, PriorDamage};
 use crate::prelude::*;
 use crate::registry;
 use crate::veteran::{Career, Condition, Extras, Veteran};
@@ -69,14 +69,14 @@ impl System for Artillery {
 }
 
 impl Career for Artillery {
-    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
-        unit.systems.artillery = scars.systems.artillery.clone();
+    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {
+        unit.systems.artillery = prior_damage.systems.artillery.clone();
     }
 
-    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
         let shells = design.systems.artillery.map_or(0, |fitting| fitting.shells);
         require!(
-            scars.systems.artillery.shells_fired <= shells,
+            prior_damage.systems.artillery.shells_fired <= shells,
             "fleet.transporter.artillery",
             "A {} has {shells} shells to fire",
             design.name
@@ -88,7 +88,7 @@ impl Career for Artillery {
         condition.damage.systems.artillery = unit.systems.artillery.clone();
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if matches!(work, Work::Resupply) {
             served.condition.damage.systems.artillery = Wear::default();
         }
@@ -126,7 +126,7 @@ impl Act for Action {
         "transporter artillery".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let (Self::BeamArtillery { hex, shells, .. }, left) = (*self, shells_left(unit));
         require!(
             (1..=left).contains(&shells),

@@ -4,9 +4,9 @@ use serde_json::Value;
 use umpire_kernel::{Served, Work};
 
 use crate::base::boarding;
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Enrolment, Extras, Veteran};
+use crate::veteran::{Career, Condition, Extras, MusteredShip, Veteran};
 
 const POINTS_A_CASUALTY: u32 = 10;
 const WAIVED_PARTY_LOSSES: u32 = 4;
@@ -74,17 +74,17 @@ impl System for Crew {
 }
 
 impl Career for Crew {
-    fn check_wear(&self, scars: &Scars, _: &Design) -> Verdict {
+    fn check_wear(&self, prior_damage: &PriorDamage, _: &Design) -> Legality {
         require!(
-            scars.systems.crew.wounded <= scars.crew,
+            prior_damage.systems.crew.wounded <= prior_damage.crew,
             "fleet.crew.wounded",
             "The wounded are among the {} crew units that are lost",
-            scars.crew
+            prior_damage.crew
         );
         Ok(())
     }
 
-    fn muster(&self, _: &[Enrolment<'_>], given: &Value, systems: &mut Value) {
+    fn muster(&self, _: &[MusteredShip<'_>], given: &Value, systems: &mut Value) {
         if given["crew"]["wounded"].is_null() {
             systems["crew"]["wounded"] = true.into();
         }
@@ -95,8 +95,8 @@ impl Career for Crew {
         *wounded = if boarding::is_prize(unit) { 0 } else { lost.min(*wounded + unit.systems.crew.wounded) };
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
-        let Scars { crew: lost, systems, .. } = &mut served.condition.damage;
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
+        let PriorDamage { crew: lost, systems, .. } = &mut served.condition.damage;
         match work {
             Work::Resupply => *lost = systems.crew.wounded.min(*lost),
             Work::Heal => *lost = lost.saturating_sub(std::mem::take(&mut systems.crew.wounded)),

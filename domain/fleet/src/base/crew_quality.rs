@@ -8,7 +8,7 @@ use crate::base::boarding;
 use crate::base::troops::Site;
 use crate::core::setup::Draft;
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Enrolment};
+use crate::veteran::{Career, Condition, MusteredShip};
 
 const RULE: RuleId = rule!("fleet.officer.crew-quality");
 const JAMMING: i32 = 3;
@@ -37,7 +37,7 @@ pub(crate) struct State {
     quality: Quality,
 }
 
-pub(crate) type Keepsake = Quality;
+pub(crate) type Carryover = Quality;
 
 impl Quality {
     /// A prize crew is regular.
@@ -97,7 +97,7 @@ impl System for CrewQuality {
 }
 
 impl Career for CrewQuality {
-    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
         for ship in
             ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.crew_quality))
         {

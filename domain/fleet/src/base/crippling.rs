@@ -45,8 +45,9 @@ impl System for Condition {
         Ok(())
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let needs_control = matches!(deed, Deed::ViolentManoeuvre | Deed::UseEccm | Deed::Tractor { .. });
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let needs_control =
+            matches!(attempt, Attempt::ViolentManoeuvre | Attempt::UseEccm | Attempt::Tractor { .. });
         require!(
             !needs_control || !is_uncontrolled(unit),
             "fleet.uncontrolled",

@@ -50,7 +50,7 @@ impl System for Deceleration {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && battle.has_enemy_seeker_within(unit, WARNING_RANGE)
             && Action::EmergencyDeceleration { shield: None }.check(battle, unit, &[]).is_ok()
@@ -66,9 +66,9 @@ impl System for Deceleration {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         let stopped = unit.systems.deceleration.stops.filter(|&stops| stops < battle.now());
-        let is_held = matches!(deed, Deed::Move) && battle.is_within(STANDSTILL + 1, stopped);
+        let is_held = matches!(attempt, Attempt::Move) && battle.is_within(STANDSTILL + 1, stopped);
         require!(
             !is_held,
             "fleet.emergency-deceleration",
@@ -99,7 +99,7 @@ impl Act for Action {
         movement::HELM.to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         unit.as_ship()?;
         let is_stopping = unit.systems.deceleration.stops.is_some_and(|stops| stops > battle.now());
         require!(
@@ -107,7 +107,7 @@ impl Act for Action {
             "fleet.emergency-deceleration",
             "{unit} is already stopped or stopping"
         );
-        battle.permits(unit, Deed::ViolentManoeuvre)
+        battle.permits(unit, Attempt::ViolentManoeuvre)
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -170,7 +170,7 @@ impl Act for Action {
         "the deck crews".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (Self::AssignDeckCrews { jobs }, hangar) = (self, &unit.systems.shuttle.hangar);
         require!(
             (1..=hangar.deck_crews as usize).contains(&jobs.len()),
@@ -188,7 +188,7 @@ impl Act for Action {
         load_packs(unit, jobs).map(drop)
     }
 
-    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {
+    fn add_secrets(&self, unit: &Unit, secrets: &mut Secrets) {
         let Self::AssignDeckCrews { jobs } = self;
         secrets.tell(unit.side, RULE, Secret::DeckCrewsAssigned { ship: unit.id, jobs: jobs.clone() });
         for secret in load_packs(unit, jobs).unwrap_or_default() {

@@ -24,11 +24,11 @@ fn has_accelerated_away(battle: &Battle, unit: &Unit) -> bool {
     let (plot, Some(ship)) = (&unit.sealed.plot, &unit.ship) else { return false };
     let built: u32 = BoxKind::WARP.iter().map(|&engine| ship.design.count(engine)).sum();
     let has_warp = ship.total(&BoxKind::WARP) >= built.div_ceil(2).clamp(1, ENOUGH_WARP);
-    plot.disengage && has_warp && unit.speed == plot.speed && battle.permits(unit, Deed::Move).is_ok()
+    plot.disengage && has_warp && unit.speed == plot.speed && battle.permits(unit, Attempt::Move).is_ok()
 }
 
 /// Refuses while an enemy is too near. A seeker counts as a small unit, since its target is not known.
-fn check_separation(battle: &Battle, unit: &Unit) -> Verdict {
+fn check_separation(battle: &Battle, unit: &Unit) -> Legality {
     unit.as_ship()?;
     for enemy in battle.enemies_of(unit) {
         let needed = if enemy.size_class <= 4 { SEPARATION_FROM_SHIPS } else { SEPARATION_FROM_SMALL_UNITS };
@@ -41,7 +41,7 @@ fn check_separation(battle: &Battle, unit: &Unit) -> Verdict {
     Ok(())
 }
 
-fn check_evasion(battle: &Battle, unit: &Unit) -> Verdict {
+fn check_evasion(battle: &Battle, unit: &Unit) -> Legality {
     require!(
         unit.as_ship()?.total(&BoxKind::WARP) == 0,
         "fleet.disengagement.evasion",
@@ -50,7 +50,7 @@ fn check_evasion(battle: &Battle, unit: &Unit) -> Verdict {
     check_first_evasion(battle, unit)
 }
 
-pub(crate) fn check_first_evasion(battle: &Battle, unit: &Unit) -> Verdict {
+pub(crate) fn check_first_evasion(battle: &Battle, unit: &Unit) -> Legality {
     let has_tried = unit.systems.disengagement.last_evasion.is_some_and(|moment| battle.is_this_turn(moment));
     require!(!has_tried, "fleet.disengagement.evasion", "{unit} has already tried to evade this turn");
     Ok(())
@@ -123,8 +123,8 @@ impl Act for Action {
         "disengaging".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
-        battle.permits(unit, Deed::MakeSpeed(1))?;
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
+        battle.permits(unit, Attempt::MakeSpeed(1))?;
         match self {
             Self::DisengageBySeparation {} => check_separation(battle, unit),
             Self::SublightEvasion {} => check_evasion(battle, unit),

@@ -20,7 +20,7 @@ fn lie_together(one: &Unit, other: &Unit) -> bool {
     one.hex == other.hex && one.side == other.side && one.speed == 0 && other.speed == 0
 }
 
-fn check_docking(battle: &Battle, unit: &Unit, other: UnitId) -> Verdict {
+fn check_docking(battle: &Battle, unit: &Unit, other: UnitId) -> Legality {
     let other = battle.find(other)?;
     unit.as_ship().and(other.as_ship())?;
     require!(
@@ -106,7 +106,7 @@ impl Act for Action {
         "docking".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         match *self {
             Self::DockWith { ship } => check_docking(battle, unit, ship),
             Self::CrossDock { parties, crew } => {

@@ -46,7 +46,7 @@ fn has_advantage(battle: &Battle, unit: &Unit) -> bool {
 }
 
 /// Refuses a challenge that anyone can see to be impossible.
-fn check_challenge(battle: &Battle, unit: &Unit, target: &Unit) -> Verdict {
+fn check_challenge(battle: &Battle, unit: &Unit, target: &Unit) -> Legality {
     let is_craft = |unit: &Unit| unit.is_on_map() && shuttle::craft(unit).is_some();
     require!(
         is_craft(unit) && is_craft(target) && unit.side != target.side && unit.hex == target.hex,
@@ -58,8 +58,8 @@ fn check_challenge(battle: &Battle, unit: &Unit, target: &Unit) -> Verdict {
         "fleet.shuttle.dogfight",
         "A craft is in one dogfight at a time, and a dogfight holds {MOST_CRAFT}"
     );
-    battle.permits(unit, Deed::Dogfight { target })?;
-    battle.permits(unit, Deed::Move)
+    battle.permits(unit, Attempt::Dogfight { target })?;
+    battle.permits(unit, Attempt::Move)
 }
 
 fn roll_for_advantage(play: &mut Play<'_>) -> Step {
@@ -100,7 +100,7 @@ impl System for Dogfights {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let has_just_met = |other: &Unit| {
             other.hex == unit.hex
                 && [unit, other].iter().any(|unit| battle.has_just_moved(unit))
@@ -123,14 +123,14 @@ impl System for Dogfights {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let is_allowed = match deed {
-            Deed::Fire { target, .. } if fight(unit).is_some() => {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let is_allowed = match attempt {
+            Attempt::Fire { target, .. } if fight(unit).is_some() => {
                 has_advantage(battle, unit) && fight(target) == fight(unit)
             }
             // It has just broken off.
-            Deed::Fire { .. } => !has_advantage(battle, unit),
-            Deed::Move | Deed::Launch => fight(unit).is_none(),
+            Attempt::Fire { .. } => !has_advantage(battle, unit),
+            Attempt::Move | Attempt::Launch => fight(unit).is_none(),
             _ => true,
         };
         require!(
@@ -170,7 +170,7 @@ impl Act for Action {
         "the dogfight".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         match *self {
             Self::ChallengeToDogfight { target } => check_challenge(battle, unit, battle.find(target)?)?,
             Self::BreakOffDogfight {} => require!(

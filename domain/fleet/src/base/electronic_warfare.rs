@@ -34,19 +34,21 @@ impl System for ElectronicWarfare {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         let most = Energy::points(ship.rating(BoxKind::Sensor));
         let line = |id| {
-            Line::new(id, RULE, Source::Any, most).in_steps_of(Energy::ONE).pooled("electronic warfare", most)
+            EnergyLine::new(id, RULE, PowerKind::Any, most)
+                .in_steps_of(Energy::ONE)
+                .pooled("electronic warfare", most)
         };
         let is_jammed = battle.enemies_of(unit).any(|enemy| enemy.systems.electronic_warfare.ecm > 0);
         lines.push(line(ECM).featured(Energy::points(4), true));
         lines.push(line(ECCM).featured(Energy::points(4), is_jammed));
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let might_fire = |enemy: &Unit| {
-            unit.range_to(enemy) <= SHIP_THREAT_RANGE && Weapons.has_business(battle, enemy, window)
+            unit.range_to(enemy) <= SHIP_THREAT_RANGE && Weapons.is_worth_asking(battle, enemy, window)
         };
         window == Window::Fire
             && unit.as_ship().is_ok_and(|ship| ship.count(BoxKind::Battery) > 0)
@@ -72,7 +74,7 @@ impl System for ElectronicWarfare {
         let controller = aim.attacker.seeker.as_ref().and_then(|seeker| battle.find(seeker.controller?).ok());
         let source = controller.unwrap_or(aim.attacker);
         let eccm = source.systems.electronic_warfare.eccm;
-        if eccm > 0 && battle.permits(source, Deed::UseEccm).is_ok() {
+        if eccm > 0 && battle.permits(source, Attempt::UseEccm).is_ok() {
             terms.push(Modifier::new(RULE, format!("ECCM of {source}"), -eccm.cast_signed()));
         }
     }
@@ -95,7 +97,7 @@ impl Act for Action {
         "electronic warfare".to_owned()
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (Self::SetEw { ecm, eccm }, most) = (*self, unit.as_ship()?.rating(BoxKind::Sensor));
         require!(
             ecm.saturating_add(eccm) <= most,
@@ -111,7 +113,7 @@ impl Act for Action {
         Some(Draw {
             rule: rule!("fleet.reserve-power"),
             line: None,
-            source: Source::Any,
+            source: PowerKind::Any,
             amount: Energy::points(added),
         })
     }

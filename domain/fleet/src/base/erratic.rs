@@ -47,10 +47,10 @@ impl System for Erratic {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         let cost = ship.hexes(hexes(ship));
         lines.push(
-            Line::new(LINE, RULE, Source::Engines, cost)
+            EnergyLine::new(LINE, RULE, PowerKind::Engines, cost)
                 .all_or(&[])
                 .featured(cost, ship.design.nimble || ship.crippled),
         );
@@ -63,14 +63,14 @@ impl System for Erratic {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         if unit.systems.erratic.active {
             require!(
-                !matches!(deed, Deed::Launch | Deed::Transport { .. }),
+                !matches!(attempt, Attempt::Launch | Attempt::Transport { .. }),
                 "fleet.erratic",
                 "{unit} cannot launch or beam while it manoeuvres erratically"
             );
-            let fires_blind = matches!(deed, Deed::Fire { .. }) && !fire_control::is_active(unit);
+            let fires_blind = matches!(attempt, Attempt::Fire { .. }) && !fire_control::is_active(unit);
             require!(
                 !fires_blind,
                 "fleet.erratic",
@@ -108,7 +108,7 @@ impl Act for Action {
         "erratic manoeuvres".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::ErraticManoeuvres { active } = *self;
         require!(
             active != unit.systems.erratic.active,
@@ -121,7 +121,7 @@ impl Act for Action {
                 "fleet.erratic",
                 "{unit} allocated no power to erratic manoeuvres"
             );
-            battle.permits(unit, Deed::ViolentManoeuvre)?;
+            battle.permits(unit, Attempt::ViolentManoeuvre)?;
         }
         Ok(())
     }

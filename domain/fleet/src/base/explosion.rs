@@ -61,7 +61,7 @@ impl Act for Action {
         "self-destruction".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let has_friends = battle.ships().any(|(other, _)| other.side == unit.side && other.id != unit.id);
         let is_allowed =
             unit.as_ship()?.crew <= SKELETON_CREW || !has_friends || boarding::is_overrun(battle, unit);

@@ -78,7 +78,7 @@ impl System for FireControl {
                 (&unit.systems.fire_control, !unit.sealed.line(LINE).is_zero());
             match (phase, mode) {
                 (Phase::Announcements, Passive)
-                    if is_paid && play.state().permits(&unit, Deed::GoActive).is_ok() =>
+                    if is_paid && play.state().permits(&unit, Attempt::GoActive).is_ok() =>
                 {
                     switch(play, unit.id, Warming)
                 }
@@ -93,9 +93,11 @@ impl System for FireControl {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, _: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, _: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         lines.push(
-            Line::new(LINE, rule!("fleet.fire-control"), Source::Any, Energy::ONE).all_or(&[]).routine(),
+            EnergyLine::new(LINE, rule!("fleet.fire-control"), PowerKind::Any, Energy::ONE)
+                .all_or(&[])
+                .routine(),
         );
     }
 
@@ -111,10 +113,10 @@ impl System for FireControl {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let needs_active = match deed {
-            Deed::Fire { target, .. } => unit.range_to(target) > PASSIVE_RANGE,
-            Deed::Guide | Deed::UseEccm => true,
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let needs_active = match attempt {
+            Attempt::Fire { target, .. } => unit.range_to(target) > PASSIVE_RANGE,
+            Attempt::Guide | Attempt::UseEccm => true,
             _ => false,
         };
         require!(
@@ -173,7 +175,7 @@ impl Act for Action {
         "fire control".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::SwitchFireControl { active } = *self;
         if !is_quiet_craft(unit) {
             unit.as_ship()?;
@@ -184,12 +186,12 @@ impl Act for Action {
             "fleet.fire-control",
             "The fire control of {unit} is already switched that way"
         );
-        if active { battle.permits(unit, Deed::GoActive) } else { Ok(()) }
+        if active { battle.permits(unit, Attempt::GoActive) } else { Ok(()) }
     }
 
     fn draw(&self, unit: &Unit) -> Option<Draw> {
         let amount = Energy::ONE - unit.sealed.line(LINE);
-        let draw = Draw { rule: rule!("fleet.fire-control"), line: None, source: Source::Any, amount };
+        let draw = Draw { rule: rule!("fleet.fire-control"), line: None, source: PowerKind::Any, amount };
         (unit.ship.is_some() && matches!(self, Self::SwitchFireControl { active: true })).then_some(draw)
     }
 

@@ -62,13 +62,13 @@ fn cost(unit: &Unit, ship: &Ship) -> Energy {
 pub(crate) struct HighEnergyTurn;
 
 impl System for HighEnergyTurn {
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         let is_near = battle.has_enemy_ship_within(unit, 10);
-        let line = Line::new(LINE, RULE, Source::Engines, cost(unit, ship) * 4);
+        let line = EnergyLine::new(LINE, RULE, PowerKind::Engines, cost(unit, ship) * 4);
         lines.push(line.featured(cost(unit, ship), is_near));
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Movement
             && unit.ship.as_ref().is_some_and(|ship| ship.total(&BoxKind::WARP) > 0)
             && (battle.check_due(unit).is_ok()
@@ -93,10 +93,10 @@ impl System for HighEnergyTurn {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let impulses = match deed {
-            Deed::Move | Deed::ViolentManoeuvre => IMPULSES_ADRIFT,
-            Deed::Fire { .. } | Deed::Launch => QUARTER_TURN,
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let impulses = match attempt {
+            Attempt::Move | Attempt::ViolentManoeuvre => IMPULSES_ADRIFT,
+            Attempt::Fire { .. } | Attempt::Launch => QUARTER_TURN,
             _ => return Ok(()),
         };
         let is_recovering = battle.is_within(impulses, unit.systems.high_energy_turn.last_breakdown);
@@ -126,7 +126,7 @@ impl Act for Action {
         movement::HELM.to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         unit.as_ship()?;
         require!(battle.impulse > 1, "fleet.high-energy-turn", "There are no high energy turns in impulse 1");
         let is_rested = !battle.is_within(QUARTER_TURN, unit.systems.high_energy_turn.last);
@@ -135,15 +135,15 @@ impl Act for Action {
             "fleet.high-energy-turn",
             "{unit} must wait {QUARTER_TURN} impulses between high energy turns"
         );
-        battle.permits(unit, Deed::HighEnergyTurn)?;
-        battle.permits(unit, Deed::ViolentManoeuvre)
+        battle.permits(unit, Attempt::HighEnergyTurn)?;
+        battle.permits(unit, Attempt::ViolentManoeuvre)
     }
 
     fn draw(&self, unit: &Unit) -> Option<Draw> {
         Some(Draw {
             rule: RULE,
             line: Some(LINE),
-            source: Source::Engines,
+            source: PowerKind::Engines,
             amount: cost(unit, unit.ship.as_ref()?),
         })
     }

@@ -23,14 +23,13 @@ pub(crate) struct Sealed {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     part: Option<Part>,
     /// The points in each box that has been begun.
-    progress: Vec<Job>,
+    progress: Vec<RepairJob>,
 }
 
 /// A lost box, and the points spent on it so far.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = RepairJob)]
-struct Job {
+struct RepairJob {
     part: Part,
     points: u32,
 }
@@ -129,16 +128,16 @@ impl System for Repair {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         let lost =
             |shield: Shield| ship.design.shields[shield.index()].saturating_sub(ship.shields[shield.index()]);
         let (limit, worst) =
             (Energy::points(ship.damage_control), Shield::ALL.into_iter().max_by_key(|&shield| lost(shield)));
         for shield in Shield::ALL.into_iter().filter(|&shield| lost(shield) > 0) {
-            let line = Line::new(
+            let line = EnergyLine::new(
                 shield_line(shield),
                 rule!("fleet.shield-repair"),
-                Source::Any,
+                PowerKind::Any,
                 SHIELD_BOX * lost(shield),
             );
             lines.push(
@@ -176,7 +175,7 @@ impl Act for Action {
         "damage control".to_owned()
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (Self::RepairBox { part }, ship) = (*self, unit.as_ship()?);
         require!(cost(unit, ship, part).is_some(), "fleet.continuous-repair", "{unit} cannot repair {part}");
         let most = ship.design.damage_control.first().copied().unwrap_or(0);
@@ -188,7 +187,7 @@ impl Act for Action {
         Ok(())
     }
 
-    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {
+    fn add_secrets(&self, unit: &Unit, secrets: &mut Secrets) {
         let Self::RepairBox { part } = *self;
         if unit.sealed.systems.repair.part != Some(part) {
             secrets.tell(
@@ -273,7 +272,7 @@ impl Fold for Secret {
             let repair = &mut unit.sealed.systems.repair;
             repair.close(part.or(repair.part));
             repair.part = part;
-            repair.progress.extend(part.map(|part| Job { part, points }));
+            repair.progress.extend(part.map(|part| RepairJob { part, points }));
         });
     }
 }

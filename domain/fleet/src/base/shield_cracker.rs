@@ -8,8 +8,8 @@ pub(crate) const TAG: &str = "shields-only";
 pub(crate) struct ShieldCracker;
 
 impl System for ShieldCracker {
-    fn permits(&self, _: &Battle, _: &Unit, deed: Deed<'_>) -> Verdict {
-        if let Deed::Fire { mode, target } = deed {
+    fn permits(&self, _: &Battle, _: &Unit, attempt: Attempt<'_>) -> Legality {
+        if let Attempt::Fire { mode, target } = attempt {
             let is_shielded_craft = shuttle::craft(target).is_some_and(|craft| craft.kind.is("shielded"));
             let can_hurt = !mode.is(TAG) || shields::has_shields(target) || is_shielded_craft;
             require!(can_hurt, "fleet.shield-cracker", "{target} has no shields to crack");

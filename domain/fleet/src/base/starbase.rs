@@ -71,10 +71,14 @@ impl System for Bases {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         let moves = matches!(
-            deed,
-            Deed::Move | Deed::MakeSpeed(_) | Deed::BeMoved | Deed::BeDisplaced | Deed::ViolentManoeuvre
+            attempt,
+            Attempt::Move
+                | Attempt::MakeSpeed(_)
+                | Attempt::BeMoved
+                | Attempt::BeDisplaced
+                | Attempt::ViolentManoeuvre
         );
         require!(
             !moves || !is_base(unit),
@@ -112,7 +116,7 @@ impl Act for Action {
         "rotation".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::RotateBase { rate, .. } = *self;
         let is_able = is_base(unit) && landed_on(battle, unit).is_none();
         require!(is_able, "fleet.terrain.base.rotation", "{unit} is not a base in space");

@@ -36,14 +36,15 @@ pub(crate) enum TacticalPower {
 pub(crate) struct Tactical;
 
 impl System for Tactical {
-    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
-        let warp = Line::new(WARP_LINE, RULE, Source::Engines, ship.hexes(4)).in_steps_of(ship.hexes(1));
+    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+        let warp =
+            EnergyLine::new(WARP_LINE, RULE, PowerKind::Engines, ship.hexes(4)).in_steps_of(ship.hexes(1));
         lines.push(warp.featured_stopped(ship.hexes(4), unit.speed <= 4));
-        let impulse = Line::new(IMPULSE_LINE, RULE, Source::Impulse, Energy::ONE).all_or(&[]);
+        let impulse = EnergyLine::new(IMPULSE_LINE, RULE, PowerKind::Impulse, Energy::ONE).all_or(&[]);
         lines.push(impulse.featured_stopped(Energy::ONE, unit.speed == 0));
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let is_time = EARNED.contains(&battle.impulse)
             || battle.impulse == IMPULSES
             || (battle.impulse > 1 && battle.has_enemy_ship_within(unit, CLOSE_QUARTERS));
@@ -51,7 +52,7 @@ impl System for Tactical {
         window == Window::Movement
             && is_time
             && is_stopped
-            && battle.permits(unit, Deed::MakeSpeed(1)).is_ok()
+            && battle.permits(unit, Attempt::MakeSpeed(1)).is_ok()
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
@@ -88,11 +89,11 @@ impl Act for Action {
         movement::HELM.to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (Self::TacticalManoeuvre { power, .. }, sealed) = (*self, &unit.sealed);
         unit.as_ship()?;
         require!(unit.speed == 0, "fleet.tactical-manoeuvre", "{unit} is not stopped");
-        battle.permits(unit, Deed::MakeSpeed(1))?;
+        battle.permits(unit, Attempt::MakeSpeed(1))?;
         let is_due = match power {
             TacticalPower::Warp => {
                 EARNED.iter().rfind(|&&impulse| impulse <= battle.impulse).is_some_and(|&earned| {
@@ -116,8 +117,8 @@ impl Act for Action {
     fn draw(&self, unit: &Unit) -> Option<Draw> {
         let Self::TacticalManoeuvre { power, .. } = *self;
         let (line, source, amount) = match power {
-            TacticalPower::Warp => (WARP_LINE, Source::Engines, unit.ship.as_ref()?.hexes(1)),
-            TacticalPower::Impulse => (IMPULSE_LINE, Source::Impulse, Energy::ONE),
+            TacticalPower::Warp => (WARP_LINE, PowerKind::Engines, unit.ship.as_ref()?.hexes(1)),
+            TacticalPower::Impulse => (IMPULSE_LINE, PowerKind::Impulse, Energy::ONE),
             TacticalPower::Free => return None,
         };
         Some(Draw { rule: RULE, line: Some(line), source, amount })

@@ -3,7 +3,7 @@
 use crate::base::crippling;
 use crate::base::erratic::manoeuvre_rate;
 use crate::base::fire_control::{self, FireControlMode};
-use crate::base::shuttle::launch::Launch;
+use crate::base::shuttle::launch::CraftLaunch;
 use crate::base::shuttle::load::{self, Sortie};
 use crate::base::shuttle::{Cargo, hangar, mission};
 use crate::prelude::*;
@@ -41,7 +41,7 @@ fn is_hunted(battle: &Battle, unit: &Unit) -> bool {
 }
 
 /// Why a ship's weasel no longer works, if it does not.
-fn betrayal(battle: &Battle, unit: &Unit, weasel: &Unit) -> Option<&'static str> {
+fn why_void(battle: &Battle, unit: &Unit, weasel: &Unit) -> Option<&'static str> {
     let State { launched, destroyed, .. } = unit.systems.wild_weasel;
     let has_fired = unit.weapons.iter().any(|mount| mount.used.last().is_some_and(|&used| used >= launched));
     let reasons = [
@@ -64,7 +64,7 @@ impl System for WildWeasels {
             let Some(weasel) = unit.systems.wild_weasel.weasel.and_then(|id| battle.unit(id)) else {
                 continue;
             };
-            if let Some(reason) = betrayal(battle, &unit, weasel) {
+            if let Some(reason) = why_void(battle, &unit, weasel) {
                 let voided = Event::WeaselVoided { ship, weasel: weasel.id, reason: reason.to_owned() };
                 play.emit(rule!("fleet.wild-weasel.void"), voided);
             } else if weasel.status == Fate::Destroyed && unit.systems.wild_weasel.destroyed.is_none() {
@@ -75,12 +75,12 @@ impl System for WildWeasels {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         let is_launcher = |mount: &Mount| mount.modes(battle).any(|mode| mode.table.is_none());
         let mut is_wanted = hangar::is_carrier(unit)
             && battle.enemies_of(unit).any(|enemy| enemy.weapons.iter().any(is_launcher));
         for berth in unit.systems.shuttle.hangar.convertible() {
-            let line = Line::new(line(berth.id), CHARGING, Source::Any, Energy::ONE).all_or(&[]);
+            let line = EnergyLine::new(line(berth.id), CHARGING, PowerKind::Any, Energy::ONE).all_or(&[]);
             match unit.sealed.systems.shuttle.cargo(berth.id) {
                 None => lines.push(line.featured(Energy::ONE, std::mem::take(&mut is_wanted))),
                 Some(Cargo::WeaselCharge { .. }) => {
@@ -104,7 +104,7 @@ impl System for WildWeasels {
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && hangar::is_carrier(unit)
             && unit.speed <= HIGHEST_RATE
@@ -149,9 +149,9 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    fn launch(self) -> Launch {
+    fn launch(self) -> CraftLaunch {
         let Self::LaunchWeasel { berth, facing, speed } = self;
-        Launch { berth, facing, speed, ..Launch::default() }
+        CraftLaunch { berth, facing, speed, ..CraftLaunch::default() }
     }
 }
 
@@ -164,7 +164,7 @@ impl Act for Action {
         "a wild weasel".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (berth, ..) = self.launch().clear(battle, unit)?;
         require!(
             unit.sealed.systems.shuttle.cargo(berth.id) == Some(&Cargo::WeaselCharge { turns_left: 0 }),

@@ -2,7 +2,7 @@
 
 use super::{Briefing, welcome};
 use crate::core::clock::IMPULSES;
-use crate::core::weapons::{FireOrder, Opening, Shot};
+use crate::core::weapons::{FireOrder, LegalShot, Shot};
 use crate::prelude::*;
 
 /// No shot is held for a better one at this range.
@@ -12,11 +12,12 @@ const CLOSE_RANGE: i64 = 4;
 /// Beyond this, a shot is taken only if the weapon would otherwise go unused.
 const EFFECTIVE_RANGE: u32 = 8;
 
-pub(super) fn fire(briefing: &Briefing<'_>, openings: &[Opening]) -> FireOrder {
+pub(super) fn fire(briefing: &Briefing<'_>, legal_shots: &[LegalShot]) -> FireOrder {
     let damage = |shots: &[Shot]| -> u32 {
-        let opening =
-            |shot: &Shot| openings.iter().find(|opening| opening.shots().any(|listed| listed == *shot));
-        shots.iter().filter_map(opening).map(|opening| opening.odds.expected_hundredths()).sum()
+        let legal_shot = |shot: &Shot| {
+            legal_shots.iter().find(|legal_shot| legal_shot.shots().any(|listed| listed == *shot))
+        };
+        shots.iter().filter_map(legal_shot).map(|legal_shot| legal_shot.odds.expected_hundredths()).sum()
     };
     let due = |group| {
         briefing.listed::<FireOrder>(group).map(|FireOrder { mut shots, .. }| {

@@ -34,7 +34,7 @@ pub(crate) trait Act {
 
     /// Reads only what the unit's side knows. `earlier` are the unit's actions before this one in the
     /// order. It is asked again when the phase comes, and an action that has become illegal lapses.
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&Action]) -> Verdict;
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&Action]) -> Legality;
 
     /// The power that it takes, which is checked and spent for it. Everyone sees that some was.
     fn draw(&self, unit: &Unit) -> Option<Draw> {
@@ -57,7 +57,7 @@ pub(crate) trait Act {
     }
 
     /// For an action of the allocation that nobody else sees: adds to the allocation's secrets.
-    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {}
+    fn add_secrets(&self, unit: &Unit, secrets: &mut Secrets) {}
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step;
 }
@@ -96,14 +96,14 @@ impl Offers {
 
 /// A seat's actions in one decision.
 #[derive(Default)]
-pub(crate) struct Repertoire {
+pub(crate) struct OpenActions {
     /// Each is legal by itself.
     pub(crate) possible: Vec<Task>,
     pub(crate) suggested: Vec<(&'static str, Task)>,
 }
 
-pub(crate) fn repertoire(battle: &Battle, seat: Seat, window: Window) -> Repertoire {
-    let mut all = Repertoire::default();
+pub(crate) fn open_actions(battle: &Battle, seat: Seat, window: Window) -> OpenActions {
+    let mut all = OpenActions::default();
     for unit in battle.command_of(seat.id) {
         let offers: Offers = hooks::gather(|system, offers| system.offer(battle, unit, window, offers));
         let task = |action| Task { unit: unit.id, action };
@@ -118,10 +118,10 @@ pub(crate) fn repertoire(battle: &Battle, seat: Seat, window: Window) -> Reperto
 pub(crate) fn is_wanted(battle: &Battle, unit: &Unit, window: Window) -> bool {
     let is_ship_at_full_pace = unit.as_ship().is_ok() && battle.pace(unit.seat) == Pace::Full;
     matches!(unit.status, Fate::OnMap | Fate::OffMap)
-        && (is_ship_at_full_pace || battle.has_business(unit, window))
+        && (is_ship_at_full_pace || battle.is_worth_asking(unit, window))
 }
 
-pub(crate) fn check_length<T>(list: &[T]) -> Verdict {
+pub(crate) fn check_length<T>(list: &[T]) -> Legality {
     require!(
         list.len() <= LONGEST_LIST,
         "fleet.command",
@@ -198,7 +198,7 @@ pub(crate) fn perform<'a>(
         let Some(unit) = play.state().unit(*unit).filter(|unit| unit.is_in_play()).cloned() else { continue };
         let Ok(payment) = check_one(play.state(), &unit, action, &[]) else { continue };
         if let Some(payment) = payment.filter(|_| !action.act().hides_draw()) {
-            confide(play, &unit, rule!("fleet.reserve-power"), payment);
+            seal_for(play, &unit, rule!("fleet.reserve-power"), payment);
         }
         action.act().perform(play, &unit)?;
     }
@@ -206,7 +206,7 @@ pub(crate) fn perform<'a>(
 }
 
 /// Seals one secret for a unit's side. Everyone sees that something was sealed.
-pub(crate) fn confide(play: &mut Play<'_>, unit: &Unit, rule: RuleId, secret: impl Into<crate::Secret>) {
+pub(crate) fn seal_for(play: &mut Play<'_>, unit: &Unit, rule: RuleId, secret: impl Into<crate::Secret>) {
     let mut secrets = Secrets::new();
     secrets.tell(unit.side, rule, secret);
     play.seal(secrets);

@@ -41,13 +41,14 @@ impl Decision<Battle> for Activity {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<ActivityOrder, Battle> {
-        let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Activity);
+        let action::OpenActions { possible, suggested } =
+            action::open_actions(battle, seat, Window::Activity);
         let choices =
             suggested.into_iter().map(|(group, task)| (group, ActivityOrder { actions: vec![task] }));
         Menu { choices: choices.collect(), options: Some(Options::ShipActivity { actions: possible }) }
     }
 
-    fn check(battle: &Battle, seat: Seat, order: &ActivityOrder) -> Verdict {
+    fn check(battle: &Battle, seat: Seat, order: &ActivityOrder) -> Legality {
         action::check(battle, seat, Window::Activity, &order.actions).map(drop)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use umpire_kernel::{Score, Viewer};
 
-use crate::base::boarding_conversion::{ActionView, Actions};
+use crate::base::boarding_conversion::{ActionView, BoardingActions};
 use crate::core::policy::{Pace, Policy};
 use crate::core::setup::{Map, Setup};
 use crate::plan::{TurnPlan, Underway};
@@ -32,7 +32,7 @@ pub struct Battle {
     pub(crate) conceded: Vec<SideId>,
     pub(crate) systems: SharedStates,
     /// Games of another ruleset, which are not plain data as a subject's state is.
-    pub(crate) boarding_actions: Actions,
+    pub(crate) boarding_actions: BoardingActions,
 }
 
 impl Battle {
@@ -51,7 +51,7 @@ impl Battle {
             plans: BTreeMap::new(),
             conceded: Vec::new(),
             systems: SharedStates::default(),
-            boarding_actions: Actions::default(),
+            boarding_actions: BoardingActions::default(),
         }
     }
 

@@ -3,7 +3,7 @@
 use umpire_kernel::Odds;
 
 use crate::base::troops::{Harm, Trooper};
-use crate::core::damage::Entry;
+use crate::core::damage::ChartEntry;
 use crate::core::movement::Manoeuvre;
 use crate::core::seekers::{Flight, Launched};
 use crate::core::setup::Draft;
@@ -21,7 +21,7 @@ pub(crate) trait Fold {
 
 /// Something that a unit would do, and that a system may forbid.
 #[derive(Clone, Copy)]
-pub(crate) enum Deed<'a> {
+pub(crate) enum Attempt<'a> {
     /// Leave its hex under its own power.
     Move,
     /// Plot this speed, which is above 0. A ship that cannot make speed 1 cannot turn or slip away either.
@@ -125,7 +125,7 @@ pub(crate) trait System: Sync {
     fn after_actions(&self, play: &mut Play<'_>, phase: Phase, tasks: &[Task]) {}
 
     /// Adds lines to a ship's energy allocation.
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {}
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {}
 
     /// Power, of no special kind, that a ship has besides that of its boxes.
     fn extra_power(&self, unit: &Unit, ship: &Ship) -> Energy {
@@ -136,20 +136,20 @@ pub(crate) trait System: Sync {
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {}
 
     /// Whether the unit's seat should be asked even at a brisk pace. *Public.*
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         false
     }
 
     /// Lists the unit's actions. Illegal ones are dropped afterwards.
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {}
 
-    /// Refuses a deed. *Public.*
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    /// Refuses an attempt. *Public.*
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         Ok(())
     }
 
     /// Refuses a shot for a reason that only the unit's side knows.
-    fn permits_in_secret(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits_in_secret(&self, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         Ok(())
     }
 
@@ -289,7 +289,7 @@ pub(crate) trait System: Sync {
     }
 
     /// Follows each point of a volley that takes a box, with the entry of the chart that it fell on.
-    fn point_scored(&self, play: &mut Play<'_>, volley: &Volley, entry: Entry) {}
+    fn point_scored(&self, play: &mut Play<'_>, volley: &Volley, entry: ChartEntry) {}
 
     /// Follows the loss of a ship's box.
     fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {

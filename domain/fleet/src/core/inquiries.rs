@@ -26,29 +26,29 @@ macro_rules! terms {
 }
 
 impl Battle {
-    pub(crate) fn permits(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        self.permits_despite(&[], unit, deed)
+    pub(crate) fn permits(&self, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        self.permits_despite(&[], unit, attempt)
     }
 
     /// As `permits`, but for the rules from which a weapon's mode is exempt.
-    pub(crate) fn permits_with(&self, unit: &Unit, mode: &Mode, deed: Deed<'_>) -> Verdict {
-        self.permits_despite(&mode.despite, unit, deed)
+    pub(crate) fn permits_with(&self, unit: &Unit, mode: &Mode, attempt: Attempt<'_>) -> Legality {
+        self.permits_despite(&mode.despite, unit, attempt)
     }
 
-    fn permits_despite(&self, rules: &[RuleId], unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let refusal = first!(system => match system.permits(self, unit, deed) {
+    fn permits_despite(&self, rules: &[RuleId], unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let refusal = first!(system => match system.permits(self, unit, attempt) {
             Err(refusal) if !rules.contains(&refusal.rule) => Some(refusal),
             _ => None,
         });
         refusal.map_or(Ok(()), Err)
     }
 
-    pub(crate) fn permits_in_secret(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        first!(system => system.permits_in_secret(unit, deed).err()).map_or(Ok(()), Err)
+    pub(crate) fn permits_in_secret(&self, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        first!(system => system.permits_in_secret(unit, attempt).err()).map_or(Ok(()), Err)
     }
 
-    pub(crate) fn has_business(&self, unit: &Unit, window: Window) -> bool {
-        first!(system => system.has_business(self, unit, window).then_some(())).is_some()
+    pub(crate) fn is_worth_asking(&self, unit: &Unit, window: Window) -> bool {
+        first!(system => system.is_worth_asking(self, unit, window).then_some(())).is_some()
     }
 
     pub(crate) fn damage_die(&self, target: &Unit) -> Option<DamageDie> {

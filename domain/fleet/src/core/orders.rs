@@ -4,7 +4,7 @@ use crate::core::activity::ActivityOrder;
 use crate::core::energy::{EnergyForm, EnergyOrder};
 use crate::core::movement::{Course, MoveOrder};
 use crate::core::policy::{PaceOrder, Policy};
-use crate::core::weapons::{FireOrder, Opening};
+use crate::core::weapons::{FireOrder, LegalShot};
 use crate::plan::{CancelPlan, ResumePlan, TurnPlan};
 use crate::prelude::*;
 
@@ -56,5 +56,5 @@ pub enum Options {
     AllocateEnergy { ships: Vec<EnergyForm>, actions: Vec<Task> },
     SteerShips { moves: Vec<Course>, actions: Vec<Task> },
     ShipActivity { actions: Vec<Task> },
-    FireWeapons { shots: Vec<Opening>, actions: Vec<Task> },
+    FireWeapons { shots: Vec<LegalShot>, actions: Vec<Task> },
 }

@@ -71,7 +71,7 @@ impl Battle {
 impl Anytime<Battle> for Policy {
     const RULE: RuleId = rule!("fleet.policy");
 
-    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+    fn check(&self, battle: &Battle, seat: Seat) -> Legality {
         check_length(&self.lose_first)?;
         let interceptors = self.intercept_with.as_deref().unwrap_or_default();
         check_length(interceptors)?;
@@ -92,7 +92,7 @@ impl Anytime<Battle> for Policy {
 impl Anytime<Battle> for PaceOrder {
     const RULE: RuleId = rule!("fleet.pace");
 
-    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+    fn check(&self, battle: &Battle, seat: Seat) -> Legality {
         require!(battle.pace(seat.id) != self.pace, "fleet.pace", "Your pace is already {}", self.pace);
         Ok(())
     }

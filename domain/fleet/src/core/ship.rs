@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 
 /// A kind of box on a ship's record, other than a weapon or a shield.
@@ -87,7 +87,7 @@ pub(crate) struct Ship {
     pub(crate) design: Arc<Design>,
     /// What it had lost before this battle.
     #[serde(skip)]
-    pub(crate) scars: Arc<Scars>,
+    pub(crate) prior_damage: Arc<PriorDamage>,
     /// From shield 1 to shield 6.
     #[schema(value_type = Vec<u32>)]
     pub(crate) shields: [u32; 6],

@@ -32,7 +32,7 @@ pub(super) struct BreakConditions {
 
 /// How things stood when a plan was sealed or resumed.
 #[derive(Clone)]
-pub(super) struct Watch {
+pub(super) struct Baseline {
     impulse: u32,
     enemies: Vec<UnitId>,
     /// Those that were already within the range that breaks the plan.
@@ -46,7 +46,7 @@ struct Soundness {
     internals: u32,
 }
 
-impl Watch {
+impl Baseline {
     pub(super) fn begin(battle: &Battle, seat: SeatId, breaks: &BreakConditions) -> Self {
         let soundness = |ship: &Ship| Soundness { shields: ship.shields, internals: ship.internals };
         let ships =
@@ -79,22 +79,24 @@ impl BreakConditions {
     }
 
     /// Refuses to go on if one of them has tripped, and names all that have.
-    pub(super) fn check(&self, battle: &Battle, seat: Seat, watch: &Watch) -> Verdict {
-        let mut reasons = self.damage_taken(battle, watch);
+    pub(super) fn check(&self, battle: &Battle, seat: Seat, baseline: &Baseline) -> Legality {
+        let mut reasons = self.damage_taken(battle, baseline);
         let newcomers =
-            enemies(battle, seat.id).filter(|enemy| self.launch && !watch.enemies.contains(&enemy.id));
+            enemies(battle, seat.id).filter(|enemy| self.launch && !baseline.enemies.contains(&enemy.id));
         reasons.extend(newcomers.map(|enemy| format!("{enemy} has been launched")));
-        for (enemy, unit) in self.near(battle, seat.id).filter(|(enemy, _)| !watch.near.contains(&enemy.id)) {
+        for (enemy, unit) in
+            self.near(battle, seat.id).filter(|(enemy, _)| !baseline.near.contains(&enemy.id))
+        {
             reasons.push(format!("{enemy} is at range {} from {unit}", unit.range_to(enemy)));
         }
         let begun =
-            self.impulses.iter().filter(|&&impulse| watch.impulse < impulse && impulse <= battle.impulse);
+            self.impulses.iter().filter(|&&impulse| baseline.impulse < impulse && impulse <= battle.impulse);
         reasons.extend(begun.max().map(|impulse| format!("impulse {impulse} has begun")));
         require!(reasons.is_empty(), "fleet.plan.break", "The plan breaks because {}", listed(reasons));
         Ok(())
     }
 
-    fn damage_taken(&self, battle: &Battle, watch: &Watch) -> Vec<String> {
+    fn damage_taken(&self, battle: &Battle, baseline: &Baseline) -> Vec<String> {
         let reaches = |taken: u32, limit: Option<u32>| limit.is_some_and(|limit| taken >= limit.max(1));
         let reason = |(&id, before): (&UnitId, &Soundness)| {
             let unit = battle.unit(id)?;
@@ -105,7 +107,7 @@ impl BreakConditions {
             (reaches(damage, self.damage) || reaches(internals, self.internals))
                 .then(|| format!("{unit} has taken {damage} damage ({internals} internal)"))
         };
-        watch.ships.iter().filter_map(reason).collect()
+        baseline.ships.iter().filter_map(reason).collect()
     }
 
     /// Such as "break on range 8 or a launch".

@@ -81,7 +81,7 @@ impl CourseLeg {
     }
 }
 
-pub(super) fn check(battle: &Battle, unit: &Unit, legs: &[CourseLeg]) -> Verdict {
+pub(super) fn check(battle: &Battle, unit: &Unit, legs: &[CourseLeg]) -> Legality {
     check_length(legs)?;
     require!(legs.is_empty() || unit.seeker.is_none(), "fleet.plan.course", "{unit} cannot be steered");
     for leg in legs {
@@ -129,7 +129,7 @@ pub(super) fn advance(legs: &mut Vec<CourseLeg>, impulse: u32, made: Manoeuvre, 
 }
 
 /// Refuses to go on once a turn or a slip has missed its impulse.
-pub(super) fn check_on_time(battle: &Battle, unit: &Unit, legs: &[CourseLeg], window: Window) -> Verdict {
+pub(super) fn check_on_time(battle: &Battle, unit: &Unit, legs: &[CourseLeg], window: Window) -> Legality {
     let has_moved = window != Window::Movement;
     for (manoeuvre, timing) in legs.iter().filter_map(|leg| leg.manoeuvre()) {
         if let Some(at) = timing.at.filter(|&at| at < battle.impulse + u32::from(has_moved)) {
@@ -181,7 +181,7 @@ pub(super) fn next_move(
 /// Of the safest moves, the first with the least `fault`, which is given the hex entered and the heading there.
 fn best<F: Ord>(battle: &Battle, unit: &Unit, fault: impl Fn(Hex, Direction) -> F) -> Option<Manoeuvre> {
     safest_moves(battle, unit).into_iter().min_by_key(|manoeuvre| {
-        let (hex, facing) = manoeuvre.outcome(unit);
+        let (hex, facing) = manoeuvre.destination(unit);
         (!battle.setup.contains(hex), fault(hex, facing.turned(if unit.helm.reverse { 3 } else { 0 })))
     })
 }

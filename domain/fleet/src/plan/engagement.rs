@@ -39,12 +39,12 @@ pub(super) struct Engagement {
 
 #[derive(Clone, Copy, PartialEq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Means {
+pub(super) enum WeaponUse {
     Fire,
     Launch,
 }
 
-impl Means {
+impl WeaponUse {
     pub(super) fn suits(self, mount: &Mount, mode: &Mode) -> bool {
         match self {
             Self::Fire => mode.table.is_some(),
@@ -55,29 +55,29 @@ impl Means {
     }
 }
 
-pub(super) fn check(battle: &Battle, unit: &Unit, means: Means, engagements: &[Engagement]) -> Verdict {
+pub(super) fn check(battle: &Battle, unit: &Unit, usage: WeaponUse, engagements: &[Engagement]) -> Legality {
     check_length(engagements)?;
     for engagement in engagements {
         check_length(&engagement.weapons)?;
         require!(
             engagement.most != Some(0),
             "fleet.plan.weapons",
-            "With `most` at 0, {unit} would never {means}"
+            "With `most` at 0, {unit} would never {usage}"
         );
         engagement.from.map_or(Ok(()), |impulse| check_impulse(battle, impulse))?;
         let is_hostile = engagement.target.find(battle, unit)?.is_none_or(|target| target.side != unit.side);
-        require!(is_hostile, "fleet.plan.weapons", "{unit} cannot {means} at its own side");
+        require!(is_hostile, "fleet.plan.weapons", "{unit} cannot {usage} at its own side");
         let can = |mount: &Mount| {
             mount
                 .modes(battle)
-                .any(|mode| means.suits(mount, mode) && engagement.mode.is_none_or(|id| id == mode.id))
+                .any(|mode| usage.suits(mount, mode) && engagement.mode.is_none_or(|id| id == mode.id))
         };
         let how = engagement.mode.map(|mode| format!(" in {mode} mode")).unwrap_or_default();
         for &weapon in &engagement.weapons {
             let mount = unit.mount(weapon)?;
-            require!(can(mount), "fleet.plan.weapons", "The {} of {unit} does not {means}{how}", mount.name);
+            require!(can(mount), "fleet.plan.weapons", "The {} of {unit} does not {usage}{how}", mount.name);
         }
-        require!(unit.weapons.iter().any(can), "fleet.plan.weapons", "{unit} has no weapon to {means}{how}");
+        require!(unit.weapons.iter().any(can), "fleet.plan.weapons", "{unit} has no weapon to {usage}{how}");
     }
     Ok(())
 }
@@ -125,7 +125,7 @@ impl Engagement {
         Ok(())
     }
 
-    pub(super) fn words(&self, means: Means, cast: &Cast) -> String {
+    pub(super) fn words(&self, usage: WeaponUse, cast: &Cast) -> String {
         let weapons =
             if self.weapons.is_empty() { "all that bear".to_owned() } else { listed(&self.weapons) };
         let terms = [
@@ -135,7 +135,7 @@ impl Engagement {
             self.reserve.then(|| " with reserve power".to_owned()),
         ];
         let terms: String = terms.into_iter().flatten().collect();
-        format!("{means} {weapons} at {} within {}{terms}", self.target.narrate(cast), self.within)
+        format!("{usage} {weapons} at {} within {}{terms}", self.target.narrate(cast), self.within)
     }
 }
 
@@ -185,14 +185,14 @@ pub(super) fn launches<'a>(
 /// For a plan that is resumed: takes out each named weapon that would break it now.
 pub(super) fn strike_empty_weapons(battle: &Battle, seat: Seat, plan: &mut TurnPlan) {
     let first_empty = |plan: &TurnPlan| {
-        let unfired = shots(battle, plan.parts(battle, seat)).err().map(|empty| (Means::Fire, empty));
+        let unfired = shots(battle, plan.parts(battle, seat)).err().map(|empty| (WeaponUse::Fire, empty));
         unfired.or_else(|| {
-            launches(battle, seat, plan.parts(battle, seat)).err().map(|empty| (Means::Launch, empty))
+            launches(battle, seat, plan.parts(battle, seat)).err().map(|empty| (WeaponUse::Launch, empty))
         })
     };
-    while let Some((means, empty)) = first_empty(plan) {
+    while let Some((usage, empty)) = first_empty(plan) {
         for part in plan.units.iter_mut().filter(|part| part.unit == empty.unit) {
-            let engagements = if means == Means::Fire { &mut part.fire } else { &mut part.launch };
+            let engagements = if usage == WeaponUse::Fire { &mut part.fire } else { &mut part.launch };
             engagements.retain_mut(|engagement| {
                 let was_for_all = engagement.weapons.is_empty();
                 engagement.weapons.retain(|&weapon| weapon != empty.weapon);

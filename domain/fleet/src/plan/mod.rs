@@ -10,9 +10,9 @@ mod ready_made;
 
 use std::sync::Arc;
 
-use breaks::{BreakConditions, Watch};
+use breaks::{Baseline, BreakConditions};
 use course::CourseLeg;
-use engagement::{Engagement, Means};
+use engagement::{Engagement, WeaponUse};
 pub(super) use orders::{CancelPlan, ResumePlan};
 use umpire_kernel::{Decision, Planned, Planning, listed};
 
@@ -69,7 +69,7 @@ struct TimedTask {
 pub(crate) struct Underway {
     /// What is left of it.
     pub(super) plan: TurnPlan,
-    watch: Watch,
+    baseline: Baseline,
     /// When it was resumed. In that impulse it leaves out the actions that are illegal.
     resumed: Option<Moment>,
 }
@@ -98,7 +98,7 @@ impl TurnPlan {
 impl Underway {
     fn order(&self, battle: &Battle, seat: Seat, window: Window) -> Result<Order, Refusal> {
         let parts = || self.plan.parts(battle, seat);
-        self.plan.breaks.check(battle, seat, &self.watch)?;
+        self.plan.breaks.check(battle, seat, &self.baseline)?;
         parts().try_for_each(|(unit, part)| course::check_on_time(battle, unit, &part.course, window))?;
         Ok(match window {
             Window::Movement => {
@@ -161,8 +161,8 @@ impl Narrate for TurnPlan {
     fn narrate(&self, cast: &Cast) -> String {
         let part = |part: &UnitPlan| {
             let legs = part.course.iter().map(|leg| leg.narrate(cast));
-            let fire = part.fire.iter().map(|engagement| engagement.words(Means::Fire, cast));
-            let launch = part.launch.iter().map(|engagement| engagement.words(Means::Launch, cast));
+            let fire = part.fire.iter().map(|engagement| engagement.words(WeaponUse::Fire, cast));
+            let launch = part.launch.iter().map(|engagement| engagement.words(WeaponUse::Launch, cast));
             let deeds = listed(legs.chain(launch).chain(fire));
             (!deeds.is_empty()).then(|| format!("{} to {deeds}", cast.unit(&part.unit)))
         };
@@ -203,8 +203,8 @@ impl Fold for Secret {
             Self::FleetPlanResumed { seat, plan } => (*seat, plan.clone(), Some(battle.now())),
             Self::FleetPlanCancelled { seat } => return drop(battle.plans.remove(seat)),
         };
-        let watch = Watch::begin(battle, seat, &plan.breaks);
-        battle.plans.insert(seat, Arc::new(Underway { plan, watch, resumed }));
+        let baseline = Baseline::begin(battle, seat, &plan.breaks);
+        battle.plans.insert(seat, Arc::new(Underway { plan, baseline, resumed }));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use umpire_kernel::Anytime;
 
-use super::engagement::{self, Means};
+use super::engagement::{self, WeaponUse};
 use super::{Secret, TimedTask, TurnPlan, course};
 use crate::core::action;
 use crate::core::clock::IMPULSES;
@@ -12,13 +12,13 @@ use crate::prelude::*;
 /// The most entries in any list of a plan but its units. Each is looked at in every decision.
 pub(super) const LONGEST_LIST: usize = 32;
 
-pub(super) fn check_length<T>(list: &[T]) -> Verdict {
+pub(super) fn check_length<T>(list: &[T]) -> Legality {
     require!(list.len() <= LONGEST_LIST, "fleet.plan", "A list in a plan has at most {LONGEST_LIST} entries");
     Ok(())
 }
 
 /// Refuses an impulse that this turn does not have, or that is over.
-pub(super) fn check_impulse(battle: &Battle, impulse: u32) -> Verdict {
+pub(super) fn check_impulse(battle: &Battle, impulse: u32) -> Legality {
     let first = battle.impulse.max(1);
     require!(
         (first..=IMPULSES).contains(&impulse),
@@ -28,14 +28,14 @@ pub(super) fn check_impulse(battle: &Battle, impulse: u32) -> Verdict {
     Ok(())
 }
 
-fn confide(play: &mut Play<'_>, seat: Seat, secret: Secret) {
+fn seal_plan(play: &mut Play<'_>, seat: Seat, secret: Secret) {
     let mut secrets = Secrets::new();
     secrets.tell(seat.side, TurnPlan::RULE, secret);
     play.seal(secrets);
 }
 
 impl TimedTask {
-    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+    fn check(&self, battle: &Battle, seat: Seat) -> Legality {
         let unit = battle.commanded(seat, self.unit)?;
         check_impulse(battle, self.at)?;
         require!(
@@ -55,15 +55,15 @@ impl TimedTask {
 impl Anytime<Battle> for TurnPlan {
     const RULE: RuleId = rule!("fleet.plan");
 
-    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+    fn check(&self, battle: &Battle, seat: Seat) -> Legality {
         action::check_length(&self.units)?;
         for (place, part) in self.units.iter().enumerate() {
             let unit = battle.commanded(seat, part.unit)?;
             let is_repeated = self.units[..place].iter().any(|other| other.unit == unit.id);
             require!(!is_repeated, "fleet.plan", "{unit} is in the plan twice");
             course::check(battle, unit, &part.course)?;
-            engagement::check(battle, unit, Means::Fire, &part.fire)?;
-            engagement::check(battle, unit, Means::Launch, &part.launch)?;
+            engagement::check(battle, unit, WeaponUse::Fire, &part.fire)?;
+            engagement::check(battle, unit, WeaponUse::Launch, &part.launch)?;
         }
         check_length(&self.actions)?;
         self.actions.iter().try_for_each(|task| task.check(battle, seat))?;
@@ -72,11 +72,11 @@ impl Anytime<Battle> for TurnPlan {
     }
 
     fn resolve(self, play: &mut Play<'_>, seat: Seat) {
-        confide(play, seat, Secret::FleetPlanSet { seat: seat.id, plan: self });
+        seal_plan(play, seat, Secret::FleetPlanSet { seat: seat.id, plan: self });
     }
 }
 
-fn check_has_plan(battle: &Battle, seat: Seat) -> Verdict {
+fn check_has_plan(battle: &Battle, seat: Seat) -> Legality {
     require!(battle.plans.contains_key(&seat.id), "fleet.plan", "You have no plan for this turn");
     Ok(())
 }
@@ -89,7 +89,7 @@ pub(crate) struct ResumePlan {}
 impl Anytime<Battle> for ResumePlan {
     const RULE: RuleId = rule!("fleet.plan");
 
-    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+    fn check(&self, battle: &Battle, seat: Seat) -> Legality {
         check_has_plan(battle, seat)
     }
 
@@ -98,7 +98,7 @@ impl Anytime<Battle> for ResumePlan {
         let Some(mut plan) = battle.plans.get(&seat.id).map(|underway| underway.plan.clone()) else { return };
         plan.units.iter_mut().for_each(|part| course::mend(battle, &mut part.course));
         engagement::strike_empty_weapons(battle, seat, &mut plan);
-        confide(play, seat, Secret::FleetPlanResumed { seat: seat.id, plan });
+        seal_plan(play, seat, Secret::FleetPlanResumed { seat: seat.id, plan });
     }
 }
 
@@ -116,12 +116,12 @@ pub(crate) struct CancelPlan {}
 impl Anytime<Battle> for CancelPlan {
     const RULE: RuleId = rule!("fleet.plan");
 
-    fn check(&self, battle: &Battle, seat: Seat) -> Verdict {
+    fn check(&self, battle: &Battle, seat: Seat) -> Legality {
         check_has_plan(battle, seat)
     }
 
     fn resolve(self, play: &mut Play<'_>, seat: Seat) {
-        confide(play, seat, Secret::FleetPlanCancelled { seat: seat.id });
+        seal_plan(play, seat, Secret::FleetPlanCancelled { seat: seat.id });
     }
 }
 

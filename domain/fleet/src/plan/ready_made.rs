@@ -2,7 +2,7 @@
 
 use super::breaks::BreakConditions;
 use super::course::{Chase, CourseLeg};
-use super::engagement::{Engagement, Means};
+use super::engagement::{Engagement, WeaponUse};
 use super::quarry::Quarry;
 use super::{CancelPlan, ResumePlan, TurnPlan, UnitPlan, window_of};
 use crate::Order;
@@ -37,15 +37,15 @@ pub(super) fn plans(battle: &Battle, kind: &str, seat: Seat) -> Vec<Order> {
 }
 
 fn attack(battle: &Battle, unit: &Unit) -> UnitPlan {
-    let all_within = |means: Means, within| {
-        let can = |mount: &Mount| mount.modes(battle).any(|mode| means.suits(mount, mode));
+    let all_within = |usage: WeaponUse, within| {
+        let can = |mount: &Mount| mount.modes(battle).any(|mode| usage.suits(mount, mode));
         unit.weapons.iter().any(can).then(|| Engagement { within, ..Engagement::default() })
     };
     UnitPlan {
         unit: unit.id,
         course: vec![CourseLeg::Pursue(Chase::default())],
-        fire: defence(battle, unit).into_iter().chain(all_within(Means::Fire, FIRING_RANGE)).collect(),
-        launch: all_within(Means::Launch, LAUNCHING_RANGE).into_iter().collect(),
+        fire: defence(battle, unit).into_iter().chain(all_within(WeaponUse::Fire, FIRING_RANGE)).collect(),
+        launch: all_within(WeaponUse::Launch, LAUNCHING_RANGE).into_iter().collect(),
     }
 }
 

@@ -8,8 +8,8 @@ pub use volley::cast;
 use volley::{ShotRolled, TableVolley};
 
 use crate::base::boarding::roll_casualties;
-use crate::base::hit_and_run::{Column, Outcome};
-use crate::core::setup::Scars;
+use crate::base::hit_and_run::{Column, RaidOutcome};
+use crate::core::setup::PriorDamage;
 use crate::prelude::*;
 
 const MOST_POTENTIAL: u32 = 1000;
@@ -62,7 +62,7 @@ pub struct RaidStep {
     /// Whether it is on the table for a guard.
     guarded: bool,
     roll: u8,
-    outcome: Outcome,
+    outcome: RaidOutcome,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, strum::VariantNames)]
@@ -73,7 +73,7 @@ pub enum Event {
     /// A volley is rolled at a table.
     TableVolleyRolled { shots: Vec<ShotRolled>, total: u32 },
     /// All that a volley's target has now lost. It can be sent as the `damage` of the next.
-    TableTargetRecorded { destroyed: bool, damage: Scars },
+    TableTargetRecorded { destroyed: bool, damage: PriorDamage },
     /// A round of boarding combat is rolled at a table.
     TableBoardingRolled { attackers: Scored, defenders: Scored },
     /// A raid is rolled at a table. Its last step is its result.
@@ -106,14 +106,15 @@ impl Fighters {
 fn raid(dice: &mut dyn Roller, column: Column, guarded: bool) -> Step<Vec<RaidStep>> {
     let roll = dice.total(1, 6, if guarded { &"the guard" } else { &"the raid" })?;
     let outcome = column.read(guarded, roll);
-    let rest = if guarded && outcome == Outcome::Passed { raid(dice, column, false)? } else { Vec::new() };
+    let rest =
+        if guarded && outcome == RaidOutcome::Passed { raid(dice, column, false)? } else { Vec::new() };
     Ok([vec![RaidStep { guarded, roll, outcome }], rest].concat())
 }
 
 impl Aid for Order {
     type Event = Event;
 
-    fn check(&self) -> Verdict {
+    fn check(&self) -> Legality {
         match self {
             Self::RollVolley(volley) => volley.check(),
             Self::RollBoarding { attackers, defenders } => {

@@ -7,7 +7,7 @@ use serde_json::json;
 use umpire_kernel::{Roller, Ruleset, listed, wire};
 
 use super::{Event, Order};
-use crate::core::setup::{self, Design, DesignId, Draft, Scars, Setup};
+use crate::core::setup::{self, Design, DesignId, Draft, PriorDamage, Setup};
 use crate::core::weapons::WeaponId;
 use crate::core::weapons::odds::{Attack, Query};
 use crate::core::{action, damage, hooks};
@@ -30,7 +30,7 @@ pub fn cast() -> BTreeMap<UnitId, String> {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TableVolley {
-    weapons: Vec<Battery>,
+    weapons: Vec<WeaponGroup>,
     /// For a seeking weapon, the distance flown.
     range: u32,
     /// The whole electronic-warfare shift.
@@ -47,7 +47,7 @@ pub struct TableVolley {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TableBattery)]
-pub(super) struct Battery {
+pub(super) struct WeaponGroup {
     weapon: WeaponId,
     /// By default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -72,7 +72,7 @@ pub(super) struct Target {
     designs: Vec<Design>,
     /// What it has lost so far.
     #[serde(default)]
-    damage: Scars,
+    damage: PriorDamage,
     /// The shield that is struck. By default 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     shield: Option<Shield>,
@@ -144,7 +144,7 @@ impl TableVolley {
             .weapons
             .iter()
             .flat_map(|battery| std::iter::repeat_n(battery, battery.count.unwrap_or(1) as usize));
-        each.map(|&Battery { weapon, mode, energy, .. }| {
+        each.map(|&WeaponGroup { weapon, mode, energy, .. }| {
             Ok((
                 weapon,
                 Query { weapon, mode, range: self.range, target_size_class, shift: self.shift, energy }
@@ -154,7 +154,7 @@ impl TableVolley {
         .collect()
     }
 
-    pub(super) fn check(&self) -> Verdict {
+    pub(super) fn check(&self) -> Legality {
         self.attacks()?;
         let side = "defender".parse().expect("a valid id");
         self.target.as_ref().map_or(Ok(()), |target| target.setup(side).map(drop))
@@ -173,14 +173,14 @@ impl TableVolley {
 }
 
 /// A volley that has been rolled, on its way to its target.
-pub struct Landing {
+pub struct RolledVolley {
     hits: Vec<(Attack, u32)>,
     target: Box<Target>,
 }
 
 impl Order {
     /// If this is a volley with a target, its hits and the battle for them to land in. The target is `side`'s.
-    pub fn landing(&self, rolled: &Event, side: SideId) -> Option<(Landing, wire::Setup)> {
+    pub fn landing(&self, rolled: &Event, side: SideId) -> Option<(RolledVolley, wire::Setup)> {
         let (Self::RollVolley(volley), Event::TableVolleyRolled { shots, .. }) = (self, rolled) else {
             return None;
         };
@@ -188,11 +188,11 @@ impl Order {
         let setup = wire::Setup(wire::tagged(Battle::ID, &target.setup(side).ok()?));
         let hits =
             volley.attacks().ok()?.into_iter().zip(shots).map(|((_, attack), shot)| (attack, shot.damage));
-        Some((Landing { hits: hits.collect(), target }, setup))
+        Some((RolledVolley { hits: hits.collect(), target }, setup))
     }
 }
 
-impl Landing {
+impl RolledVolley {
     /// Gives the record of the target afterwards.
     pub fn strike(self, play: &mut Play<'_>) -> Step<Event> {
         action::play_phase(play, Phase::Prelude, &[])?;

@@ -4,11 +4,11 @@ use serde_json::Value;
 use umpire_kernel::{Goods, Served, Work};
 
 use super::{Condition, Extras, Veteran};
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 
 /// A ship that is sent to a battle.
-pub(crate) struct Enrolment<'a> {
+pub(crate) struct MusteredShip<'a> {
     pub(crate) seat: SeatId,
     pub(crate) veteran: &'a Veteran,
     pub(crate) design: &'a Design,
@@ -16,14 +16,14 @@ pub(crate) struct Enrolment<'a> {
 }
 
 /// The hooks of a subject that has something that outlasts a battle: its `Wear`, which a setup shows to
-/// everyone with the ship's damage, or its `Keepsake`, which it writes into a setup by itself.
+/// everyone with the ship's damage, or its `Carryover`, which it writes into a setup by itself.
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
 pub(crate) trait Career: Sync {
     /// Puts its `Wear` into the state of a ship as a battle opens. It has yet to be checked.
-    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {}
+    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {}
 
     /// Refuses `Wear` that a ship of this design could not have.
-    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
         Ok(())
     }
 
@@ -41,7 +41,7 @@ pub(crate) trait Career: Sync {
     fn outfit(&self, condition: &Condition, systems: &mut Value) {}
 
     /// Adds to the setup's own `systems`, for all the ships of a battle. The organiser has written `given`.
-    fn muster(&self, ships: &[Enrolment<'_>], given: &Value, systems: &mut Value) {}
+    fn muster(&self, ships: &[MusteredShip<'_>], given: &Value, systems: &mut Value) {}
 
     /// The ship that another is inside, and whose fate it shares.
     fn carrier(&self, unit: &Unit) -> Option<UnitId> {
@@ -62,7 +62,7 @@ pub(crate) trait Career: Sync {
     fn record(&self, battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {}
 
     /// Does its share of the work between battles, after the core's.
-    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         Ok(())
     }
 }

@@ -8,14 +8,14 @@ mod repair;
 
 use std::collections::BTreeMap;
 
-pub(crate) use career::{Career, Enrolment};
+pub(crate) use career::{Career, MusteredShip};
 use umpire_kernel::{Aftermath, Forces, Goods, Muster, Served, Work};
 
 pub(crate) use crate::base::purchase::Extras;
-use crate::core::setup::{Design, MOST_SHIPS, Scars};
+use crate::core::setup::{Design, MOST_SHIPS, PriorDamage};
 use crate::core::weapons::Magazine;
 use crate::prelude::*;
-use crate::registry::{CAREERS, Keepsakes};
+use crate::registry::{CAREERS, Carryovers};
 
 pub(crate) type Veteran = umpire_kernel::Veteran<Battle>;
 
@@ -23,13 +23,13 @@ pub(crate) type Veteran = umpire_kernel::Veteran<Battle>;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Condition {
-    pub(crate) damage: Scars,
+    pub(crate) damage: PriorDamage,
     /// By weapon, where that is not a full load.
     #[serde(skip_serializing_if = "is_default")]
     #[schema(value_type = BTreeMap<String, Magazine>)]
     ammunition: BTreeMap<MountId, Magazine>,
     #[serde(skip_serializing_if = "is_default")]
-    pub(crate) systems: Keepsakes,
+    pub(crate) systems: Carryovers,
 }
 
 impl Condition {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use umpire_kernel::{Contingent, Muster};
 
-use super::{Enrolment, is_base};
+use super::{MusteredShip, is_base};
 use crate::core::setup::Map;
 use crate::prelude::*;
 use crate::registry::CAREERS;
@@ -20,7 +20,7 @@ pub(super) fn setup(muster: &Muster<'_, Battle>) -> Value {
     let is_on_map = |hex: Hex| map.is_none_or(|map| map.contains(hex));
     let (mut all, mut ships, mut taken) = (Vec::new(), Vec::new(), Vec::new());
     for (contingent, station) in muster.stations(centre, radius.min(APPROACH)) {
-        for ship in enrolments(contingent) {
+        for ship in mustered_ships(contingent) {
             // A station that is off the map is left there, for the setup's check to refuse.
             let is_free = |hex: &Hex| is_on_map(station.hex) && is_on_map(*hex) && !taken.contains(hex);
             let hex = station.hexes().find(is_free).unwrap_or(station.hex);
@@ -42,15 +42,15 @@ pub(super) fn setup(muster: &Muster<'_, Battle>) -> Value {
     json!({ "year": muster.year, "designs": designs, "ships": ships, "systems": systems })
 }
 
-fn enrolments(contingent: &Contingent<Battle>) -> impl Iterator<Item = Enrolment<'_>> {
+fn mustered_ships(contingent: &Contingent<Battle>) -> impl Iterator<Item = MusteredShip<'_>> {
     contingent.units.iter().filter_map(|(seat, veteran)| {
         let others = contingent.units.iter().map(|(_, other)| other);
         let passengers = others.filter(|other| other.aboard == Some(veteran.id)).collect();
-        Some(Enrolment { seat: *seat, veteran, design: veteran.design.as_ref()?, passengers })
+        Some(MusteredShip { seat: *seat, veteran, design: veteran.design.as_ref()?, passengers })
     })
 }
 
-impl Enrolment<'_> {
+impl MusteredShip<'_> {
     /// How many boxes of a kind it has left.
     pub(crate) fn count(&self, kind: BoxKind) -> u32 {
         self.design.count(kind).saturating_sub(self.veteran.condition.damage.lost(kind))

@@ -2,7 +2,7 @@
 
 use umpire_kernel::RepairLevel;
 
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 
 const POWER: [BoxKind; 7] = {
@@ -12,14 +12,14 @@ const POWER: [BoxKind; 7] = {
 
 /// The groups of boxes that an operational repair counts apart, in the order in which they are usually mended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Trade {
+enum RepairGroup {
     WeaponsAndControl,
     Power,
     Other,
     DamageControl,
 }
 
-impl Trade {
+impl RepairGroup {
     fn of(part: Part) -> Self {
         match part {
             Part::System { system: BoxKind::DamageControl } => Self::DamageControl,
@@ -54,27 +54,32 @@ fn worklist(design: &Design, first: &[String]) -> Result<Vec<Part>, Refusal> {
     parts.sort_by_key(|&(name, part)| {
         // The excess damage boxes and the tracks matter more than any hull or lab.
         let is_interior = matches!(part, Part::System { system } if system.is_interior());
-        let is_minor = is_interior && Trade::of(part) == Trade::Other;
-        (first.iter().position(|named| named == name).unwrap_or(first.len()), Trade::of(part), is_minor)
+        let is_minor = is_interior && RepairGroup::of(part) == RepairGroup::Other;
+        (first.iter().position(|named| named == name).unwrap_or(first.len()), RepairGroup::of(part), is_minor)
     });
     Ok(parts.into_iter().map(|(_, part)| part).collect())
 }
 
-pub(super) fn mend(scars: &mut Scars, design: &Design, level: RepairLevel, first: &[String]) -> Verdict {
+pub(super) fn mend(
+    prior_damage: &mut PriorDamage,
+    design: &Design,
+    level: RepairLevel,
+    first: &[String],
+) -> Legality {
     let rating = design.damage_control.first().copied().unwrap_or(0);
-    let mut done: Vec<(Trade, u32)> = Vec::new();
+    let mut done: Vec<(RepairGroup, u32)> = Vec::new();
     for part in worklist(design, first)? {
-        let trade = Trade::of(part);
-        let shares = |other: Trade| level == RepairLevel::Tactical || other == trade;
+        let group = RepairGroup::of(part);
+        let shares = |other: RepairGroup| level == RepairLevel::Tactical || other == group;
         let used = done.iter().filter(|(other, _)| shares(*other));
         let used = used.fold(0_u32, |sum, (_, boxes)| sum.saturating_add(*boxes));
         let most = match level {
             RepairLevel::Tactical => rating.saturating_sub(used),
-            RepairLevel::Operational => trade.allowance(rating).saturating_sub(used),
+            RepairLevel::Operational => group.allowance(rating).saturating_sub(used),
             RepairLevel::Strategic => u32::MAX,
         };
-        done.push((trade, scars.restore(part, most)));
+        done.push((group, prior_damage.restore(part, most)));
     }
-    scars.shields = [0; 6];
+    prior_damage.shields = [0; 6];
     Ok(())
 }

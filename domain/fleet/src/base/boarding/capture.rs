@@ -35,7 +35,7 @@ pub(super) fn hand_over(battle: &mut Battle, id: UnitId, captor: Seat) {
     let (site, Some(loser)) = (Site::Aboard { ship: id }, battle.unit(id).map(|unit| unit.side)) else {
         return;
     };
-    crate::base::mine::bequeath(battle, id, loser);
+    crate::base::mine::pass_on_laid_mines(battle, id, loser);
     let troops = [loser, captor.side].map(|side| (side, site.parties(battle, side)));
     battle.change(id, |unit| {
         let (Some(ship), state) = (&mut unit.ship, &mut unit.systems.boarding) else { return };
@@ -53,15 +53,16 @@ pub(super) fn hand_over(battle: &mut Battle, id: UnitId, captor: Seat) {
     troops.into_iter().for_each(|(side, parties)| site.station(battle, side, parties));
 }
 
-pub(super) fn permits(battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+pub(super) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
     let Some(ship) = unit.ship.as_ref().filter(|_| is_prize(unit)) else { return Ok(()) };
-    let is_hostile = matches!(deed, Deed::Fire { .. } | Deed::Launch | Deed::Guide);
+    let is_hostile = matches!(attempt, Attempt::Fire { .. } | Attempt::Launch | Attempt::Guide);
     require!(!is_hostile, "fleet.boarding.prize", "The weapons of {unit} are locked against its captors");
     let needed = ship.design.crew.div_ceil(4).min(LARGEST_SKELETON_CREW);
     let crew = ship.crew
         + Site::Aboard { ship: unit.id }.parties(battle, unit.side).total() / PARTIES_IN_A_CREW_UNIT;
     require!(
-        crew >= needed || !matches!(deed, Deed::Move | Deed::MakeSpeed(_) | Deed::ViolentManoeuvre),
+        crew >= needed
+            || !matches!(attempt, Attempt::Move | Attempt::MakeSpeed(_) | Attempt::ViolentManoeuvre),
         "fleet.boarding.prize",
         "{unit} needs a skeleton crew of {needed} units to move, and has {crew}"
     );

@@ -94,8 +94,8 @@ impl System for Boarding {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        capture::permits(battle, unit, deed)
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        capture::permits(battle, unit, attempt)
     }
 
     fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {

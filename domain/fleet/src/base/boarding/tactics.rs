@@ -91,7 +91,7 @@ impl Act for Action {
         "boarding tactics".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::SetBoardingTactics { tactics } = self;
         unit.as_ship()?;
         action::check_length(&tactics.lose_first)?;
@@ -101,7 +101,7 @@ impl Act for Action {
         tactics.lose_first.iter().try_for_each(|kind| kind.check(battle))
     }
 
-    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {
+    fn add_secrets(&self, unit: &Unit, secrets: &mut Secrets) {
         let Self::SetBoardingTactics { tactics } = self.clone();
         secrets.tell(
             unit.side,

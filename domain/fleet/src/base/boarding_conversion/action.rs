@@ -9,8 +9,8 @@ use crate::base::troops::PartyId;
 use crate::prelude::*;
 
 #[derive(Clone, Default)]
-pub(crate) struct Actions {
-    pub(super) open: Vec<Arc<Action>>,
+pub(crate) struct BoardingActions {
+    pub(super) open: Vec<Arc<BoardingAction>>,
     /// The ship whose round is being played.
     pub(super) fighting: Option<UnitId>,
     /// How many units have been formed since the start.
@@ -18,7 +18,7 @@ pub(crate) struct Actions {
 }
 
 #[derive(Clone)]
-pub(super) struct Action {
+pub(super) struct BoardingAction {
     pub(super) ship: UnitId,
     pub(super) battle: ground::Battle,
     /// The oldest first.
@@ -48,13 +48,13 @@ pub(crate) struct ActionView {
     battle: wire::View,
 }
 
-impl Actions {
-    pub(super) fn aboard(&self, ship: UnitId) -> Option<&Arc<Action>> {
+impl BoardingActions {
+    pub(super) fn aboard(&self, ship: UnitId) -> Option<&Arc<BoardingAction>> {
         self.open.iter().find(|action| action.ship == ship)
     }
 
     /// For a fold.
-    pub(super) fn aboard_mut(&mut self, ship: UnitId) -> Option<&mut Action> {
+    pub(super) fn aboard_mut(&mut self, ship: UnitId) -> Option<&mut BoardingAction> {
         self.open.iter_mut().find(|action| action.ship == ship).map(Arc::make_mut)
     }
 
@@ -67,7 +67,7 @@ impl Actions {
     }
 
     pub(crate) fn seen_by(&self, viewer: Viewer) -> Vec<ActionView> {
-        let view = |action: &Arc<Action>| ActionView {
+        let view = |action: &Arc<BoardingAction>| ActionView {
             ship: action.ship,
             fighting: self.fighting == Some(action.ship),
             battle: Guest::of(&action.battle).view(viewer),
@@ -76,7 +76,7 @@ impl Actions {
     }
 }
 
-impl Action {
+impl BoardingAction {
     pub(super) fn soldiers(&self, squad: &Squad) -> u32 {
         self.battle.soldiers(squad.unit)
     }

@@ -4,7 +4,7 @@
 use umpire_ground::{self as ground, Recruits};
 use umpire_kernel::{listed, wire};
 
-use super::action::{Action, Squad};
+use super::action::{BoardingAction, Squad};
 use crate::base::troops::{Parties, PartyId};
 use crate::prelude::*;
 
@@ -37,7 +37,8 @@ impl Fold for Event {
         let (turn, actions) = (battle.turn, &mut battle.boarding_actions);
         match *self {
             Self::BoardingActionBegan { ship, ref setup } => {
-                let open = |battle| Action { ship, battle, squads: Vec::new(), fought_in: None }.into();
+                let open =
+                    |battle| BoardingAction { ship, battle, squads: Vec::new(), fought_in: None }.into();
                 actions.open.extend(ground::Battle::boarded(setup, turn).map(open));
             }
             Self::PartiesConverted { ship, side, seat, kind, into, .. } => {
@@ -52,7 +53,9 @@ impl Fold for Event {
             }
             Self::BoardingRoundBegan { ship, ref led } => {
                 actions.fighting = Some(ship);
-                let Some(Action { battle, squads, fought_in, .. }) = actions.aboard_mut(ship) else { return };
+                let Some(BoardingAction { battle, squads, fought_in, .. }) = actions.aboard_mut(ship) else {
+                    return;
+                };
                 *fought_in = Some(turn);
                 battle.begin_round(turn, led);
                 squads.iter_mut().for_each(|squad| squad.began_with = battle.soldiers(squad.unit));

@@ -4,7 +4,7 @@
 use umpire_ground::{self as ground, parties_from};
 use umpire_kernel::Flow;
 
-use super::action::Action;
+use super::action::BoardingAction;
 use super::muster::muster;
 use super::{Corps, Event, RULE, applies};
 use crate::base::troops::{self, Parties, Party, Site};
@@ -51,7 +51,7 @@ pub(crate) fn end_round(play: &mut Play<'_>) -> Step<Flow> {
     Ok(Flow::To("boarding_round"))
 }
 
-fn count_survivors(play: &mut Play<'_>, action: &Action, side: SideId) {
+fn count_survivors(play: &mut Play<'_>, action: &BoardingAction, side: SideId) {
     let (ship, mut lost) = (action.ship, Parties::default());
     for kind in Party::all().iter().map(|party| party.id) {
         let squads = action.squads.iter().filter(|squad| (squad.side, squad.kind) == (side, kind));

@@ -105,7 +105,7 @@ fn dimmed(damage: u32, roll: u8) -> u32 {
 /// Moves a fading ship one step on, and has its enemies roll if that or an exposure calls for it.
 fn fade(play: &mut Play<'_>, unit: &Unit) -> Step {
     let State { fade: old, exposed, .. } = unit.systems.cloak;
-    let on = unit.systems.cloak.on && play.state().permits(unit, Deed::Cloak).is_ok();
+    let on = unit.systems.cloak.on && play.state().permits(unit, Attempt::Cloak).is_ok();
     if on != unit.systems.cloak.on {
         play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: on });
     }
@@ -170,13 +170,13 @@ impl System for Cloak {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         let Some(cost) = cost(unit) else { return };
-        let line = Line::new(LINE, RULE, Source::Any, cost).all_or(&[]);
+        let line = EnergyLine::new(LINE, RULE, PowerKind::Any, cost).all_or(&[]);
         lines.push(if unit.systems.cloak.on { line.routine() } else { line.featured(cost, true) });
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && cost(unit).is_some()
             && is_cloaked(unit)
@@ -194,9 +194,9 @@ impl System for Cloak {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         require!(
-            !(is_veiled(unit) && matches!(deed, Deed::Fire { .. } | Deed::Launch | Deed::Guide)),
+            !(is_veiled(unit) && matches!(attempt, Attempt::Fire { .. } | Attempt::Launch | Attempt::Guide)),
             "fleet.cloak.fading",
             "{unit} cannot fire, launch or guide until it is fully out of its cloak"
         );
@@ -270,7 +270,7 @@ impl Act for Action {
         "the cloak".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (Self::SwitchCloak { active: on }, state) = (*self, &unit.systems.cloak);
         unit.as_ship()?;
         require!(cost(unit).is_some(), "fleet.cloak", "{unit} has no cloak");
@@ -284,7 +284,7 @@ impl Act for Action {
                 "fleet.cloak",
                 "{unit} allocated no power to its cloak"
             );
-            battle.permits(unit, Deed::Cloak)?;
+            battle.permits(unit, Attempt::Cloak)?;
         }
         Ok(())
     }

@@ -19,7 +19,7 @@ pub(super) fn form_and_fade(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| !unit.systems.esg.fields.is_empty()) {
         for &EsgField { weapon, radius, strength: left, since } in &unit.systems.esg.fields {
             let (ship, age) = (unit.id, play.state().now().since(since));
-            if age >= IMPULSES || play.state().permits(&unit, Deed::RaiseField).is_err() {
+            if age >= IMPULSES || play.state().permits(&unit, Attempt::RaiseField).is_err() {
                 play.emit(RULE, Event::EsgEnded { ship, weapon });
             } else if left == 0 && age >= WARNING {
                 let strength = strength(stored(&unit, weapon), radius);

@@ -86,11 +86,13 @@ impl System for Esg {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         for mount in generators(unit) {
             let room = Energy::points(CAPACITY - stored(unit, mount.id));
             lines.push(
-                Line::new(line(mount.id), RULE, Source::Any, room).in_steps_of(Energy::ONE).topped_up(),
+                EnergyLine::new(line(mount.id), RULE, PowerKind::Any, room)
+                    .in_steps_of(Energy::ONE)
+                    .topped_up(),
             );
         }
     }
@@ -102,7 +104,7 @@ impl System for Esg {
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && battle.impulse % field::WARNING == 1
             && generators(unit).any(|mount| !has_field(unit, mount.id))
@@ -168,7 +170,7 @@ impl Act for Action {
         format!("the weapon {weapon}")
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (Self::AnnounceEsg { weapon, .. } | Self::DropEsg { weapon }) = *self;
         unit.as_ship()?;
         require!(
@@ -183,7 +185,7 @@ impl Act for Action {
         require!(!has_field(unit, weapon), "fleet.esg", "The ESG {weapon} of {unit} is already in use");
         require!(radius <= LARGEST_RADIUS, "fleet.esg", "A field's radius is at most {LARGEST_RADIUS}");
         require!(stored(unit, weapon) > 0, "fleet.esg", "The ESG {weapon} of {unit} holds no power");
-        battle.permits(unit, Deed::RaiseField)
+        battle.permits(unit, Attempt::RaiseField)
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

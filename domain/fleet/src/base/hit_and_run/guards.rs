@@ -41,7 +41,7 @@ pub(crate) fn free_marines(battle: &Battle, unit: &Unit) -> u32 {
     unit.ship.as_ref().map_or(0, |ship| ship.boarding_parties).saturating_sub(busy(battle, unit))
 }
 
-pub(super) fn check(battle: &Battle, unit: &Unit, posts: &[Part]) -> Verdict {
+pub(super) fn check(battle: &Battle, unit: &Unit, posts: &[Part]) -> Legality {
     let parties = unit.as_ship()?.boarding_parties.saturating_sub(marines::away(battle, unit));
     require!(
         posts.len() <= parties as usize,

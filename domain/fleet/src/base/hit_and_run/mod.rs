@@ -4,7 +4,7 @@ mod guards;
 mod raid;
 
 pub(crate) use guards::{Sealed, Secret, free_marines, off_guard};
-pub(crate) use raid::{Column, Outcome, Raid};
+pub(crate) use raid::{Column, Raid, RaidOutcome};
 
 use crate::base::troops::{Parties, PartyId};
 use crate::prelude::*;
@@ -14,14 +14,13 @@ use crate::registry;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct State {
-    sorties: Vec<Sortie>,
+    sorties: Vec<RaidSortie>,
 }
 
 /// A raid that a ship has made.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = RaidSortie)]
-struct Sortie {
+struct RaidSortie {
     at: Moment,
     target: UnitId,
     part: Part,
@@ -41,7 +40,7 @@ pub(crate) fn targets(unit: &Unit) -> impl Iterator<Item = Part> {
     weapons.chain(systems.map(|(&system, _)| Part::System { system }))
 }
 
-fn check_target(unit: &Unit, part: Part) -> Verdict {
+fn check_target(unit: &Unit, part: Part) -> Legality {
     require!(
         targets(unit).any(|open| open == part),
         "fleet.hit-and-run",
@@ -101,7 +100,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         match self {
             Self::HitAndRun(raid) => raid.check(battle, unit, earlier),
             Self::PostGuards { posts } => guards::check(battle, unit, posts),
@@ -116,7 +115,7 @@ impl Act for Action {
         self.raiders().total()
     }
 
-    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {
+    fn add_secrets(&self, unit: &Unit, secrets: &mut Secrets) {
         if let Self::PostGuards { posts } = self {
             secrets.tell(
                 unit.side,
@@ -158,7 +157,7 @@ pub(crate) enum Event {
         guarded: bool,
         column: Column,
         roll: u8,
-        outcome: Outcome,
+        outcome: RaidOutcome,
     },
     /// A guard's box is destroyed. Unless it is killed, the guard rejoins the other parties.
     GuardPostLost { ship: UnitId, part: Part, roll: u8, killed: bool },
@@ -168,11 +167,11 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let at = battle.now();
         match *self {
-            Self::RaidRolled { outcome: Outcome::Passed, .. } => {}
+            Self::RaidRolled { outcome: RaidOutcome::Passed, .. } => {}
             Self::RaidRolled { ship, party, target, part, outcome, .. } => battle.change(ship, |unit| {
                 let sorties = &mut unit.systems.hit_and_run.sorties;
                 sorties.retain(|sortie| at.since(sortie.at) < crate::core::clock::IMPULSES);
-                sorties.push(Sortie { at, target, part, party, returned: !outcome.kills_the_party() });
+                sorties.push(RaidSortie { at, target, part, party, returned: !outcome.kills_the_party() });
             }),
             Self::GuardPostLost { ship, part, .. } => {
                 battle

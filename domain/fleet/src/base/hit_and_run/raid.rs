@@ -44,8 +44,7 @@ pub(crate) enum Column {
 /// What comes of a raider's roll.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::Display)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = RaidOutcome)]
-pub(crate) enum Outcome {
+pub(crate) enum RaidOutcome {
     #[strum(to_string = "the box is destroyed and the party returns")]
     Success,
     #[strum(to_string = "the box and the party are destroyed")]
@@ -58,7 +57,7 @@ pub(crate) enum Outcome {
     Passed,
 }
 
-impl Outcome {
+impl RaidOutcome {
     pub(super) fn kills_the_party(self) -> bool {
         matches!(self, Self::Sacrifice | Self::Killed)
     }
@@ -81,14 +80,15 @@ impl Column {
         })
     }
 
-    pub(crate) fn read(self, guarded: bool, roll: u8) -> Outcome {
+    pub(crate) fn read(self, guarded: bool, roll: u8) -> RaidOutcome {
         #[derive(Deserialize)]
-        struct Tables {
-            guard: [Outcome; 6],
-            raid: [Outcome; 6],
+        struct RaidTables {
+            guard: [RaidOutcome; 6],
+            raid: [RaidOutcome; 6],
         }
-        static TABLES: LazyLock<BTreeMap<Column, Tables>> = LazyLock::new(|| data::file("fleet/hit-and-run"));
-        let Tables { guard, raid } = &TABLES[&self];
+        static TABLES: LazyLock<BTreeMap<Column, RaidTables>> =
+            LazyLock::new(|| data::file("fleet/hit-and-run"));
+        let RaidTables { guard, raid } = &TABLES[&self];
         (if guarded { guard } else { raid })[usize::from(roll) - 1]
     }
 }
@@ -123,7 +123,7 @@ impl Raid {
     }
 
     /// What the raid needs, however the party gets there.
-    pub(crate) fn check_aim(&self, battle: &Battle, unit: &Unit) -> Verdict {
+    pub(crate) fn check_aim(&self, battle: &Battle, unit: &Unit) -> Legality {
         let target = battle.find(self.target)?;
         Column::of(battle, unit, self.party)?;
         require!(target.side != unit.side, "fleet.hit-and-run", "{unit} cannot raid its own side");
@@ -141,7 +141,7 @@ impl Raid {
         Ok(())
     }
 
-    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         self.check_aim(battle, unit)?;
         self.beam(battle, unit)?.check(battle, earlier)?;
         let sorties = unit.systems.hit_and_run.sorties.iter();
@@ -182,7 +182,7 @@ impl Raid {
         };
         let mut outcome =
             attempt(battle.unit(target).is_some_and(|enemy| guards::posts(enemy).contains(&part)))?;
-        if outcome == Outcome::Passed {
+        if outcome == RaidOutcome::Passed {
             outcome = attempt(false)?;
         }
         if let Some(trooper) = party.unit(&battle).filter(|_| outcome.kills_the_party()) {
@@ -191,7 +191,7 @@ impl Raid {
             let home = Site::Aboard { ship: unit.id };
             troops::kill(play, rule!("fleet.hit-and-run"), home, unit.side, Parties::of(party, 1));
         }
-        if matches!(outcome, Outcome::Success | Outcome::Sacrifice) {
+        if matches!(outcome, RaidOutcome::Success | RaidOutcome::Sacrifice) {
             damage::destroy_box(play, rule!("fleet.hit-and-run"), target, part)?;
             guards::endanger(play, target, part)?;
         }

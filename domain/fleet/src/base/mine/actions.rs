@@ -53,7 +53,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         match *self {
             Self::BeamMine { kind, hex, ref setting, drop_shields } => {
                 laying::check(battle, unit, kind, setting, earlier)?;

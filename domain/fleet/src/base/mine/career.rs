@@ -15,7 +15,7 @@ use crate::veteran::{Career, Condition, Extras, Veteran};
 /// A ship's mines, besides those among its Commander's Options.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Keepsake {
+pub(crate) struct Carryover {
     /// How many of each kind it carries. Each T-bomb brings a dummy with it.
     #[schema(value_type = BTreeMap<String, u32>)]
     stock: BTreeMap<MineKindId, u32>,
@@ -24,7 +24,7 @@ pub(crate) struct Keepsake {
     spares: BTreeMap<MineKindId, i32>,
 }
 
-impl Keepsake {
+impl Carryover {
     fn outfit(&self) -> Outfit {
         Outfit::carrying(self.stock.clone(), self.spares.clone())
     }
@@ -60,7 +60,7 @@ impl Career for Mines {
         }
         // Its room may have shrunk with its losses, and what no longer fits is thrown away.
         let mut worn = unit.clone();
-        worn.ship.iter_mut().for_each(|ship| ship.scars = Arc::new(condition.damage.clone()));
+        worn.ship.iter_mut().for_each(|ship| ship.prior_damage = Arc::new(condition.damage.clone()));
         while kept.outfit().checked_stock(bought, &worn).is_err()
             && let Some((&kind, &left)) = kept.stock.iter().find(|(_, left)| **left > 0)
         {
@@ -74,7 +74,7 @@ impl Career for Mines {
         }
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if matches!(work, Work::Resupply) {
             served.condition.systems.mine.spares.retain(|_, spare| *spare > 0);
         }

@@ -16,9 +16,9 @@ fn suspects_mines(battle: &Battle, unit: &Unit) -> bool {
         || markers(battle).any(|marker| marker.side != unit.side && marker.kind.is_none())
 }
 
-pub(super) fn search_line(battle: &Battle, unit: &Unit) -> Option<Line> {
+pub(super) fn search_line(battle: &Battle, unit: &Unit) -> Option<EnergyLine> {
     let most = Energy::points(SEARCHES_A_TURN);
-    let line = Line::new(SEARCH_LINE, DETECTION, Source::Any, most).in_steps_of(Energy::ONE);
+    let line = EnergyLine::new(SEARCH_LINE, DETECTION, PowerKind::Any, most).in_steps_of(Energy::ONE);
     suspects_mines(battle, unit).then(|| line.featured_stopped(most, is_sweeper(unit)))
 }
 
@@ -27,10 +27,10 @@ pub(super) fn advised_speed(battle: &Battle, unit: &Unit) -> Option<u32> {
 }
 
 pub(super) fn search_draw() -> Draw {
-    Draw { rule: DETECTION, line: Some(SEARCH_LINE), source: Source::Any, amount: Energy::ONE }
+    Draw { rule: DETECTION, line: Some(SEARCH_LINE), source: PowerKind::Any, amount: Energy::ONE }
 }
 
-pub(super) fn check_search(battle: &Battle, unit: &Unit) -> Verdict {
+pub(super) fn check_search(battle: &Battle, unit: &Unit) -> Legality {
     unit.as_ship()?;
     require!(
         tractor::effective_speed(battle, unit) <= SEARCH_SPEED,

@@ -22,9 +22,9 @@ pub(super) fn check(
     kind: MineKindId,
     setting: &Setting,
     earlier: &[&registry::Action],
-) -> Verdict {
+) -> Legality {
     battle.find(unit.id)?;
-    battle.permits(unit, Deed::LayMine)?;
+    battle.permits(unit, Attempt::LayMine)?;
     setting.check()?;
     let takes_one = |action: &&&registry::Action| matches!(action, registry::Action::Mines(Action::BeamMine { kind: taken, .. } | Action::DropMine { kind: taken, .. }) if *taken == kind);
     let held = unit.sealed.systems.mine.stock.get(&kind).copied().unwrap_or(0);
@@ -45,7 +45,7 @@ pub(super) fn check_beam(
     beam: Beam<'_>,
     kind: MineKindId,
     earlier: &[&registry::Action],
-) -> Verdict {
+) -> Legality {
     let hex = beam.hex;
     require!(!MineKind::find(kind)?.large, "fleet.mine.beaming", "A {kind} is too big for a transporter");
     require!(battle.setup.contains(hex), "fleet.map", "The hex {hex} is off the map");
@@ -89,8 +89,8 @@ pub(crate) fn drop_astern(play: &mut Play<'_>, unit: &Unit, kind: MineKindId, se
 }
 
 /// Refuses unless a small unit could let go of a mine that is not in its stock.
-pub(crate) fn check_release(battle: &Battle, unit: &Unit, setting: &Setting) -> Verdict {
-    battle.permits(unit, Deed::LayMine).and_then(|()| setting.check())
+pub(crate) fn check_release(battle: &Battle, unit: &Unit, setting: &Setting) -> Legality {
+    battle.permits(unit, Attempt::LayMine).and_then(|()| setting.check())
 }
 
 fn lay(

@@ -18,7 +18,7 @@ mod triggering;
 use std::collections::BTreeMap;
 
 pub(crate) use actions::Action;
-pub(crate) use career::Keepsake;
+pub(crate) use career::Carryover;
 pub(crate) use events::Event;
 use kind::MineKind;
 pub(crate) use kind::{MineKindId, price};
@@ -134,7 +134,7 @@ pub(crate) struct Setting {
 }
 
 impl Setting {
-    fn check(&self) -> Verdict {
+    fn check(&self) -> Legality {
         let is_sound =
             self.size_classes.len() <= 7 && self.size_classes.iter().all(|size| (1..=7).contains(size));
         require!(is_sound, "fleet.mine.setting", "A mine accepts at most 7 size classes, each from 1 to 7");
@@ -180,7 +180,7 @@ impl Marker {
 
 /// For a fold: a ship that changes sides leaves its mines to another ship of its old side, which keeps
 /// their settings secret. With no such ship they are switched off.
-pub(crate) fn bequeath(battle: &mut Battle, layer: UnitId, side: SideId) {
+pub(crate) fn pass_on_laid_mines(battle: &mut Battle, layer: UnitId, side: SideId) {
     let heir = battle.units().find(|unit| unit.id != layer && unit.side == side && unit.ship.is_some());
     let (heir, mut laid) = (heir.map(|unit| unit.id), Vec::new());
     battle.change(layer, |unit| laid = std::mem::take(&mut unit.sealed.systems.mine.laid));
@@ -258,12 +258,12 @@ impl System for Mines {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         lines.extend(detection::search_line(battle, unit));
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        sweeping::has_business(battle, unit, window)
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        sweeping::is_worth_asking(battle, unit, window)
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {

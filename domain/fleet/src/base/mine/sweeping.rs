@@ -2,7 +2,7 @@
 
 use super::{Action, Event, Marker, MarkerId, MineKind, is_sweeper, markers, triggering};
 use crate::base::{shuttle, tractor};
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::hooks;
 use crate::core::weapons::{self, Mode, Reading};
 use crate::prelude::*;
@@ -31,7 +31,7 @@ pub(super) fn check_contact(battle: &Battle, unit: &Unit, id: MarkerId) -> Resul
     };
     let guides = |(ship, _): (&Unit, &Ship)| {
         ship.side == unit.side
-            && battle.permits(ship, Deed::Guide).is_ok()
+            && battle.permits(ship, Attempt::Guide).is_ok()
             && battle.has_lock_on(ship, &marker.spot(ship))
     };
     if !battle.ships().any(guides) {
@@ -63,7 +63,7 @@ pub(super) struct PhaserSweep {
 }
 
 /// What a ship needs for that, besides phasers and power. *Public.*
-fn check_station(battle: &Battle, unit: &Unit, marker: Marker) -> Verdict {
+fn check_station(battle: &Battle, unit: &Unit, marker: Marker) -> Legality {
     unit.as_ship()?;
     require!(
         tractor::effective_speed(battle, unit) == 0 && unit.hex.distance(marker.hex) <= 1,
@@ -78,7 +78,7 @@ fn check_station(battle: &Battle, unit: &Unit, marker: Marker) -> Verdict {
         "fleet.mine.phaser-sweeping",
         "{unit} has no tractor beam to hold the mine"
     );
-    battle.permits(unit, Deed::Tractor { target: &spot })
+    battle.permits(unit, Attempt::Tractor { target: &spot })
 }
 
 /// A phaser's full-strength mode, if it can fire at a mine now. *Public.*
@@ -94,7 +94,7 @@ fn aim(battle: &Battle, unit: &Unit, mount: &Mount, marker: Marker) -> Result<&'
         "fleet.arc",
         "The mine is outside the arc of the {name} of {unit}"
     );
-    battle.permits(unit, Deed::Fire { mode, target })?;
+    battle.permits(unit, Attempt::Fire { mode, target })?;
     Ok(mode)
 }
 
@@ -159,7 +159,7 @@ impl PhaserSweep {
 
         let load = unit.load(weapon);
         let drawn = weapons::Secret::ShipWeaponLoaded { unit: unit.id, weapon, load, capacitor: mode.draw };
-        confide(play, unit, rule!("fleet.capacitor"), drawn);
+        seal_for(play, unit, rule!("fleet.capacitor"), drawn);
         let roll = play.roll(table.dice, 6, format_args!("the shot of {unit} at mine {mine}"))?;
         let reading = Reading {
             true_range,
@@ -174,7 +174,7 @@ impl PhaserSweep {
     }
 }
 
-pub(super) fn has_business(battle: &Battle, unit: &Unit, window: Window) -> bool {
+pub(super) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
     markers(battle).filter(|marker| marker.side != unit.side).any(|marker| match window {
         Window::Activity => check_contact(battle, unit, marker.id).is_ok(),
         Window::Fire => {

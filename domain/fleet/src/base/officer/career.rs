@@ -5,7 +5,7 @@ use umpire_kernel::Goods;
 
 use super::{Appointment, Health, Officers, Role};
 use crate::prelude::*;
-use crate::veteran::{Career, Enrolment, Veteran};
+use crate::veteran::{Career, MusteredShip, Veteran};
 
 /// Each role's id in a market, its price, and the post that it would choose.
 const TERMS: [(Role, &str, u32, BoxKind); 6] = [
@@ -22,7 +22,7 @@ fn role_and_post(passenger: &Veteran) -> Option<(Role, BoxKind)> {
 }
 
 /// On a ship with no box left to serve in, an officer is only carried.
-fn appointment(ship: &Enrolment<'_>, passenger: &Veteran) -> Option<Appointment> {
+fn appointment(ship: &MusteredShip<'_>, passenger: &Veteran) -> Option<Appointment> {
     let (role, usual) = role_and_post(passenger)?;
     let mut posts = [usual].into_iter().chain(BoxKind::CONTROL).chain(ship.design.boxes.keys().copied());
     let post = posts.find(|&post| post.is_interior() && ship.count(post) > 0)?;
@@ -41,7 +41,7 @@ impl Career for Officers {
         TERMS.map(goods).into()
     }
 
-    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
         let all =
             ships.iter().flat_map(|ship| ship.passengers.iter().filter_map(|one| appointment(ship, one)));
         systems["officer"] = json!(all.collect::<Vec<_>>());

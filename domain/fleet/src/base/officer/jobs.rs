@@ -54,7 +54,7 @@ impl Role {
 }
 
 impl Job {
-    pub(super) fn check(self, unit: &Unit, role: Role) -> Verdict {
+    pub(super) fn check(self, unit: &Unit, role: Role) -> Legality {
         let is_able = match (role, self) {
             (Role::Captain, Self::Healing {} | Self::FirstAid {}) => {
                 return Err(refusal!("fleet.officer.captain", "A captain can do any job but the doctor's"));
@@ -82,7 +82,7 @@ fn is_lost(unit: &Unit, part: Part) -> bool {
 
 pub(super) fn doubled_power(unit: &Unit, ship: &Ship) -> Energy {
     let engineers = serving(unit).filter(|officer| officer.job == Job::Power {}).count() as u32;
-    Energy::points(ship.total(Source::Any.boxes()).min(DOUBLED_BOXES * engineers))
+    Energy::points(ship.total(PowerKind::Any.boxes()).min(DOUBLED_BOXES * engineers))
 }
 
 /// An officer leads the side's troops anywhere within transporter range. Two give no more than one.
@@ -172,7 +172,7 @@ impl Act for Action {
         format!("the {role}")
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::AssignOfficer { role, job } = *self;
         require!(
             working(unit).any(|one| one.role == role),

@@ -89,7 +89,7 @@ fn serving(unit: &Unit) -> impl Iterator<Item = &Officer> {
 }
 
 impl Appointment {
-    fn check(&self, battle: &Battle, earlier: &[Self]) -> Verdict {
+    fn check(&self, battle: &Battle, earlier: &[Self]) -> Legality {
         let (Self { role, post, job, .. }, unit) = (*self, battle.find(self.ship)?);
         let is_first = earlier.iter().all(|other| (other.ship, other.role) != (unit.id, role));
         require!(is_first, "fleet.officer", "{unit} can have only one legendary {role}");

@@ -13,10 +13,10 @@ use crate::base::troops::{self, Parties, PartyId};
 use crate::core::setup::Emplacement;
 use crate::prelude::*;
 use crate::supplements::power_armor::PackKind;
-use crate::veteran::{Career, Condition, Enrolment, Veteran};
+use crate::veteran::{Career, Condition, MusteredShip, Veteran};
 
 /// The options that a ship has yet to use.
-pub(crate) type Keepsake = Basket;
+pub(crate) type Carryover = Basket;
 
 /// Commander's Options for a ship, which add to those that it has; or packs for a suit.
 #[derive(Default, Deserialize, ToSchema)]
@@ -74,7 +74,7 @@ impl Basket {
     }
 }
 
-fn equip(veteran: &Veteran, more: &Basket, served: &mut Served<Condition>) -> Verdict {
+fn equip(veteran: &Veteran, more: &Basket, served: &mut Served<Condition>) -> Legality {
     let design = veteran.design.as_ref();
     let design = design.ok_or_else(|| refusal!("campaign.options", "{} is not a ship", veteran.name))?;
     let nobody = Seat { id: SeatId::service(), side: "buyer".parse().expect("it is an id") };
@@ -94,7 +94,7 @@ fn equip(veteran: &Veteran, more: &Basket, served: &mut Served<Condition>) -> Ve
 }
 
 impl Career for Purchase {
-    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
         for ship in
             ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.purchase))
         {
@@ -116,7 +116,7 @@ impl Career for Purchase {
         draw_down(&mut basket.mines, |kind, bought| mine::stock(unit, kind).min(bought));
     }
 
-    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         let Work::Equip(Extras { parties, ammunition, mines, .. }) = work else { return Ok(()) };
         let more = Basket { parties: parties.clone(), ammunition: ammunition.clone(), mines: mines.clone() };
         if is_default(&more) { Ok(()) } else { equip(veteran, &more, served) }

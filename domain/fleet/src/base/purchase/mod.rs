@@ -5,7 +5,7 @@ mod career;
 
 use std::collections::BTreeMap;
 
-pub(crate) use career::{Extras, Keepsake};
+pub(crate) use career::{Carryover, Extras};
 
 use crate::base::mine::{self, MineKindId};
 use crate::base::troops::{self, Parties, Party, Site};
@@ -16,8 +16,8 @@ use crate::registry::SYSTEMS;
 
 const RULE: RuleId = rule!("fleet.purchase");
 const BUDGET_PERCENTAGE: u32 = 20;
-const DRONE: Price = Price(4);
-const ROUND: Price = Price(1);
+const DRONE: QuarterPoints = QuarterPoints(4);
+const ROUND: QuarterPoints = QuarterPoints(1);
 const MOST_AMMUNITION: u32 = 100;
 
 /// What each ship has bought, by ship.
@@ -43,15 +43,14 @@ pub(crate) struct Basket {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct State {
-    spent: Price,
+    spent: QuarterPoints,
 }
 
 /// A price in quarters of a point.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[schema(as = QuarterPoints)]
-pub(crate) struct Price(u32);
+pub(crate) struct QuarterPoints(u32);
 
-impl std::fmt::Display for Price {
+impl std::fmt::Display for QuarterPoints {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}{}", self.0 / 4, ["", ".25", ".5", ".75"][self.0 as usize % 4])
     }
@@ -61,14 +60,14 @@ impl std::fmt::Display for Price {
 struct Item {
     field: String,
     count: u32,
-    terms: Result<(Price, u32), Refusal>,
+    terms: Result<(QuarterPoints, u32), Refusal>,
 }
 
 impl Basket {
     fn items(&self, unit: &Unit) -> impl Iterator<Item = Item> {
         let party = |(kind, count)| {
             let terms = Party::find(kind).and_then(|party| match party.sold {
-                Some(sale) => Ok((Price(sale.quarters), sale.most)),
+                Some(sale) => Ok((QuarterPoints(sale.quarters), sale.most)),
                 None => Err(refusal!("fleet.purchase.limits", "No ship can buy {}", party.many)),
             });
             Item { field: format!("parties.{kind}"), count, terms }
@@ -82,7 +81,7 @@ impl Basket {
             Item { field: format!("ammunition.{id}"), count, terms }
         };
         let mine = |(&kind, &count)| {
-            let terms = mine::price(kind).map(|points| (Price(points * 4), MOST_AMMUNITION));
+            let terms = mine::price(kind).map(|points| (QuarterPoints(points * 4), MOST_AMMUNITION));
             Item { field: format!("mines.{kind}"), count, terms }
         };
         self.parties
@@ -93,11 +92,11 @@ impl Basket {
     }
 
     /// With what the ship has bought of other systems.
-    fn price(&self, battle: &Battle, unit: &Unit) -> Price {
+    fn price(&self, battle: &Battle, unit: &Unit) -> QuarterPoints {
         let others = SYSTEMS.iter().map(|system| system.options_bought(battle, unit.id));
         let prices =
             self.items(unit).map(|item| item.terms.map_or(0, |(each, _)| each.0.saturating_mul(item.count)));
-        Price(prices.chain(others).fold(0, u32::saturating_add))
+        QuarterPoints(prices.chain(others).fold(0, u32::saturating_add))
     }
 
     fn check(&self, battle: &Battle, unit: &Unit, ship: &Ship, field: &str, flaws: &mut Flaws) {
@@ -113,7 +112,7 @@ impl Basket {
             flaws.check(format!("{field}.{name}"), within_limit);
         }
         let (price, budget) =
-            (self.price(battle, unit), Price(ship.design.points * 4 * BUDGET_PERCENTAGE / 100));
+            (self.price(battle, unit), QuarterPoints(ship.design.points * 4 * BUDGET_PERCENTAGE / 100));
         if price.0 > budget.0 {
             flaws.add(
                 field,
@@ -187,7 +186,7 @@ impl System for Purchase {
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Event {
     /// A ship has bought Commander's Options, whose price its enemies score.
-    OptionsBought { ship: UnitId, price: Price },
+    OptionsBought { ship: UnitId, price: QuarterPoints },
 }
 
 impl Fold for Event {

@@ -5,7 +5,7 @@ mod absorbing;
 
 pub(crate) use absorbing::{mark, meet_general_reinforcement};
 
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::hooks::Screen;
 use crate::prelude::*;
 use crate::registry::{self, SYSTEMS};
@@ -125,14 +125,14 @@ pub(crate) fn reinforce(play: &mut Play<'_>, rule: RuleId, unit: &Unit, shield: 
         Some(shield) => specific[shield.index()] += power,
         None => general += power / 2,
     }
-    confide(play, unit, rule, Secret::ShieldsReinforced { ship: unit.id, general, specific });
+    seal_for(play, unit, rule, Secret::ShieldsReinforced { ship: unit.id, general, specific });
 }
 
 /// Cuts a ship's lines down to minimum shields, and to so much power for all reinforcement.
-pub(crate) fn hold_to_minimum(unit: &Unit, lines: &mut [Line], rule: RuleId, reinforcement: Energy) {
+pub(crate) fn hold_to_minimum(unit: &Unit, lines: &mut [EnergyLine], rule: RuleId, reinforcement: Energy) {
     for line in lines {
         if line.id == LINE {
-            *line = Line::new(LINE, rule.clone(), Source::Any, costs(unit).0).all_or(&[]).routine();
+            *line = EnergyLine::new(LINE, rule.clone(), PowerKind::Any, costs(unit).0).all_or(&[]).routine();
         } else if line.id == GENERAL_LINE || Shield::ALL.map(specific_line).contains(&line.id) {
             *line = line.clone().pooled("reinforcement", reinforcement);
         }
@@ -156,14 +156,17 @@ impl System for Shields {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         if !has_shields(unit) {
             return;
         }
         let ((minimum, full), most) = (costs(unit), Energy::points(100));
-        lines.push(Line::new(LINE, rule!("fleet.shields"), Source::Any, full).all_or(&[minimum]).routine());
+        lines.push(
+            EnergyLine::new(LINE, rule!("fleet.shields"), PowerKind::Any, full).all_or(&[minimum]).routine(),
+        );
         let reinforcement = |id: String, step| {
-            Line::new(id, rule!("fleet.reinforcement"), Source::Any, most).in_steps_of(Energy::points(step))
+            EnergyLine::new(id, rule!("fleet.reinforcement"), PowerKind::Any, most)
+                .in_steps_of(Energy::points(step))
         };
         let threatened = battle.nearest_enemy_ship(unit).map(|enemy| battle.shield_facing(unit, enemy).0);
         lines.push(
@@ -189,7 +192,7 @@ impl System for Shields {
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let can_rise = |dropped: &DroppedShield| !battle.is_within(QUARTER_TURN, Some(dropped.since));
         window == Window::Activity && unit.systems.shields.dropped.iter().any(can_rise)
     }
@@ -233,7 +236,7 @@ impl Act for Action {
         format!("shield {shield}")
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::SetShield { shield, up } = *self;
         let since = dropped_since(unit, shield);
         require!(
@@ -246,7 +249,7 @@ impl Act for Action {
             "fleet.shields.dropping",
             "A dropped shield stays down for {QUARTER_TURN} impulses"
         );
-        if up { battle.permits(unit, Deed::RaiseShield(shield)) } else { Ok(()) }
+        if up { battle.permits(unit, Attempt::RaiseShield(shield)) } else { Ok(()) }
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

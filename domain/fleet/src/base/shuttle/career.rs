@@ -7,7 +7,7 @@ use umpire_kernel::{Served, Work};
 use super::hangar::{Fitting, Hangar};
 use super::kind::CraftId;
 use super::{Shuttles, craft, load};
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 use crate::veteran::{Career, Condition, Extras, Veteran};
 
@@ -53,8 +53,8 @@ impl Hangar {
 }
 
 impl Career for Shuttles {
-    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
-        let (wear, fitting) = (&scars.systems.shuttle, Fitting::of(design));
+    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
+        let (wear, fitting) = (&prior_damage.systems.shuttle, Fitting::of(design));
         let built = tally(fitting.bays.iter().flatten().copied());
         for (kind, &lost) in &wear.craft {
             let most = built.get(kind).copied().unwrap_or(0);
@@ -98,7 +98,7 @@ impl Career for Shuttles {
 
         let flying = recovered(battle, unit).filter(|other| !is_berthed(unit, other)).filter_map(craft);
         let left = tally(hangar.kinds().chain(flying.map(|craft| craft.kind.id)));
-        let is_as_it_began = ship.lost(BoxKind::Shuttle) == ship.scars.lost(BoxKind::Shuttle)
+        let is_as_it_began = ship.lost(BoxKind::Shuttle) == ship.prior_damage.lost(BoxKind::Shuttle)
             && Hangar::of(ship).is_ok_and(|opening| tally(opening.kinds()) == left);
         if !is_as_it_began {
             wear.craft = tally(fitting.bays.iter().flatten().copied());
@@ -109,7 +109,7 @@ impl Career for Shuttles {
         }
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if matches!(work, Work::Resupply) {
             served.condition.damage.systems.shuttle = Wear::default();
         }

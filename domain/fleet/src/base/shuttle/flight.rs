@@ -1,7 +1,7 @@
 //! A craft in flight: its speed (`fleet.shuttle.speed`), its damage (`fleet.shuttle.crippled`), and the
 //! orders that it takes.
 
-use super::launch::{self, Launch};
+use super::launch::{self, CraftLaunch};
 use super::{CraftKind, Event, cite, craft, load, marines, recovery};
 use crate::core::{movement, unit};
 use crate::prelude::*;
@@ -49,10 +49,10 @@ impl Craft {
         (speed + self.kind.top_speed(false, self.boosted).div_ceil(2)).min(self.top_speed())
     }
 
-    pub(super) fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let delay = match deed {
-            Deed::Fire { .. } => QUARTER_TURN,
-            Deed::Launch => SEEKER_DELAY,
+    pub(super) fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let delay = match attempt {
+            Attempt::Fire { .. } => QUARTER_TURN,
+            Attempt::Launch => SEEKER_DELAY,
             _ => return Ok(()),
         };
         let delay = self.kind.weapon_delay.unwrap_or(delay);
@@ -105,7 +105,7 @@ fn slow_down(play: &mut Play<'_>, rule: RuleId, id: UnitId) {
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Action {
     /// A ship launches a craft.
-    LaunchCraft(Launch),
+    LaunchCraft(CraftLaunch),
     /// A craft lands on a friendly ship in its hex, or on one that holds it by tractor.
     LandCraft { ship: UnitId },
     /// A craft wrecks itself inside an enemy ship, and its parties board.
@@ -149,7 +149,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         match *self {
             Self::LaunchCraft(ref launch) => launch.check(battle, unit, earlier),
             Self::LandCraft { ship } => recovery::berth_for(battle, unit, battle.find(ship)?).map(drop),
@@ -164,7 +164,7 @@ impl Act for Action {
                     return Err(Refusal::new(cite(unit, rule!("fleet.shuttle.speed")), detail));
                 }
                 if speed > 0 {
-                    battle.permits(unit, Deed::MakeSpeed(speed))?;
+                    battle.permits(unit, Attempt::MakeSpeed(speed))?;
                 }
                 load::check_manned(unit)
             }

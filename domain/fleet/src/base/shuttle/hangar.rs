@@ -2,7 +2,7 @@
 
 use super::kind::{self, CraftId};
 use super::{CraftKind, Event, RULE};
-use crate::core::setup::{Design, MOST_BOXES, Scars};
+use crate::core::setup::{Design, MOST_BOXES, PriorDamage};
 use crate::core::unit;
 use crate::prelude::*;
 
@@ -80,13 +80,13 @@ impl Berth {
     }
 
     /// Refuses unless its bay can open now. *Public.*
-    pub(crate) fn check_bay(&self, battle: &Battle, ship: &Unit) -> Verdict {
+    pub(crate) fn check_bay(&self, battle: &Battle, ship: &Unit) -> Legality {
         self.check_doors(battle, ship)?;
-        battle.permits(ship, Deed::OpenBay(self.bay))
+        battle.permits(ship, Attempt::OpenBay(self.bay))
     }
 
     /// Refuses while its bay is taken up by a craft or a mine, or is shut. *Public.*
-    pub(crate) fn check_doors(&self, battle: &Battle, ship: &Unit) -> Verdict {
+    pub(crate) fn check_doors(&self, battle: &Battle, ship: &Unit) -> Legality {
         require!(
             !battle.is_within(BAY_RATE, self.bay_used),
             "fleet.shuttle.bay",
@@ -138,17 +138,17 @@ impl Hangar {
             bay_used: None,
         };
         Ok(Self { berths: (1..).zip(places).map(berth).collect(), deck_crews, booster_packs }
-            .worn(&ship.scars))
+            .worn(&ship.prior_damage))
     }
 
     /// Without what was lost in earlier battles. Lost boxes fall as hits do.
-    fn worn(mut self, scars: &Scars) -> Self {
-        let wear = &scars.systems.shuttle;
+    fn worn(mut self, prior_damage: &PriorDamage) -> Self {
+        let wear = &prior_damage.systems.shuttle;
         for (&kind, &lost) in &wear.craft {
             let berths = self.berths.iter_mut().rev().filter(|berth| berth.kind == Some(kind));
             berths.take(lost as usize).for_each(|berth| berth.kind = None);
         }
-        for _ in 0..scars.lost(BoxKind::Shuttle) {
+        for _ in 0..prior_damage.lost(BoxKind::Shuttle) {
             let id = self.next_to_be_hit().map_or(0, |berth| berth.id);
             self.change(id, |berth| (berth.destroyed, berth.kind) = (true, None));
         }

@@ -16,8 +16,7 @@ const USUAL_OPENING: u32 = 10;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = CraftLaunch)]
-pub(crate) struct Launch {
+pub(crate) struct CraftLaunch {
     pub(crate) berth: u32,
     /// By default, towards the target, or else the ship's own facing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -42,7 +41,7 @@ pub(crate) struct Launch {
     pub(crate) opens_at: Option<u32>,
 }
 
-impl Launch {
+impl CraftLaunch {
     /// The berth, the craft in it, and its speed, if the bay and the craft allow the launch.
     pub(crate) fn clear<'a>(
         &self,
@@ -53,7 +52,7 @@ impl Launch {
         let hangar = &unit.systems.shuttle.hangar;
         let (berth, kind) = hangar.occupied(self.berth)?;
         berth.check_bay(battle, unit)?;
-        battle.permits(unit, Deed::Launch)?;
+        battle.permits(unit, Attempt::Launch)?;
         let flown = berth.unit.and_then(|id| craft(battle.unit(id)?));
         require!(
             !battle.is_within(QUARTER_TURN, flown.map(|craft| craft.since)),
@@ -117,7 +116,7 @@ impl Launch {
         Ok(Sortie { cargo: held.cloned(), target: Some(target), opens_at })
     }
 
-    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let (berth, kind, _) = self.clear(battle, unit)?;
         require!(
             earlier.iter().all(|other| other.act().bay(unit) != Some(berth.bay)),
@@ -212,11 +211,11 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     let is_called_for = battle.has_enemy_ship_within(unit, 1) || (is_near && hangar::is_carrier(unit));
     let mut seen = Vec::new();
     for (berth, kind) in hangar.berths.iter().filter_map(|berth| Some((berth, berth.craft()?))) {
-        let launch = Launch { berth: berth.id, facing, ..Launch::default() };
+        let launch = CraftLaunch { berth: berth.id, facing, ..CraftLaunch::default() };
         let cargo = unit.sealed.systems.shuttle.cargo(berth.id);
         if cargo.is_some() {
             for (target, _) in battle.ships().filter(|(other, _)| other.side != unit.side) {
-                let launch = Launch { target: Some(target.id), facing: None, ..launch.clone() };
+                let launch = CraftLaunch { target: Some(target.id), facing: None, ..launch.clone() };
                 offers.add("shuttles", Action::LaunchCraft(launch), is_near);
             }
             continue;
@@ -224,12 +223,12 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let sensible = is_called_for && !seen.contains(&kind.id);
         seen.push(kind.id);
         let parties = kind.troops.min(free_marines(battle, unit));
-        let laden = (parties > 0).then_some(Launch { parties, ..launch.clone() });
+        let laden = (parties > 0).then_some(CraftLaunch { parties, ..launch.clone() });
         let free = off_guard(battle, Site::Aboard { ship: unit.id }, unit.side).units(battle);
         let troopers: Vec<_> = free.iter().map(|trooper| trooper.id).take(kind.troops as usize).collect();
-        let manned = (!troopers.is_empty()).then(|| Launch { troopers, ..launch.clone() });
+        let manned = (!troopers.is_empty()).then(|| CraftLaunch { troopers, ..launch.clone() });
         let boosted = (hangar.booster_packs > 0)
-            .then_some(Launch { boosted: true, ..laden.as_ref().unwrap_or(&launch).clone() });
+            .then_some(CraftLaunch { boosted: true, ..laden.as_ref().unwrap_or(&launch).clone() });
         for launch in [Some(launch), laden, manned, boosted].into_iter().flatten() {
             offers.add("shuttles", Action::LaunchCraft(launch), sensible);
         }

@@ -31,7 +31,7 @@ pub(crate) enum Cargo {
 }
 
 impl Cargo {
-    fn check(&self) -> Verdict {
+    fn check(&self) -> Legality {
         let is_sound = match self {
             Self::Marines { .. } => false,
             Self::SuicideBomb { power, turns_left } => {
@@ -136,7 +136,7 @@ impl Sealed {
 }
 
 /// Refuses for a craft that has no pilot.
-pub(crate) fn check_manned(unit: &Unit) -> Verdict {
+pub(crate) fn check_manned(unit: &Unit) -> Legality {
     let is_manned = matches!(unit.sealed.systems.shuttle.sortie.cargo, None | Some(Cargo::Marines { .. }));
     require!(is_manned, "fleet.shuttle.load", "{unit} has no pilot");
     Ok(())

@@ -103,12 +103,12 @@ pub(super) fn set_down(play: &mut Play<'_>, rule: RuleId, unit: &Unit, site: Sit
     }
 }
 
-pub(super) fn check_crash(battle: &Battle, unit: &Unit, ship: &Unit) -> Verdict {
+pub(super) fn check_crash(battle: &Battle, unit: &Unit, ship: &Unit) -> Legality {
     flying(unit).and(ship.as_ship())?;
-    battle.permits(unit, Deed::CrashAboard)?;
+    battle.permits(unit, Attempt::CrashAboard)?;
     require!(ship.side != unit.side, "fleet.shuttle.crash-aboard", "{unit} can crash only into an enemy");
     check_approach(battle, CRASH, unit, ship)?;
-    battle.permits(ship, Deed::BeBoarded)?;
+    battle.permits(ship, Attempt::BeBoarded)?;
     let (shield, _) = battle.shield_facing(ship, unit);
     require!(
         shields::working_boxes(ship, shield) == 0,
@@ -139,7 +139,7 @@ fn most_aboard(battle: &Battle, unit: &Unit, troopers: &[UnitId]) -> Result<u32,
     Ok(room_beside(battle, unit, site, troopers, room)?.min(waiting + carried(unit)))
 }
 
-pub(super) fn check_ferrying(battle: &Battle, unit: &Unit, parties: u32, troopers: &[UnitId]) -> Verdict {
+pub(super) fn check_ferrying(battle: &Battle, unit: &Unit, parties: u32, troopers: &[UnitId]) -> Legality {
     let most = most_aboard(battle, unit, troopers)?;
     let are_the_same =
         Parties::troopers(troopers.iter().copied()) == Parties::troopers(troopers_in(battle, unit));

@@ -20,11 +20,11 @@ pub(crate) fn line(berth: u32) -> String {
     format!("suicide-shuttle-{berth}")
 }
 
-pub(super) fn energy_lines(unit: &Unit, lines: &mut Vec<Line>) {
+pub(super) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
     let mut is_first = true;
     for berth in unit.systems.shuttle.hangar.convertible() {
         let most = Energy::points(MOST_WARHEAD_POWER);
-        let line = Line::new(line(berth.id), SUICIDE, Source::Warp, most).in_steps_of(Energy::ONE);
+        let line = EnergyLine::new(line(berth.id), SUICIDE, PowerKind::Warp, most).in_steps_of(Energy::ONE);
         match unit.sealed.systems.shuttle.cargo(berth.id) {
             None => {
                 lines.push(line.featured(most, std::mem::take(&mut is_first) && hangar::is_carrier(unit)))
@@ -50,7 +50,7 @@ pub(super) fn arm(unit: &Unit, secrets: &mut Secrets) {
 }
 
 /// Refuses unless a ship could guide a shuttle in `hex` to a target. It takes no control channel.
-pub(super) fn check_guidance(battle: &Battle, ship: &Unit, hex: Hex, target: &Unit) -> Verdict {
+pub(super) fn check_guidance(battle: &Battle, ship: &Unit, hex: Hex, target: &Unit) -> Legality {
     seekers::check_control(battle, ship, hex, target, 0)
 }
 

@@ -70,7 +70,7 @@ impl System for Shuttles {
         }
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         mission::energy_lines(unit, lines);
     }
 
@@ -78,7 +78,7 @@ impl System for Shuttles {
         mission::arm(unit, secrets);
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity && recovery::has_arrived(battle, unit)
     }
 
@@ -86,13 +86,13 @@ impl System for Shuttles {
         flight::offer(battle, unit, window, offers);
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        craft(unit).map_or(Ok(()), |craft| craft.permits(battle, unit, deed))
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        craft(unit).map_or(Ok(()), |craft| craft.permits(battle, unit, attempt))
     }
 
-    fn permits_in_secret(&self, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        match deed {
-            Deed::Fire { .. } => load::check_manned(unit),
+    fn permits_in_secret(&self, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        match attempt {
+            Attempt::Fire { .. } => load::check_manned(unit),
             _ => Ok(()),
         }
     }

@@ -17,9 +17,9 @@ pub(super) fn has_arrived(battle: &Battle, unit: &Unit) -> bool {
 }
 
 /// Refuses unless a craft can fly aboard a ship by itself.
-pub(crate) fn check_approach(battle: &Battle, rule: RuleId, unit: &Unit, ship: &Unit) -> Verdict {
+pub(crate) fn check_approach(battle: &Battle, rule: RuleId, unit: &Unit, ship: &Unit) -> Legality {
     load::check_manned(unit)?;
-    battle.permits(unit, Deed::Move)?;
+    battle.permits(unit, Attempt::Move)?;
     if ship.hex != unit.hex || ship.speed > unit.speed {
         return Err(Refusal::new(rule, format!("{unit} must be in the hex of {ship}, and at least as fast")));
     }
@@ -29,7 +29,7 @@ pub(crate) fn check_approach(battle: &Battle, rule: RuleId, unit: &Unit, ship: &
 /// The berth in which a craft would land.
 pub(super) fn berth_for<'a>(battle: &Battle, unit: &Unit, ship: &'a Unit) -> Result<&'a Berth, Refusal> {
     flying(unit)?;
-    battle.permits(unit, Deed::TakeBerth)?;
+    battle.permits(unit, Attempt::TakeBerth)?;
     require!(ship.side == unit.side, "fleet.shuttle.landing", "{unit} can land only on a ship of its side");
     if !tractor::holds(ship, unit) {
         check_approach(battle, RULE, unit, ship)?;

@@ -40,7 +40,7 @@ impl Well {
     fn draw_in(&self, play: &mut Play<'_>, id: UnitId) -> Step {
         let battle = play.state();
         let is_pulled = |unit: &Unit| {
-            moves_in(battle.impulse, self.pull(unit.hex)) && battle.permits(unit, Deed::BeMoved).is_ok()
+            moves_in(battle.impulse, self.pull(unit.hex)) && battle.permits(unit, Attempt::BeMoved).is_ok()
         };
         let Some(unit) = battle.snapshot(id).filter(|unit| is_pulled(unit)) else { return Ok(()) };
         let [side, _] = Bearing::of(self.body.hex, unit.hex, Direction::A).sides();

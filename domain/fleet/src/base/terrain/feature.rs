@@ -36,7 +36,7 @@ pub(crate) enum TerrainKind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum Extent {
     /// One hex.
     Body,
     /// Every hex within a radius.
@@ -47,14 +47,14 @@ enum Shape {
 }
 
 impl TerrainKind {
-    fn shape(self) -> Shape {
+    fn extent(self) -> Extent {
         match self {
             Self::Planet | Self::Moon | Self::Sun | Self::BlackHole | Self::NeutronStar | Self::Pulsar => {
-                Shape::Body
+                Extent::Body
             }
-            Self::AsteroidField | Self::RadiationZone | Self::HeatZone | Self::IonStorm => Shape::Zone,
-            Self::Nebula => Shape::Everywhere,
-            Self::GravityWave | Self::NovaFront => Shape::Front,
+            Self::AsteroidField | Self::RadiationZone | Self::HeatZone | Self::IonStorm => Extent::Zone,
+            Self::Nebula => Extent::Everywhere,
+            Self::GravityWave | Self::NovaFront => Extent::Front,
         }
     }
 
@@ -107,13 +107,13 @@ impl Feature {
     /// How far a hex is from the nearest part of it.
     pub(crate) fn distance_to(&self, hex: Hex) -> u32 {
         let range = self.hex.distance(hex);
-        match (self.kind.shape(), self.heading) {
-            (Shape::Front, Some(heading)) => {
+        match (self.kind.extent(), self.heading) {
+            (Extent::Front, Some(heading)) => {
                 let ([q, r, _], along) = (self.hex.vector_to(hex), heading.turned(2).step());
                 (q * i32::from(along.r) - r * i32::from(along.q)).unsigned_abs()
             }
-            (Shape::Body | Shape::Front, _) => range,
-            (Shape::Zone | Shape::Everywhere, _) => {
+            (Extent::Body | Extent::Front, _) => range,
+            (Extent::Zone | Extent::Everywhere, _) => {
                 self.radius.map_or(0, |radius| range.saturating_sub(radius))
             }
         }
@@ -124,8 +124,8 @@ impl Feature {
     }
 
     pub(super) fn whereabouts(&self) -> String {
-        match (self.kind.shape(), self.radius, self.heading) {
-            (Shape::Body, ..) => format!("in {}", self.hex),
+        match (self.kind.extent(), self.radius, self.heading) {
+            (Extent::Body, ..) => format!("in {}", self.hex),
             (_, Some(radius), _) => format!("within {radius} of {}", self.hex),
             (_, _, Some(heading)) => format!("through {}, heading {heading}", self.hex),
             _ => "all over the map".to_owned(),
@@ -133,8 +133,8 @@ impl Feature {
     }
 
     pub(super) fn draw(&self, picture: &mut Picture) {
-        let shape = match (self.kind.shape(), self.radius, self.heading) {
-            (Shape::Body, ..) => picture::Shape::Body(self.hex),
+        let shape = match (self.kind.extent(), self.radius, self.heading) {
+            (Extent::Body, ..) => picture::Shape::Body(self.hex),
             (_, Some(radius), _) => picture::Shape::Within { centre: self.hex, radius },
             (_, _, Some(heading)) => picture::Shape::Row { through: self.hex, along: heading.turned(2) },
             _ => picture::Shape::Everywhere,
@@ -148,7 +148,7 @@ impl Feature {
                 flaws.add(format!("{field}.{name}"), refusal!("fleet.terrain", "{detail}"));
             }
         };
-        let (shape, turns) = (self.kind.shape(), battle.setup.turns);
+        let (extent, turns) = (self.kind.extent(), battle.setup.turns);
         check(
             "hex",
             self.hex.distance(Hex::default()) <= FURTHEST,
@@ -156,12 +156,12 @@ impl Feature {
         );
         check(
             "radius",
-            self.radius.is_none_or(|radius| shape == Shape::Zone && radius <= FURTHEST),
+            self.radius.is_none_or(|radius| extent == Extent::Zone && radius <= FURTHEST),
             &format!("Only a field, a zone or a storm has a radius, of at most {FURTHEST}"),
         );
         check(
             "heading",
-            self.heading.is_some() == (shape == Shape::Front),
+            self.heading.is_some() == (extent == Extent::Front),
             "A gravity wave or a nova front needs a heading, and nothing else has one",
         );
         let is_wave = self.kind == TerrainKind::GravityWave;
@@ -176,7 +176,7 @@ impl Feature {
         {
             check(
                 name,
-                turn.is_none_or(|turn| shape != Shape::Body && (earliest..=turns).contains(&turn)),
+                turn.is_none_or(|turn| extent != Extent::Body && (earliest..=turns).contains(&turn)),
                 "A body is there throughout; other terrain comes and then goes within the battle's turns",
             );
         }

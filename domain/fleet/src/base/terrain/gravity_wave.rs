@@ -28,7 +28,8 @@ fn meet(play: &mut Play<'_>, wave: Feature, id: UnitId) -> Step {
 
     let is_parallel = |facing: &Direction| [heading.turned(2), heading.turned(5)].contains(facing);
     let facing = [-1, 1].map(|sixths| unit.facing.turned(sixths)).into_iter().find(is_parallel);
-    let is_loose = play.state().snapshot(id).is_some() && play.state().permits(&unit, Deed::BeMoved).is_ok();
+    let is_loose =
+        play.state().snapshot(id).is_some() && play.state().permits(&unit, Attempt::BeMoved).is_ok();
     if let Some(facing) = facing.filter(|_| is_loose) {
         movement::pivot(play, RULE, id, facing);
     }

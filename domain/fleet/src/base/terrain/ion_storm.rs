@@ -48,11 +48,11 @@ impl System for IonStorm {
         Ok(())
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let (effect, far_end) = match deed {
-            Deed::TakeControl => (StormEffect::NoControlPassing, unit.hex),
-            Deed::Transport { hex } => (StormEffect::NoBeams, hex),
-            Deed::Tractor { target } => (StormEffect::NoBeams, target.hex),
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let (effect, far_end) = match attempt {
+            Attempt::TakeControl => (StormEffect::NoControlPassing, unit.hex),
+            Attempt::Transport { hex } => (StormEffect::NoBeams, hex),
+            Attempt::Tractor { target } => (StormEffect::NoBeams, target.hex),
             _ => return Ok(()),
         };
         let is_clear = !suffers(battle, unit.hex, effect) && !suffers(battle, far_end, effect);

@@ -86,12 +86,12 @@ impl System for Landing {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let is_too_fast = match deed {
-            Deed::Move => !moves_in(battle.impulse, LANDING_SPEED),
-            Deed::MakeSpeed(speed) => speed > LANDING_SPEED,
-            Deed::ViolentManoeuvre => true,
-            Deed::BeMoved => false,
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let is_too_fast = match attempt {
+            Attempt::Move => !moves_in(battle.impulse, LANDING_SPEED),
+            Attempt::MakeSpeed(speed) => speed > LANDING_SPEED,
+            Attempt::ViolentManoeuvre => true,
+            Attempt::BeMoved => false,
             _ => return Ok(()),
         };
         require!(
@@ -127,13 +127,13 @@ impl Act for Action {
         movement::HELM.to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let is_landed = landed_on(battle, unit).is_some();
         if let Self::TakeOff {} = self {
             require!(is_landed, "fleet.terrain.landing", "{unit} has not landed");
             let mut aloft = unit.clone();
             aloft.systems.landing = State::default();
-            return battle.permits(&aloft, Deed::MakeSpeed(LANDING_SPEED));
+            return battle.permits(&aloft, Attempt::MakeSpeed(LANDING_SPEED));
         }
         let is_overhead =
             unit.is_on_map() && unit.seeker.is_none() && world_within(battle, unit.hex, 0).is_some();
@@ -142,7 +142,7 @@ impl Act for Action {
             "fleet.terrain.landing",
             "To land, {unit} must be over a planet or a moon, at speed {LANDING_SPEED} or stopped"
         );
-        battle.permits(unit, Deed::Land)
+        battle.permits(unit, Attempt::Land)
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -54,7 +54,7 @@ impl System for Nebula {
         match phase {
             _ if !is_present(battle) => {}
             Phase::ForcedMovement if DRIFT_IMPULSES.contains(&battle.impulse) => {
-                for unit in battle.snapshots(|unit| battle.permits(unit, Deed::BeMoved).is_ok()) {
+                for unit in battle.snapshots(|unit| battle.permits(unit, Attempt::BeMoved).is_ok()) {
                     play.state().snapshot(unit.id).map_or(Ok(()), |unit| drift(play, &unit))?;
                 }
             }
@@ -64,21 +64,21 @@ impl System for Nebula {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         if is_present(battle) {
             shields::hold_to_minimum(unit, lines, RULE, MOST_REINFORCEMENT);
         }
     }
 
-    fn permits(&self, battle: &Battle, _: &Unit, deed: Deed<'_>) -> Verdict {
-        let system = match deed {
-            Deed::Transport { .. } => "Transporters",
-            Deed::Tractor { .. } => "Tractors",
-            Deed::Cloak => "Cloaks",
-            Deed::LayMine => "Mines",
-            Deed::BeDisplaced => "Displacement devices",
-            Deed::RaiseField => "Webs and ESGs",
-            Deed::HomeIn => "Terminal guidance systems",
+    fn permits(&self, battle: &Battle, _: &Unit, attempt: Attempt<'_>) -> Legality {
+        let system = match attempt {
+            Attempt::Transport { .. } => "Transporters",
+            Attempt::Tractor { .. } => "Tractors",
+            Attempt::Cloak => "Cloaks",
+            Attempt::LayMine => "Mines",
+            Attempt::BeDisplaced => "Displacement devices",
+            Attempt::RaiseField => "Webs and ESGs",
+            Attempt::HomeIn => "Terminal guidance systems",
             _ => return Ok(()),
         };
         require!(!is_present(battle), "fleet.terrain.nebula", "{system} do not work in a nebula");

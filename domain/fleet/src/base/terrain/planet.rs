@@ -89,8 +89,8 @@ impl System for Planets {
             .map_or(0, |world| if world.kind == TerrainKind::Planet { DEADLY } else { unit.speed })
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        if let Deed::Fire { target, .. } = deed {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        if let Attempt::Fire { target, .. } = attempt {
             let is_clear = !is_eclipsed(battle, unit.hex, target.hex);
             require!(is_clear, "fleet.terrain.planet", "A planet stands between {unit} and {target}");
         }

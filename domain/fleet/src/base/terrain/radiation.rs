@@ -52,9 +52,9 @@ impl System for Radiation {
         Ok(())
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         require!(
-            !matches!(deed, Deed::Fire { target, .. } if is_out_of_sight(battle, unit, target)),
+            !matches!(attempt, Attempt::Fire { target, .. } if is_out_of_sight(battle, unit, target)),
             "fleet.terrain.radiation",
             "Radiation limits the fire of {unit} to range {LONGEST_RANGE}"
         );

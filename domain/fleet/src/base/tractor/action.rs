@@ -47,7 +47,7 @@ fn check_held<'a>(battle: &'a Battle, holder: &Unit, target: UnitId) -> Result<&
     Ok(target)
 }
 
-fn check_engage(battle: &Battle, holder: Bidder<'_>, target: &Unit, engaging: usize) -> Verdict {
+fn check_engage(battle: &Battle, holder: Bidder<'_>, target: &Unit, engaging: usize) -> Legality {
     let unit = holder.unit;
     unit.as_ship()?;
     let beams = super::beams(unit) as usize;
@@ -67,7 +67,7 @@ fn check_engage(battle: &Battle, holder: Bidder<'_>, target: &Unit, engaging: us
     Ok(())
 }
 
-fn check_rotation(battle: &Battle, unit: &Unit, target: &Unit, direction: Direction) -> Verdict {
+fn check_rotation(battle: &Battle, unit: &Unit, target: &Unit, direction: Direction) -> Legality {
     let ties = links(battle).into_iter().filter(|&(holder, held)| holder == target.id || held == target.id);
     require!(ties.count() == 1, "fleet.tractor.rotation", "{target} is part of another link");
     require!(
@@ -75,7 +75,7 @@ fn check_rotation(battle: &Battle, unit: &Unit, target: &Unit, direction: Direct
         "fleet.tractor.rotation",
         "That would put {target} more than {RANGE} hexes from {unit}"
     );
-    battle.permits(target, Deed::BeMoved)
+    battle.permits(target, Attempt::BeMoved)
 }
 
 fn engage(play: &mut Play<'_>, holder: Bidder<'_>, target: &Unit) -> Step {
@@ -114,7 +114,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         match *self {
             Self::EngageTractor { target, reserve } => {
                 let engages = |other: &&&registry::Action| {
@@ -156,7 +156,7 @@ impl Act for Action {
         }
     }
 
-    fn confide(&self, unit: &Unit, secrets: &mut Secrets) {
+    fn add_secrets(&self, unit: &Unit, secrets: &mut Secrets) {
         if let Self::SetTractorReserve { reserve } = *self {
             let secret = Secret::TractorReserveSet { ship: unit.id, reserve };
             secrets.tell(unit.side, rule!("fleet.tractor.auction"), secret);

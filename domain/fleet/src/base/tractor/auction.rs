@@ -34,7 +34,8 @@ impl<'a> Bidder<'a> {
     }
 
     fn pay(self, line: &'static str, power: u32, secrets: &mut Secrets) {
-        let draw = Draw { rule: RULE, line: Some(line), source: Source::Any, amount: Energy::points(power) };
+        let draw =
+            Draw { rule: RULE, line: Some(line), source: PowerKind::Any, amount: Energy::points(power) };
         if power > 0
             && let Ok(payment) = draw.payment(self.unit)
         {

@@ -84,7 +84,7 @@ pub(crate) fn use_beam(unit: &mut Unit) {
 
 /// So much power for a beam.
 pub(crate) fn draw(power: u32) -> Draw {
-    Draw { rule: RULE, line: Some(LINE), source: Source::Any, amount: Energy::points(power) }
+    Draw { rule: RULE, line: Some(LINE), source: PowerKind::Any, amount: Energy::points(power) }
 }
 
 /// Every link, as its holder and its target.
@@ -100,7 +100,7 @@ pub(crate) fn release(play: &mut Play<'_>, rule: RuleId, holder: UnitId, target:
 }
 
 /// Refuses unless a beam could reach the target. *Public.*
-fn check_reach(battle: &Battle, holder: &Unit, target: &Unit) -> Verdict {
+fn check_reach(battle: &Battle, holder: &Unit, target: &Unit) -> Legality {
     require!(
         holder.id != target.id && !target.is("plasma"),
         "fleet.tractor",
@@ -108,7 +108,7 @@ fn check_reach(battle: &Battle, holder: &Unit, target: &Unit) -> Verdict {
     );
     require!(holder.range_to(target) <= RANGE, "fleet.tractor", "A tractor reaches {RANGE} hexes");
     require!(battle.has_lock_on(holder, target), "fleet.tractor", "{holder} has no lock-on to {target}");
-    battle.permits(holder, Deed::Tractor { target })
+    battle.permits(holder, Attempt::Tractor { target })
 }
 
 /// Drops the links that can no longer be kept, the newest first.
@@ -140,8 +140,10 @@ impl System for Tractors {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
-        let line = |id, rule| Line::new(id, rule, Source::Any, Energy::points(100)).in_steps_of(Energy::ONE);
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
+        let line = |id, rule| {
+            EnergyLine::new(id, rule, PowerKind::Any, Energy::points(100)).in_steps_of(Energy::ONE)
+        };
         if beams(unit) > 0 {
             let held = battle.on_map().filter(|target| holds(unit, target));
             let upkeep: u32 = held.map(|target| auction::price(unit, target)).sum();
@@ -157,13 +159,13 @@ impl System for Tractors {
         action::offer(battle, unit, window, offers);
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         let is_held = || holders(battle, unit).next().is_some();
-        match deed {
-            Deed::Move if unit.ship.is_none() => {
+        match attempt {
+            Attempt::Move if unit.ship.is_none() => {
                 require!(!is_held(), "fleet.tractor.small-units", "{unit} cannot move while it is held");
             }
-            Deed::Fire { target, .. } if unit.ship.is_some() && target.size_class < 6 => require!(
+            Attempt::Fire { target, .. } if unit.ship.is_some() && target.size_class < 6 => require!(
                 holds(target, unit) || !is_held(),
                 "fleet.tractor.held-fire",
                 "While it is held, {unit} may fire only at its holder, at shuttles and at seekers"

@@ -23,7 +23,7 @@ fn train<'a>(battle: &'a Battle, unit: &'a Unit) -> Vec<&'a Unit> {
 fn pseudo_speed(battle: &Battle, unit: &Unit, ship: &Ship) -> Option<u32> {
     let train = train(battle, unit);
     let load = train.iter().filter_map(|member| member.ship.as_ref()).map(|ship| ship.hexes(1)).sum();
-    let is_anchored = train.iter().any(|member| battle.permits(member, Deed::BeMoved).is_err());
+    let is_anchored = train.iter().any(|member| battle.permits(member, Attempt::BeMoved).is_err());
     (train.len() > 1).then(|| if is_anchored { 0 } else { ship.hexes(unit.speed).buys(load) })
 }
 
@@ -63,7 +63,7 @@ pub(super) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
         let slack = if holder.id == id { slack.map(|part| -part) } else { slack };
         let way = Direction::ALL.into_iter().find(|way| Hex::default().vector_to(way.step()) == slack);
         let Some(way) =
-            way.filter(|_| mover.ship.is_some() && battle.permits(follower, Deed::BeMoved).is_ok())
+            way.filter(|_| mover.ship.is_some() && battle.permits(follower, Attempt::BeMoved).is_ok())
         else {
             continue;
         };

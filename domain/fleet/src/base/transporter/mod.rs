@@ -48,7 +48,7 @@ pub(crate) fn unbooked(battle: &Battle, unit: &Unit, earlier: &[&registry::Actio
 
 /// The power for so many uses.
 pub(crate) fn draw(uses: u32) -> Draw {
-    Draw { rule: RULE, line: Some(LINE), source: Source::Any, amount: Energy::FIFTH * uses }
+    Draw { rule: RULE, line: Some(LINE), source: PowerKind::Any, amount: Energy::FIFTH * uses }
 }
 
 /// Whether a ship is built to land troops. Only such a ship is prompted to.
@@ -99,7 +99,7 @@ impl<'a> Beam<'a> {
     }
 
     /// What everyone can see to be needed. `earlier` are the ship's actions before this one in the order.
-    pub(crate) fn check(self, battle: &Battle, earlier: &[&registry::Action]) -> Verdict {
+    pub(crate) fn check(self, battle: &Battle, earlier: &[&registry::Action]) -> Legality {
         let Self { unit, hex, uses, .. } = self;
         unit.as_ship()?;
         let taken = earlier.iter().fold(0_u32, |sum, action| sum.saturating_add(action.act().transporters()));
@@ -115,7 +115,7 @@ impl<'a> Beam<'a> {
     }
 
     /// What the beam needs, whatever makes it.
-    pub(crate) fn check_path(self, battle: &Battle, earlier: &[&registry::Action]) -> Verdict {
+    pub(crate) fn check_path(self, battle: &Battle, earlier: &[&registry::Action]) -> Legality {
         let Self { unit, hex, other, drop_shields, .. } = self;
         require!(
             other.is_none_or(|other| other.id != unit.id),
@@ -127,10 +127,10 @@ impl<'a> Beam<'a> {
             "fleet.transporter.range",
             "{unit} needs a lock-on to use its transporters"
         );
-        battle.permits(unit, Deed::Transport { hex })?;
+        battle.permits(unit, Attempt::Transport { hex })?;
         other
             .filter(|other| other.side != unit.side)
-            .map_or(Ok(()), |enemy| battle.permits(enemy, Deed::BeBoarded))?;
+            .map_or(Ok(()), |enemy| battle.permits(enemy, Attempt::BeBoarded))?;
         for (end, shield) in self.shields_in_the_way(battle) {
             let dropping = shields::Action::SetShield { shield, up: false }.into();
             let is_dropped = (drop_shields && end.seat == unit.seat)
@@ -184,15 +184,15 @@ impl<'a> Beam<'a> {
 pub(crate) struct Transporter;
 
 impl System for Transporter {
-    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         let most = Energy::FIFTH * ship.count(BoxKind::Transporter);
         if !most.is_zero() {
-            let line = Line::new(LINE, RULE, Source::Any, most).in_steps_of(Energy::FIFTH);
+            let line = EnergyLine::new(LINE, RULE, PowerKind::Any, most).in_steps_of(Energy::FIFTH);
             lines.push(if is_assault_ship(unit) { line.routine() } else { line });
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let is_open = |site| {
             Beam::to_site(battle, unit, site, 1, true).is_ok_and(|beam| beam.check(battle, &[]).is_ok())
         };

@@ -95,7 +95,7 @@ impl Action {
         Beam::to_site(battle, unit, site, self.uses(), drop_shields)
     }
 
-    fn check_crew(&self, battle: &Battle, unit: &Unit) -> Verdict {
+    fn check_crew(&self, battle: &Battle, unit: &Unit) -> Legality {
         let ((from, to), crew) = (self.ends(unit), self.transfer().crew);
         let friend = |site: Site| site.ship(battle).filter(|other| other.side == unit.side);
         let Some(source) = friend(to).and(friend(from)) else {
@@ -126,7 +126,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let Transfer { site, parties, crew, non_combat, .. } = self.transfer();
         parties.check_free(battle)?;
         require!(!parties.is_empty() || *crew > 0, "fleet.transporter.capacity", "Name someone to beam");

@@ -6,7 +6,7 @@ use umpire_kernel::{Served, Work};
 use super::party::MOST_PARTIES;
 use super::{Parties, PartyId, Site, Troops};
 use crate::base::{boarding, purchase};
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 use crate::veteran::{Career, Condition, Extras, Veteran};
 
@@ -36,8 +36,10 @@ pub(crate) fn quarter(unit: &mut Unit, parties: &Parties) {
 
 /// How many fewer parties a ship has than it began with.
 fn missing(battle: &Battle, unit: &Unit, ship: &Ship) -> Parties {
-    let own = Parties::marines(ship.design.boarding_parties.saturating_sub(ship.scars.boarding_parties));
-    let began_with = own.plus(&ship.scars.systems.troops.guests).plus(&purchase::parties(battle, unit.id));
+    let own =
+        Parties::marines(ship.design.boarding_parties.saturating_sub(ship.prior_damage.boarding_parties));
+    let began_with =
+        own.plus(&ship.prior_damage.systems.troops.guests).plus(&purchase::parties(battle, unit.id));
     began_with.minus(&aboard(unit))
 }
 
@@ -52,11 +54,11 @@ fn update(parties: &mut Parties, now: &Parties) {
 }
 
 /// Puts parties on a ship, where boarding parties first fill the places of those that are lost.
-fn receive(scars: &mut Scars, parties: &Parties) {
-    let places = scars.boarding_parties.min(parties.count(PartyId::marine()));
-    scars.boarding_parties -= places;
-    let guests = parties.minus(&Parties::marines(places)).plus(&scars.systems.troops.guests);
-    update(&mut scars.systems.troops.guests, &guests);
+fn receive(prior_damage: &mut PriorDamage, parties: &Parties) {
+    let places = prior_damage.boarding_parties.min(parties.count(PartyId::marine()));
+    prior_damage.boarding_parties -= places;
+    let guests = parties.minus(&Parties::marines(places)).plus(&prior_damage.systems.troops.guests);
+    update(&mut prior_damage.systems.troops.guests, &guests);
 }
 
 fn complement(veteran: &Veteran) -> Result<u32, Refusal> {
@@ -65,7 +67,7 @@ fn complement(veteran: &Veteran) -> Result<u32, Refusal> {
 }
 
 /// Takes off its guests, then its own, and then those that it has bought.
-fn land(veteran: &Veteran, condition: &mut Condition, parties: u32) -> Verdict {
+fn land(veteran: &Veteran, condition: &mut Condition, parties: u32) -> Legality {
     let (Condition { damage, systems, .. }, marine) = (condition, PartyId::marine());
     let guests = damage.systems.troops.guests.count(marine).min(parties);
     let own = complement(veteran)?.saturating_sub(damage.boarding_parties).min(parties - guests);
@@ -82,14 +84,14 @@ fn land(veteran: &Veteran, condition: &mut Condition, parties: u32) -> Verdict {
 }
 
 impl Career for Troops {
-    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
-        quarter(unit, &aboard(unit).plus(&scars.systems.troops.guests));
+    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {
+        quarter(unit, &aboard(unit).plus(&prior_damage.systems.troops.guests));
     }
 
-    fn check_wear(&self, scars: &Scars, _: &Design) -> Verdict {
-        let Wear { guests, wounded } = &scars.systems.troops;
+    fn check_wear(&self, prior_damage: &PriorDamage, _: &Design) -> Legality {
+        let Wear { guests, wounded } = &prior_damage.systems.troops;
         require!(
-            scars.boarding_parties == 0 || guests.count(PartyId::marine()) == 0,
+            prior_damage.boarding_parties == 0 || guests.count(PartyId::marine()) == 0,
             "fleet.setup",
             "Boarding parties are guests only on a ship that has all of its own"
         );
@@ -123,15 +125,15 @@ impl Career for Troops {
         update(&mut wear.wounded, &wounded.counted(battle).plus(&earlier));
     }
 
-    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
-        let scars = &mut served.condition.damage;
-        let wounded = scars.systems.troops.wounded.count(PartyId::marine());
-        let vacancies = scars.boarding_parties.saturating_sub(wounded);
+    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
+        let prior_damage = &mut served.condition.damage;
+        let wounded = prior_damage.systems.troops.wounded.count(PartyId::marine());
+        let vacancies = prior_damage.boarding_parties.saturating_sub(wounded);
         match *work {
-            Work::Resupply => scars.boarding_parties -= vacancies,
+            Work::Resupply => prior_damage.boarding_parties -= vacancies,
             Work::Heal => {
-                let healed = std::mem::take(&mut scars.systems.troops.wounded);
-                receive(scars, &healed);
+                let healed = std::mem::take(&mut prior_damage.systems.troops.wounded);
+                receive(prior_damage, &healed);
             }
             Work::Land(parties) => land(veteran, &mut served.condition, parties)?,
             Work::Embark(parties) => {
@@ -142,7 +144,7 @@ impl Career for Troops {
                     "{} has room for {vacancies} boarding parties, not {parties}",
                     veteran.name
                 );
-                receive(scars, &Parties::marines(parties));
+                receive(prior_damage, &Parties::marines(parties));
             }
             Work::Repair { .. } | Work::Equip(_) => {}
         }

@@ -140,7 +140,7 @@ impl Parties {
     }
 
     /// Checks the kinds that a player wrote.
-    pub(crate) fn check(&self) -> Verdict {
+    pub(crate) fn check(&self) -> Legality {
         self.0.iter().try_for_each(|(&kind, &count)| {
             let many = &Party::find(kind)?.many;
             require!(count <= MOST_PARTIES, "fleet.boarding.parties", "Name at most {MOST_PARTIES} {many}");

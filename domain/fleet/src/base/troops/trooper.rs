@@ -70,7 +70,7 @@ impl PartyId {
     }
 
     /// Refuses unless it names a kind or a trooper.
-    pub(crate) fn check(self, battle: &Battle) -> Verdict {
+    pub(crate) fn check(self, battle: &Battle) -> Legality {
         if self.unit(battle).is_some() { Ok(()) } else { Party::find(self).map(drop) }
     }
 }
@@ -91,7 +91,7 @@ impl Parties {
     }
 
     /// Checks the parties that an order sends somewhere.
-    pub(crate) fn check_free(&self, battle: &Battle) -> Verdict {
+    pub(crate) fn check_free(&self, battle: &Battle) -> Legality {
         self.counted(battle).check()?;
         self.kinds().find_map(|(id, _)| id.trooper(battle)?.busy).map_or(Ok(()), Err)
     }

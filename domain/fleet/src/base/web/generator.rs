@@ -23,10 +23,10 @@ pub(super) fn is_spinner(unit: &Unit) -> bool {
     generators(unit).next().is_some()
 }
 
-pub(super) fn line(battle: &Battle, unit: &Unit) -> Option<Line> {
+pub(super) fn line(battle: &Battle, unit: &Unit) -> Option<EnergyLine> {
     let working: u32 = generators(unit).map(|mount| u32::from(mount.boxes > 0)).sum();
     (working > 0).then(|| {
-        Line::new(LINE, RULE, Source::Any, Energy::points(working * MOST_POWER * USES_A_TURN))
+        EnergyLine::new(LINE, RULE, PowerKind::Any, Energy::points(working * MOST_POWER * USES_A_TURN))
             .in_steps_of(Energy::ONE)
             .featured(
                 Energy::points(2 * MOST_POWER),
@@ -65,7 +65,7 @@ impl Act for Action {
         format!("the weapon {weapon}")
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::SpinWeb { weapon, hex, power } = *self;
         unit.as_ship()?;
         let mount = generators(unit).find(|mount| mount.id == weapon);
@@ -83,12 +83,12 @@ impl Act for Action {
             "fleet.web.generator",
             "A web generator takes from 1 to {MOST_POWER} power at a time"
         );
-        battle.permits(unit, Deed::RaiseField)
+        battle.permits(unit, Attempt::RaiseField)
     }
 
     fn draw(&self, _: &Unit) -> Option<Draw> {
         let Self::SpinWeb { power, .. } = *self;
-        Some(Draw { rule: RULE, line: Some(LINE), source: Source::Any, amount: Energy::points(power) })
+        Some(Draw { rule: RULE, line: Some(LINE), source: PowerKind::Any, amount: Energy::points(power) })
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

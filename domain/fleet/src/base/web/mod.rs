@@ -92,7 +92,7 @@ impl System for Web {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         lines.extend(generator::line(battle, unit));
     }
 
@@ -102,14 +102,14 @@ impl System for Web {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let far_end = match deed {
-            Deed::Move | Deed::BeMoved => {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let far_end = match attempt {
+            Attempt::Move | Attempt::BeMoved => {
                 require!(!unit.systems.web.caught, "fleet.web.caught", "{unit} is caught in web");
                 return Ok(());
             }
-            Deed::Fire { target, .. } | Deed::Tractor { target } => target.hex,
-            Deed::Transport { hex } => hex,
+            Attempt::Fire { target, .. } | Attempt::Tractor { target } => target.hex,
+            Attempt::Transport { hex } => hex,
             _ => return Ok(()),
         };
         let is_blocked =

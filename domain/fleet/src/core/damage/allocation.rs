@@ -1,6 +1,6 @@
 //! Internal damage, one point at a time (`fleet.damage-allocation`).
 
-use super::chart::{self, Entry};
+use super::chart::{self, ChartEntry};
 use super::{ChartHit, Event};
 use crate::core::{hooks, unit};
 use crate::prelude::*;
@@ -38,9 +38,9 @@ impl<'a> Internals<'a> {
         for (column, cell) in chart::row(roll).iter().enumerate() {
             let (entry, place) = (cell.entry, (roll, column));
             let earlier = match entry {
-                Entry::Phaser => self.phaser_hits,
-                Entry::Torp => ship.torpedo_hits,
-                Entry::Drone => ship.drone_hits,
+                ChartEntry::Phaser => self.phaser_hits,
+                ChartEntry::Torp => ship.torpedo_hits,
+                ChartEntry::Drone => ship.drone_hits,
                 _ => 0,
             };
             let best = earlier % 3 == 2;
@@ -50,10 +50,10 @@ impl<'a> Internals<'a> {
             let Some(part) = part.filter(|_| !self.used.contains(&place)) else { continue };
 
             self.used.extend(cell.once.then_some(place));
-            self.phaser_hits += u32::from(entry == Entry::Phaser);
+            self.phaser_hits += u32::from(entry == ChartEntry::Phaser);
             let rule = match part {
                 _ if best => Some(rule!("fleet.damage-allocation.best-type")),
-                Part::Weapon { weapon } if entry != Entry::AnyWeapon => {
+                Part::Weapon { weapon } if entry != ChartEntry::AnyWeapon => {
                     unit.mount(weapon).ok().and_then(|mount| mount.weapon().lost_under.clone())
                 }
                 _ => None,

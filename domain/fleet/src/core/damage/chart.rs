@@ -11,7 +11,8 @@ use crate::prelude::*;
 /// An entry of the damage allocation chart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Entry {
+#[schema(as = Entry)]
+pub(crate) enum ChartEntry {
     Bridge,
     Flag,
     Emergency,
@@ -45,7 +46,7 @@ pub(crate) enum Entry {
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Cell {
-    pub(super) entry: Entry,
+    pub(super) entry: ChartEntry,
     pub(super) once: bool,
 }
 
@@ -53,7 +54,7 @@ impl TryFrom<String> for Cell {
     type Error = serde::de::value::Error;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let entry = Entry::deserialize(text.trim_end_matches('*').into_deserializer());
+        let entry = ChartEntry::deserialize(text.trim_end_matches('*').into_deserializer());
         entry.map(|entry| Self { entry, once: text.ends_with('*') })
     }
 }
@@ -69,7 +70,7 @@ pub(super) fn row(roll: u8) -> &'static [Cell] {
     CHART.rows.get(usize::from(roll.saturating_sub(2))).map_or(&[], Vec::as_slice)
 }
 
-impl Entry {
+impl ChartEntry {
     /// The kinds of box that it can take, in the order that they are given up.
     fn boxes(self) -> &'static [BoxKind] {
         use BoxKind as Kind;

@@ -5,7 +5,7 @@ mod allocation;
 mod chart;
 
 pub(crate) use allocation::Internals;
-pub(crate) use chart::Entry;
+pub(crate) use chart::ChartEntry;
 use umpire_kernel::hex::Bearing;
 
 use crate::core::{hooks, unit};
@@ -157,7 +157,7 @@ impl System for Damage {
 #[serde(deny_unknown_fields)]
 pub(crate) struct ChartHit {
     roll: u8,
-    entry: Entry,
+    entry: ChartEntry,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
@@ -205,8 +205,8 @@ fn lose(unit: &mut Unit, part: Part, chart: Option<ChartHit>, now: Moment) {
     let Some(ship) = &mut unit.ship else { return };
     if let Some(ChartHit { entry, .. }) = chart {
         ship.internals += 1;
-        ship.torpedo_hits += u32::from(entry == Entry::Torp);
-        ship.drone_hits += u32::from(entry == Entry::Drone);
+        ship.torpedo_hits += u32::from(entry == ChartEntry::Torp);
+        ship.drone_hits += u32::from(entry == ChartEntry::Drone);
     }
     let spilled = unit.sealed.batteries - Energy::points(ship.count(BoxKind::Battery));
     unit.drain_batteries(spilled);

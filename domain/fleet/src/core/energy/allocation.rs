@@ -26,7 +26,7 @@ pub(crate) struct Allocation {
 }
 
 /// A legal allocation, worked out.
-pub(super) struct Statement {
+pub(super) struct CheckedAllocation {
     /// Each with its rule and what it is for.
     pub(super) items: Vec<(RuleId, String, Price)>,
     pub(super) charges: BTreeMap<MountId, Charge>,
@@ -35,14 +35,14 @@ pub(super) struct Statement {
 }
 
 impl Allocation {
-    pub(super) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<Statement, Refusal> {
+    pub(super) fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<CheckedAllocation, Refusal> {
         let ship = unit.crewed_ship().map_or_else(|| unit.as_ship(), Ok)?;
         let plot = self.plot.clone().unwrap_or_else(|| Plot::holding(unit));
         plot.check(battle, unit, ship)?;
         let speeds = plot.changes.iter().map(|change| change.speed).chain([plot.speed]);
         speeds
             .filter(|&speed| speed > 0)
-            .try_for_each(|speed| battle.permits(unit, Deed::MakeSpeed(speed)))?;
+            .try_for_each(|speed| battle.permits(unit, Attempt::MakeSpeed(speed)))?;
         let mut items = vec![(rule!("fleet.speed"), "movement".to_owned(), plot.price(unit, ship))];
 
         let mut amounts = BTreeMap::new();
@@ -77,12 +77,12 @@ impl Allocation {
             (
                 rule!("fleet.life-support"),
                 "life support".to_owned(),
-                [(Source::Any, budget.life_support)].into(),
+                [(PowerKind::Any, budget.life_support)].into(),
             ),
         );
 
         let amount = |line: &str| amounts.get(line).copied().unwrap_or_default();
-        let undrawn = unit.sealed.batteries.min(budget.room(Source::Any));
+        let undrawn = unit.sealed.batteries.min(budget.room(PowerKind::Any));
         let (reserve_warp, reserve_ion) = (amount(RESERVE_WARP), amount(RESERVE_ION));
         let batteries = (undrawn + amount(BATTERIES) + reserve_warp + reserve_ion)
             .min(Energy::points(ship.count(BoxKind::Battery)));
@@ -94,7 +94,7 @@ impl Allocation {
             reserve_warp,
             reserve_ion,
         };
-        Ok(Statement { items, charges, life_support: budget.life_support, secret })
+        Ok(CheckedAllocation { items, charges, life_support: budget.life_support, secret })
     }
 
     /// The lines that get any power.
@@ -103,13 +103,13 @@ impl Allocation {
         battle: &Battle,
         unit: &Unit,
         ship: &Ship,
-    ) -> Result<Vec<(Line, Energy)>, Refusal> {
+    ) -> Result<Vec<(EnergyLine, Energy)>, Refusal> {
         let lines = lines(battle, unit, ship);
         if let Some(id) = self.lines.keys().find(|&id| lines.iter().all(|line| line.id != *id)) {
             let unknown = umpire_kernel::wire::unknown("line", id, lines.iter().map(|line| &line.id));
             return Err(refusal!("fleet.energy", "On the form of {unit} {unknown}"));
         }
-        let amount = |line: &Line| self.lines.get(&line.id).copied().unwrap_or(line.default);
+        let amount = |line: &EnergyLine| self.lines.get(&line.id).copied().unwrap_or(line.default);
         let paid: Vec<_> = lines
             .into_iter()
             .map(|line| (amount(&line), line))

@@ -8,7 +8,8 @@ use crate::registry::SYSTEMS;
 /// The kind of power that something needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Source {
+#[schema(as = Source)]
+pub(crate) enum PowerKind {
     /// From the centre warp engine.
     CenterWarp,
     /// From warp engines.
@@ -23,7 +24,7 @@ pub(crate) enum Source {
     Any,
 }
 
-impl Source {
+impl PowerKind {
     const ALL: [Self; 6] = [Self::CenterWarp, Self::Engines, Self::Warp, Self::Impulse, Self::Ion, Self::Any];
 
     pub(crate) fn boxes(self) -> &'static [BoxKind] {
@@ -56,7 +57,7 @@ impl Source {
 }
 
 /// What something costs, in each kind of power.
-pub(crate) type Price = BTreeMap<Source, Energy>;
+pub(crate) type Price = BTreeMap<PowerKind, Energy>;
 
 /// A ship's power, and the demands on it so far.
 ///
@@ -71,22 +72,22 @@ pub(crate) struct Budget {
 impl Budget {
     /// With life support paid, as far as there is power for it.
     pub(crate) fn new(unit: &Unit, ship: &Ship) -> Self {
-        let mut supply = Source::ALL.map(|source| Energy::points(ship.total(source.boxes())));
-        supply[Source::Any as usize] +=
+        let mut supply = PowerKind::ALL.map(|source| Energy::points(ship.total(source.boxes())));
+        supply[PowerKind::Any as usize] +=
             unit.sealed.batteries + SYSTEMS.iter().map(|system| system.extra_power(unit, ship)).sum();
-        supply[Source::Ion as usize] += Energy::points(ship.design.ionised);
+        supply[PowerKind::Ion as usize] += Energy::points(ship.design.ionised);
         let halves = match unit.size_class {
             _ if ship.crippled => 0,
             0 | 1 => 6,
             size => 5_u32.saturating_sub(size),
         };
-        let life_support = (Energy::HALF * halves).min(supply[Source::Any as usize]);
-        Self { supply, demand: [Energy::ZERO; 6], life_support }.with([(Source::Any, life_support)])
+        let life_support = (Energy::HALF * halves).min(supply[PowerKind::Any as usize]);
+        Self { supply, demand: [Energy::ZERO; 6], life_support }.with([(PowerKind::Any, life_support)])
     }
 
-    pub(crate) fn with(mut self, price: impl IntoIterator<Item = (Source, Energy)>) -> Self {
+    pub(crate) fn with(mut self, price: impl IntoIterator<Item = (PowerKind, Energy)>) -> Self {
         for (needed, amount) in price {
-            for source in Source::ALL.into_iter().filter(|source| source.includes(needed)) {
+            for source in PowerKind::ALL.into_iter().filter(|source| source.includes(needed)) {
                 self.demand[source as usize] += amount;
             }
         }
@@ -94,7 +95,7 @@ impl Budget {
     }
 
     /// Pays a price if there is power for it.
-    pub(super) fn afford(&mut self, price: impl IntoIterator<Item = (Source, Energy)>) -> bool {
+    pub(super) fn afford(&mut self, price: impl IntoIterator<Item = (PowerKind, Energy)>) -> bool {
         let after = self.with(price);
         let is_sound = after.overdrawn().is_none();
         if is_sound {
@@ -103,25 +104,25 @@ impl Budget {
         is_sound
     }
 
-    pub(super) fn overdrawn(&self) -> Option<Source> {
-        Source::ALL.into_iter().find(|&source| self.demand(source) > self.supply(source))
+    pub(super) fn overdrawn(&self) -> Option<PowerKind> {
+        PowerKind::ALL.into_iter().find(|&source| self.demand(source) > self.supply(source))
     }
 
-    pub(super) fn supply(&self, source: Source) -> Energy {
+    pub(super) fn supply(&self, source: PowerKind) -> Energy {
         self.supply[source as usize]
     }
 
-    pub(super) fn demand(&self, source: Source) -> Energy {
+    pub(super) fn demand(&self, source: PowerKind) -> Energy {
         self.demand[source as usize]
     }
 
     pub(super) fn supplies(&self) -> Price {
-        Source::ALL.into_iter().zip(self.supply).collect()
+        PowerKind::ALL.into_iter().zip(self.supply).collect()
     }
 
     /// How much more of a kind of power could be spent.
-    pub(super) fn room(&self, needed: Source) -> Energy {
-        let sources = Source::ALL.into_iter().filter(|source| source.includes(needed));
+    pub(super) fn room(&self, needed: PowerKind) -> Energy {
+        let sources = PowerKind::ALL.into_iter().filter(|source| source.includes(needed));
         sources.map(|source| self.supply(source) - self.demand(source)).min().unwrap_or_default()
     }
 }

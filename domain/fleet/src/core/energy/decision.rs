@@ -2,9 +2,9 @@
 
 use umpire_kernel::{Decision, Flow, Forecast, Menu};
 
-use super::allocation::{Allocation, Statement};
+use super::allocation::{Allocation, CheckedAllocation};
 use super::line::lines;
-use super::plans::Plan;
+use super::presets::Preset;
 use super::{Budget, Price, Secret, plot};
 use crate::core::orders::Options;
 use crate::core::weapons::{self, arming};
@@ -38,7 +38,7 @@ impl Narrate for EnergyOrder {
 pub(crate) struct EnergyForm {
     ship: UnitId,
     /// The power to hand, of each kind. `any` is all of it, the batteries' charge included.
-    #[schema(value_type = std::collections::BTreeMap<Source, Energy>)]
+    #[schema(value_type = std::collections::BTreeMap<PowerKind, Energy>)]
     power: Price,
     batteries: Energy,
     life_support: Energy,
@@ -48,9 +48,9 @@ pub(crate) struct EnergyForm {
     top_speed: u32,
     /// What changing between ahead and astern costs.
     braking: Energy,
-    lines: Vec<Line>,
+    lines: Vec<EnergyLine>,
     /// Each way to arm or hold each weapon.
-    arm: Vec<arming::Way>,
+    arm: Vec<arming::ArmingOption>,
 }
 
 impl EnergyForm {
@@ -75,23 +75,27 @@ fn ships(battle: &Battle, seat: Seat) -> impl Iterator<Item = (&Unit, &Ship)> {
 }
 
 impl EnergyOrder {
-    fn following(plan: &Plan, battle: &Battle, seat: Seat) -> Self {
+    fn following(preset: &Preset, battle: &Battle, seat: Seat) -> Self {
         let allocation = |(unit, ship): (&Unit, &Ship)| {
-            let suits = *plan != Plan::Disengage || ship.crippled;
-            if suits { plan } else { &Plan::Steady }.draw_up(battle, unit, ship)
+            let suits = *preset != Preset::Disengage || ship.crippled;
+            if suits { preset } else { &Preset::Steady }.draw_up(battle, unit, ship)
         };
         Self { ships: ships(battle, seat).map(allocation).collect(), actions: Vec::new() }
     }
 
-    fn statements<'a>(&self, battle: &'a Battle, seat: Seat) -> Result<Vec<(&'a Unit, Statement)>, Refusal> {
-        let statement = |(unit, ship): (&'a Unit, &Ship)| {
-            let statement = match self.ships.iter().find(|given| given.ship == unit.id) {
+    fn work_out<'a>(
+        &self,
+        battle: &'a Battle,
+        seat: Seat,
+    ) -> Result<Vec<(&'a Unit, CheckedAllocation)>, Refusal> {
+        let checked = |(unit, ship): (&'a Unit, &Ship)| {
+            let checked = match self.ships.iter().find(|given| given.ship == unit.id) {
                 Some(given) => given.work_out(battle, unit),
-                None => Plan::Steady.draw_up(battle, unit, ship).work_out(battle, unit),
+                None => Preset::Steady.draw_up(battle, unit, ship).work_out(battle, unit),
             };
-            Ok((unit, statement?))
+            Ok((unit, checked?))
         };
-        ships(battle, seat).map(statement).collect()
+        ships(battle, seat).map(checked).collect()
     }
 }
 
@@ -111,20 +115,23 @@ impl Decision<Battle> for Allocating {
     }
 
     fn default(battle: &Battle, seat: Seat) -> EnergyOrder {
-        EnergyOrder::following(&Plan::Steady, battle, seat)
+        EnergyOrder::following(&Preset::Steady, battle, seat)
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<EnergyOrder, Battle> {
-        let mut plans = Vec::new();
-        for plan in ships(battle, seat).flat_map(|(unit, ship)| Plan::suiting(battle, unit, ship)) {
-            if !plans.contains(&plan) {
-                plans.push(plan);
+        let mut presets = Vec::new();
+        for preset in ships(battle, seat).flat_map(|(unit, ship)| Preset::suiting(battle, unit, ship)) {
+            if !presets.contains(&preset) {
+                presets.push(preset);
             }
         }
-        let mut choices: Vec<_> =
-            plans.iter().map(|plan| (plan.group(), EnergyOrder::following(plan, battle, seat))).collect();
-        let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Allocation);
-        let armed = EnergyOrder::following(&Plan::Armed, battle, seat);
+        let mut choices: Vec<_> = presets
+            .iter()
+            .map(|preset| (preset.group(), EnergyOrder::following(preset, battle, seat)))
+            .collect();
+        let action::OpenActions { possible, suggested } =
+            action::open_actions(battle, seat, Window::Allocation);
+        let armed = EnergyOrder::following(&Preset::Armed, battle, seat);
         choices.extend(
             suggested
                 .into_iter()
@@ -134,7 +141,7 @@ impl Decision<Battle> for Allocating {
         Menu { choices, options: Some(Options::AllocateEnergy { ships: forms, actions: possible }) }
     }
 
-    fn check(battle: &Battle, seat: Seat, order: &EnergyOrder) -> Verdict {
+    fn check(battle: &Battle, seat: Seat, order: &EnergyOrder) -> Legality {
         action::check_length(&order.ships)?;
         for (place, given) in order.ships.iter().enumerate() {
             let unit = battle.commanded(seat, given.ship)?;
@@ -143,14 +150,14 @@ impl Decision<Battle> for Allocating {
             require!(is_first, "fleet.command", "{unit} has two allocations");
         }
         let mut after = battle.clone();
-        order.statements(battle, seat)?.iter().for_each(|(_, statement)| statement.secret.fold(&mut after));
+        order.work_out(battle, seat)?.iter().for_each(|(_, checked)| checked.secret.fold(&mut after));
         action::check(&after, seat, Window::Allocation, &order.actions).map(drop)
     }
 
     fn forecast(battle: &Battle, seat: Seat, order: &EnergyOrder) -> Forecast {
         let mut costs = Vec::new();
-        for (unit, statement) in order.statements(battle, seat).unwrap_or_default() {
-            let items = statement.items.into_iter();
+        for (unit, checked) in order.work_out(battle, seat).unwrap_or_default() {
+            let items = checked.items.into_iter();
             costs.extend(items.map(|(rule, purpose, price)| {
                 price.into_values().sum::<Energy>().cost(rule, format!("{unit}: {purpose}"))
             }));
@@ -161,10 +168,10 @@ impl Decision<Battle> for Allocating {
     fn resolve(play: &mut Play<'_>, orders: Vec<(Seat, EnergyOrder)>) -> Step<Flow> {
         let (battle, mut secrets) = (play.state(), Secrets::new());
         let mut after = battle.clone();
-        for (unit, statement) in
-            orders.iter().flat_map(|(seat, order)| order.statements(battle, *seat).unwrap_or_default())
+        for (unit, checked) in
+            orders.iter().flat_map(|(seat, order)| order.work_out(battle, *seat).unwrap_or_default())
         {
-            let Statement { charges, life_support, secret, .. } = statement;
+            let CheckedAllocation { charges, life_support, secret, .. } = checked;
             secret.fold(&mut after);
             secrets.tell(unit.side, rule!("fleet.energy"), secret);
             secrets.tell(
@@ -183,7 +190,7 @@ impl Decision<Battle> for Allocating {
         }
         let tasks: Vec<_> = orders.into_iter().flat_map(|(_, order)| order.actions).collect();
         for (unit, task) in tasks.iter().filter_map(|task| Some((after.unit(task.unit)?, task))) {
-            task.action.act().confide(unit, &mut secrets);
+            task.action.act().add_secrets(unit, &mut secrets);
         }
         play.seal(secrets);
         action::play_window(play, Window::Allocation, &tasks)?;

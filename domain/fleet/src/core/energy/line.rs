@@ -5,11 +5,12 @@ use crate::prelude::*;
 
 /// Something that a ship can put power into.
 #[derive(Debug, Clone, Serialize, ToSchema)]
-pub(crate) struct Line {
+#[schema(as = Line)]
+pub(crate) struct EnergyLine {
     /// Its key in an allocation's `lines`.
     pub(crate) id: String,
     pub(super) rule: RuleId,
-    pub(super) source: Source,
+    pub(super) source: PowerKind,
     pub(super) most: Energy,
     /// If present, the amount is a multiple of this.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,9 +46,9 @@ pub(super) enum Advice {
     FeatureStopped(Energy),
 }
 
-impl Line {
+impl EnergyLine {
     /// A line that takes any amount up to `most`.
-    pub(crate) fn new(id: impl Into<String>, rule: RuleId, source: Source, most: Energy) -> Self {
+    pub(crate) fn new(id: impl Into<String>, rule: RuleId, source: PowerKind, most: Energy) -> Self {
         let (step, levels, pool) = (None, Vec::new(), None);
         Self {
             id: id.into(),
@@ -115,7 +116,7 @@ impl Line {
         }
     }
 
-    pub(super) fn check(&self, unit: &Unit, amount: Energy) -> Verdict {
+    pub(super) fn check(&self, unit: &Unit, amount: Energy) -> Legality {
         let nearest = self.fit(amount);
         if nearest == amount {
             return Ok(());
@@ -126,6 +127,6 @@ impl Line {
     }
 }
 
-pub(super) fn lines(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<Line> {
+pub(super) fn lines(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<EnergyLine> {
     hooks::gather(|system, lines| system.energy_lines(battle, unit, ship, lines))
 }

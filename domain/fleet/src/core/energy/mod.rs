@@ -5,17 +5,17 @@ mod amount;
 mod budget;
 mod decision;
 mod line;
-mod plans;
 mod plot;
+mod presets;
 
 use std::collections::BTreeMap;
 
 pub(crate) use allocation::Allocation;
 pub(crate) use amount::Energy;
 use budget::Budget;
-pub(crate) use budget::{Price, Source};
+pub(crate) use budget::{PowerKind, Price};
 pub(crate) use decision::{Allocating, EnergyForm, EnergyOrder};
-pub(crate) use line::Line;
+pub(crate) use line::EnergyLine;
 pub(crate) use plot::Plot;
 
 use crate::core::setup::Draft;
@@ -29,7 +29,7 @@ const RESERVE_ION: &str = "reserve-ion";
 pub(crate) struct Draw {
     pub(crate) rule: RuleId,
     pub(crate) line: Option<&'static str>,
-    pub(crate) source: Source,
+    pub(crate) source: PowerKind,
     pub(crate) amount: Energy,
 }
 
@@ -40,10 +40,10 @@ impl Draw {
         let sealed = &unit.sealed;
         let left = |line: &str| sealed.line(line) - sealed.drawn.get(line).copied().unwrap_or_default();
         let allocated = self.line.map_or(Energy::ZERO, left).min(amount);
-        let (reserve, is_warp) = (amount - allocated, Source::Warp.includes(source));
+        let (reserve, is_warp) = (amount - allocated, PowerKind::Warp.includes(source));
         let held = match source {
-            Source::Any => sealed.batteries,
-            Source::Ion => sealed.reserve_ion,
+            PowerKind::Any => sealed.batteries,
+            PowerKind::Ion => sealed.reserve_ion,
             _ if is_warp => sealed.reserve_warp,
             _ => Energy::ZERO,
         };
@@ -56,7 +56,7 @@ impl Draw {
             return Err(Refusal::new(self.rule.clone(), detail));
         }
         let warp = if is_warp { reserve } else { Energy::ZERO };
-        let ion = if source == Source::Ion { reserve } else { Energy::ZERO };
+        let ion = if source == PowerKind::Ion { reserve } else { Energy::ZERO };
         Ok(Secret::PowerDrawn {
             ship: unit.id,
             line: self.line.map(str::to_owned),
@@ -81,7 +81,7 @@ impl Unit {
 /// Whether any of a unit's weapons is armed with ion power.
 fn needs_ion(unit: &Unit) -> bool {
     let modes = unit.weapons.iter().flat_map(|mount| &mount.weapon().modes);
-    modes.flat_map(|mode| &mode.arming).any(|price| price.contains_key(&Source::Ion))
+    modes.flat_map(|mode| &mode.arming).any(|price| price.contains_key(&PowerKind::Ion))
 }
 
 pub(crate) struct Power;
@@ -105,15 +105,20 @@ impl System for Power {
         }
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         let room = Energy::points(ship.count(BoxKind::Battery));
         lines.push(
-            Line::new(BATTERIES, rule!("fleet.batteries"), Source::Any, room - unit.sealed.batteries)
-                .topped_up(),
+            EnergyLine::new(
+                BATTERIES,
+                rule!("fleet.batteries"),
+                PowerKind::Any,
+                room - unit.sealed.batteries,
+            )
+            .topped_up(),
         );
-        let warp = Line::new(RESERVE_WARP, rule!("fleet.reserve-power"), Source::Engines, room);
-        let ion =
-            needs_ion(unit).then(|| Line::new(RESERVE_ION, rule!("fleet.reserve-power"), Source::Ion, room));
+        let warp = EnergyLine::new(RESERVE_WARP, rule!("fleet.reserve-power"), PowerKind::Engines, room);
+        let ion = needs_ion(unit)
+            .then(|| EnergyLine::new(RESERVE_ION, rule!("fleet.reserve-power"), PowerKind::Ion, room));
         let shares_room = ion.is_some();
         for line in [warp].into_iter().chain(ion) {
             let line = if shares_room { line.pooled("its batteries", room) } else { line };

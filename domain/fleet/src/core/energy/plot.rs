@@ -65,7 +65,7 @@ impl Plot {
             [false, true].map(|on_impulse| Self { speed, reverse, on_impulse, ..Self::default() })
         });
         let is_affordable = |plot: &Self| {
-            (!plot.on_impulse || battle.permits(unit, Deed::MoveOnImpulse).is_ok())
+            (!plot.on_impulse || battle.permits(unit, Attempt::MoveOnImpulse).is_ok())
                 && plot.warp_hexes() <= MOST_WARP_HEXES
                 && budget.with(plot.price(unit, ship)).overdrawn().is_none()
         };
@@ -99,10 +99,10 @@ impl Plot {
     pub(super) fn price(&self, unit: &Unit, ship: &Ship) -> Price {
         let braking = if self.reverse == unit.helm.reverse { 0 } else { unit.speed };
         let impulse = Energy::points(self.on_impulse.into());
-        [(Source::Engines, ship.hexes(self.warp_hexes() + braking)), (Source::Impulse, impulse)].into()
+        [(PowerKind::Engines, ship.hexes(self.warp_hexes() + braking)), (PowerKind::Impulse, impulse)].into()
     }
 
-    pub(super) fn check(&self, battle: &Battle, unit: &Unit, ship: &Ship) -> Verdict {
+    pub(super) fn check(&self, battle: &Battle, unit: &Unit, ship: &Ship) -> Legality {
         let (old, most) = (unit.speed, ceiling(unit.speed));
         require!(
             self.speed <= most,
@@ -111,7 +111,7 @@ impl Plot {
         );
         self.check_changes(unit)?;
         if self.on_impulse {
-            battle.permits(unit, Deed::MoveOnImpulse)?;
+            battle.permits(unit, Attempt::MoveOnImpulse)?;
         }
         let hexes = self.warp_hexes();
         require!(
@@ -131,7 +131,7 @@ impl Plot {
         Ok(())
     }
 
-    fn check_changes(&self, unit: &Unit) -> Verdict {
+    fn check_changes(&self, unit: &Unit) -> Legality {
         require!(
             self.changes.len() <= MOST_CHANGES,
             "fleet.speed-change",

@@ -85,7 +85,7 @@ fn is_steered(unit: &Unit) -> bool {
 
 fn courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
     let course = |manoeuvre: Manoeuvre| {
-        let (hex, facing) = manoeuvre.outcome(unit);
+        let (hex, facing) = manoeuvre.destination(unit);
         Course { unit: unit.id, manoeuvre, hex, facing, leaves_the_map: !battle.setup.contains(hex) }
     };
     let is_due = is_steered(unit) && battle.check_due(unit).is_ok();
@@ -106,7 +106,7 @@ fn danger(battle: &Battle, unit: &Unit, course: &Course) -> u32 {
 
 /// The moves of a seat's units that would not survive going straight.
 fn swerves(battle: &Battle, seat: Seat) -> Vec<Move> {
-    let is_doomed = |unit: &&Unit| hazard(battle, unit, Manoeuvre::Straight.outcome(unit).0) >= DEADLY;
+    let is_doomed = |unit: &&Unit| hazard(battle, unit, Manoeuvre::Straight.destination(unit).0) >= DEADLY;
     let best = |unit| sensible_courses(battle, unit).into_iter().next();
     let courses = battle.command_of(seat.id).filter(is_doomed).filter_map(best);
     courses.map(|Course { unit, manoeuvre, .. }| Move { unit, manoeuvre }).collect()
@@ -197,7 +197,8 @@ impl Decision<Battle> for Steering {
                 best.map(|other| if other.unit == course.unit { course } else { other }).map(as_move);
             choices.push(("moves", order(&mut moves)));
         }
-        let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Movement);
+        let action::OpenActions { possible, suggested } =
+            action::open_actions(battle, seat, Window::Movement);
         if swerves(battle, seat).is_empty() {
             let alone = |task| MoveOrder { moves: Vec::new(), actions: vec![task] };
             choices.extend(suggested.into_iter().map(|(group, task)| (group, alone(task))));
@@ -206,7 +207,7 @@ impl Decision<Battle> for Steering {
         Menu { choices, options: Some(Options::SteerShips { moves, actions: possible }) }
     }
 
-    fn check(battle: &Battle, seat: Seat, order: &MoveOrder) -> Verdict {
+    fn check(battle: &Battle, seat: Seat, order: &MoveOrder) -> Legality {
         action::check_length(&order.moves)?;
         action::check(battle, seat, Window::Movement, &order.actions)?;
         for (place, given) in order.moves.iter().enumerate() {

@@ -167,7 +167,7 @@ impl Manoeuvre {
     }
 
     /// The hex and facing that it leads to.
-    pub(crate) fn outcome(self, unit: &Unit) -> (Hex, Direction) {
+    pub(crate) fn destination(self, unit: &Unit) -> (Hex, Direction) {
         let sixths = match self {
             Self::Straight => 0,
             Self::SlipRight | Self::TurnRight => 1,
@@ -177,7 +177,7 @@ impl Manoeuvre {
         (unit.departure().neighbour(unit.heading().turned(sixths)), facing)
     }
 
-    pub(crate) fn check(self, battle: &Battle, unit: &Unit) -> Verdict {
+    pub(crate) fn check(self, battle: &Battle, unit: &Unit) -> Legality {
         if self.is_turn() {
             let (mode, count) = (turn_mode(battle, unit), unit.helm.turn_count);
             require!(

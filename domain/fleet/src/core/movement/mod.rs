@@ -19,14 +19,14 @@ impl Battle {
     }
 
     /// Refuses unless the unit moves in this impulse.
-    pub(crate) fn check_due(&self, unit: &Unit) -> Verdict {
+    pub(crate) fn check_due(&self, unit: &Unit) -> Legality {
         let (speed, impulse) = (unit.moving_speed(), self.impulse);
         require!(
             moves_in(impulse, speed),
             "fleet.impulse",
             "At speed {speed}, {unit} does not move in impulse {impulse}"
         );
-        self.permits(unit, Deed::Move)
+        self.permits(unit, Attempt::Move)
     }
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn begin_move(play: &mut Play<'_>, id: UnitId) -> Step<Option<Arc<Uni
 
 /// Moves a unit one hex under its own power.
 pub(crate) fn advance(play: &mut Play<'_>, unit: &Unit, manoeuvre: Manoeuvre) -> Step {
-    let (hex, facing) = manoeuvre.outcome(unit);
+    let (hex, facing) = manoeuvre.destination(unit);
     if unit.helm.leaps {
         hooks::gather(|system, ()| system.hex_passed(play, unit.id, unit.departure()));
     }

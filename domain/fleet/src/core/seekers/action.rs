@@ -1,6 +1,6 @@
 //! What a unit can be ordered to do with seekers: launch one, or take or drop its control.
 
-use super::launch::Launch;
+use super::launch::SeekerLaunch;
 use super::{Event, Flight, control};
 use crate::prelude::*;
 use crate::registry;
@@ -11,7 +11,7 @@ use crate::registry;
 #[expect(clippy::large_enum_variant, reason = "nearly every one is a launch")]
 pub(crate) enum Action {
     /// Launches a drone or a plasma torpedo.
-    LaunchSeeker(Launch),
+    LaunchSeeker(SeekerLaunch),
     /// Takes over the control of a friendly seeker.
     TakeSeekerControl { seeker: UnitId },
     /// Stops controlling a seeker.
@@ -22,7 +22,7 @@ impl Action {
     /// Launches a weapon's next seeker at a target.
     pub(crate) fn launch_at(weapon: MountId, mode: Option<ModeId>, target: UnitId, reserve: bool) -> Self {
         let target = Some(target);
-        Self::LaunchSeeker(Launch {
+        Self::LaunchSeeker(SeekerLaunch {
             weapon,
             mode,
             seeker: None,
@@ -57,7 +57,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let takes_channel = |other: &&&registry::Action| matches!(other, registry::Action::Seekers(other) if other.takes_channel(battle, unit));
         let taken = earlier.iter().filter(takes_channel).count();
         let friendly = |id: UnitId| {
@@ -75,7 +75,7 @@ impl Act for Action {
                     let detail = format!("{seeker} guides itself, and takes no help");
                     return Err(Refusal::new(flight.kind.rule.clone(), detail));
                 }
-                battle.permits(unit, Deed::TakeControl)?;
+                battle.permits(unit, Attempt::TakeControl)?;
                 require!(
                     flight.seeker.controller != Some(unit.id),
                     "fleet.seeker.control",
@@ -129,7 +129,9 @@ impl Act for Action {
 impl Narrate for Action {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::LaunchSeeker(Launch { weapon, mode, seeker, target, hunt, setting, reserve, .. }) => {
+            Self::LaunchSeeker(SeekerLaunch {
+                weapon, mode, seeker, target, hunt, setting, reserve, ..
+            }) => {
                 let what = seeker.map(|id| id.to_string()).or(mode.map(|mode| format!("{mode} torpedo")));
                 let course = match target {
                     Some(target) => format!("at {}", cast.unit(target)),

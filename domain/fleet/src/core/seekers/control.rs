@@ -31,8 +31,8 @@ pub(super) fn controlled<'a>(battle: &'a Battle, ship: &Unit) -> impl Iterator<I
 }
 
 /// Refuses unless `ship`, with so many channels `busy`, could guide a seeker in `hex` to `target`.
-pub(crate) fn check(battle: &Battle, ship: &Unit, hex: Hex, target: &Unit, busy: usize) -> Verdict {
-    battle.permits(ship, Deed::Guide)?;
+pub(crate) fn check(battle: &Battle, ship: &Unit, hex: Hex, target: &Unit, busy: usize) -> Legality {
+    battle.permits(ship, Attempt::Guide)?;
     require!(battle.has_lock_on(ship, target), "fleet.lock-on", "{ship} has no lock-on to {target}");
     let furthest = ship.range_to(target).max(hex.distance(ship.hex)).max(hex.distance(target.hex));
     require!(

@@ -39,7 +39,7 @@ pub(crate) fn facing_towards(hex: Hex, from: Hex, usual: Direction) -> Direction
 /// The legal move that best closes on a target.
 pub(crate) fn pursue(battle: &Battle, unit: &Unit, target: &Unit) -> Manoeuvre {
     let fault = |manoeuvre: &Manoeuvre| {
-        let (hex, facing) = manoeuvre.outcome(unit);
+        let (hex, facing) = manoeuvre.destination(unit);
         let bearing = Bearing::of(target.hex, hex, facing);
         (hex.distance(target.hex), !FiringArc::Fa.covers(bearing), !FiringArc::Fx.covers(bearing))
     };
@@ -58,7 +58,7 @@ impl Flight<'_> {
             self.seeker.flown > 0 && !self.kind.no_het && !battle.is_within(IMPULSES, self.seeker.last_het);
         let is_wanted =
             !FiringArc::Fx.covers(unit.bearing_of(target)) && !battle.policy(unit.seat).seekers_never_het;
-        (is_able && is_wanted && battle.permits(unit, Deed::HighEnergyTurn).is_ok())
+        (is_able && is_wanted && battle.permits(unit, Attempt::HighEnergyTurn).is_ok())
             .then(|| facing_towards(target.hex, unit.hex, unit.facing))
     }
 

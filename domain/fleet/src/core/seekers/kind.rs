@@ -84,7 +84,7 @@ pub(crate) enum Guidance {
 impl Guidance {
     /// What it comes to for a seeker, or for the launcher of one, now.
     pub(super) fn working(self, battle: &Battle, unit: &Unit) -> Self {
-        if self == Self::Terminal && battle.permits(unit, Deed::HomeIn).is_err() {
+        if self == Self::Terminal && battle.permits(unit, Attempt::HomeIn).is_err() {
             Self::Controlled
         } else {
             self

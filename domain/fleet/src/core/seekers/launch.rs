@@ -5,7 +5,7 @@ use umpire_kernel::hex::Bearing;
 use super::flight::facing_towards;
 use super::kind::{Guidance, SettingId};
 use super::{Action, Event, Hunt, Launched, Payload, Secret, SeekerId, SeekerKind, control};
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::hooks;
 use crate::core::weapons::{self, Load, Mode, arming};
 use crate::prelude::*;
@@ -13,7 +13,7 @@ use crate::registry;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Launch {
+pub(crate) struct SeekerLaunch {
     pub(super) weapon: MountId,
     /// By default, that of the weapon's load, or else its first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,7 +50,7 @@ pub(super) struct Launching {
 }
 
 /// Refuses a launch that anyone can see to be impossible.
-pub(super) fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> Verdict {
+pub(super) fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: &Mode) -> Legality {
     let is_launcher = mode.launches.is_some() || (mount.weapon().rack.is_some() && mode.table.is_none());
     require!(
         is_launcher && unit.is_on_map(),
@@ -63,10 +63,10 @@ pub(super) fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: 
         mount.check_intact(unit)?;
     }
     mount.check_rate(battle, unit, mode)?;
-    battle.permits_with(unit, mode, Deed::Launch)
+    battle.permits_with(unit, mode, Attempt::Launch)
 }
 
-impl Launch {
+impl SeekerLaunch {
     pub(super) fn work_out(
         &self,
         battle: &Battle,
@@ -129,7 +129,7 @@ impl Launch {
                     target,
                     control::controlled(battle, unit).count() + channels_taken,
                 )?;
-            } else if battle.permits(unit, Deed::Guide).is_ok() {
+            } else if battle.permits(unit, Attempt::Guide).is_ok() {
                 require!(
                     battle.has_lock_on(unit, target),
                     "fleet.lock-on",
@@ -150,7 +150,7 @@ impl Launch {
     }
 
     /// Refuses a target or a setting that this kind of seeker cannot be given.
-    fn check_briefing(&self, kind: &SeekerKind) -> Verdict {
+    fn check_briefing(&self, kind: &SeekerKind) -> Legality {
         let fault = match self.setting {
             Some(setting) if !kind.settings.contains(&setting) => format!("has no setting `{setting}`"),
             _ if self.target.is_some() && kind.hunts_within.is_some() => {
@@ -162,7 +162,7 @@ impl Launch {
     }
 
     /// Refuses a launch from a rack that takes turns with another, which the order has already used.
-    pub(super) fn check_turn(&self, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    pub(super) fn check_turn(&self, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let mount = unit.mount(self.weapon)?;
         let is_alike = |action: &&registry::Action| match action {
             registry::Action::Seekers(Action::LaunchSeeker(other)) => {
@@ -286,5 +286,5 @@ pub(crate) fn release(
         },
     );
     let briefed = Secret::SeekerBriefed { seeker, payload, toughness: kind.toughness };
-    confide(play, carrier, kind.rule.clone(), briefed);
+    seal_for(play, carrier, kind.rule.clone(), briefed);
 }

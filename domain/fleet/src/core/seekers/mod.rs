@@ -107,7 +107,7 @@ impl System for Seekers {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity && offer::might_launch(battle, unit)
     }
 
@@ -117,8 +117,8 @@ impl System for Seekers {
         }
     }
 
-    fn permits(&self, _: &Battle, _: &Unit, deed: Deed<'_>) -> Verdict {
-        if let Deed::Fire { mode, target } = deed {
+    fn permits(&self, _: &Battle, _: &Unit, attempt: Attempt<'_>) -> Legality {
+        if let Attempt::Fire { mode, target } = attempt {
             require!(
                 !target.is("plasma") || mode.is(WEARS_PLASMA),
                 "fleet.plasma.wear",

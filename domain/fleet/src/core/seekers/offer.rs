@@ -1,7 +1,7 @@
 //! When a seat is asked about launches, and which of them its prompt lists.
 
 use super::flight::facing_towards;
-use super::launch::{Launch, check_launcher};
+use super::launch::{SeekerLaunch, check_launcher};
 use super::{Action, Flight, Hunt, SeekerKind};
 use crate::prelude::*;
 
@@ -41,7 +41,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
         let modes =
             mount.modes(battle).filter(|mode| mode.launches.is_some()).map(|mode| (Some(mode.id), None));
         for (mode, seeker) in modes.chain(held.into_iter().map(|seeker| (None, Some(seeker)))) {
-            let launch = Launch {
+            let launch = SeekerLaunch {
                 weapon: mount.id,
                 mode,
                 seeker,
@@ -51,19 +51,19 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
                 setting: None,
                 reserve: true,
             };
-            let launch = Launch { reserve: launch.draw(unit).is_some(), ..launch };
+            let launch = SeekerLaunch { reserve: launch.draw(unit).is_some(), ..launch };
             let kind = seeker.or_else(|| mount.weapon().mode(mode?).ok()?.launches);
             let kind = kind.and_then(|kind| SeekerKind::find(kind).ok());
             let settings = kind.iter().flat_map(|kind| &kind.settings).copied().map(Some);
             for target in battle.enemies_of(unit) {
                 for setting in [None].into_iter().chain(settings.clone()) {
-                    let launch = Launch { target: Some(target.id), setting, ..launch };
+                    let launch = SeekerLaunch { target: Some(target.id), setting, ..launch };
                     offers.add("launch", Action::LaunchSeeker(launch), is_worthwhile(unit, target));
                 }
             }
             let facing = nearest.map(|enemy| facing_towards(enemy.hex, unit.hex, unit.facing));
-            offers.add("launch", Action::LaunchSeeker(Launch { facing, ..launch }), false);
-            let boar = Launch { facing, hunt: Some(Hunt::default()), ..launch };
+            offers.add("launch", Action::LaunchSeeker(SeekerLaunch { facing, ..launch }), false);
+            let boar = SeekerLaunch { facing, hunt: Some(Hunt::default()), ..launch };
             offers.add(
                 "launch",
                 Action::LaunchSeeker(boar),

@@ -175,7 +175,7 @@ impl Design {
     }
 
     pub(super) fn check(&self, field: &str, flaws: &mut Flaws) {
-        let mut check = |name: &str, verdict: Verdict| _ = flaws.check(format!("{field}.{name}"), verdict);
+        let mut check = |name: &str, verdict: Legality| _ = flaws.check(format!("{field}.{name}"), verdict);
         check("name", check_name(&self.name));
         check("points", BOUNDS.within(self.points, 1..=10_000, "A point value"));
         check("size_class", BOUNDS.within(self.size_class, 1..=5, "A ship's size class"));

@@ -1,13 +1,13 @@
 //! A battle's setup, as a player writes it and once it is checked (`fleet.setup`).
 
 mod design;
-mod scars;
+mod prior_damage;
 mod ship;
 
 use std::sync::Arc;
 
 pub(crate) use design::{Design, DesignId, Emplacement, MOST_BOXES, designs};
-pub(crate) use scars::Scars;
+pub(crate) use prior_damage::PriorDamage;
 pub(crate) use ship::ShipDraft;
 use ship::ShipSetup;
 use umpire_kernel::{MOST_TURNS, Side, check_id, check_sides};
@@ -112,7 +112,7 @@ impl Draft {
     }
 
     /// Gives a ship another design. It loses the damage and the loads that were written for the old one.
-    pub(crate) fn swap_design(&mut self, unit: UnitId, design: &str) -> Verdict {
+    pub(crate) fn swap_design(&mut self, unit: UnitId, design: &str) -> Legality {
         let design: DesignId = self.design(design)?.id;
         let unknown =
             umpire_kernel::wire::unknown("ship", unit.as_ref(), self.ships.iter().map(|ship| ship.id));
@@ -120,7 +120,7 @@ impl Draft {
         let ship = ship.ok_or_else(|| refusal!("fleet.setup", "In this setup {unknown}"))?;
         if ship.design != design {
             (ship.design, ship.damage, ship.batteries, ship.capacitor) =
-                (design, Scars::default(), None, None);
+                (design, PriorDamage::default(), None, None);
             ship.loads.clear();
             ship.systems = Default::default();
         }

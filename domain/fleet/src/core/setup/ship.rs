@@ -6,7 +6,7 @@ use std::sync::Arc;
 use umpire_kernel::{check_name, controlling_seat};
 
 use super::design::{BOUNDS, Design, DesignId, Emplacement, MOST_WEAPONS};
-use super::{Scars, Setup};
+use super::{PriorDamage, Setup};
 use crate::core::movement::{Group, Helm};
 use crate::core::weapons::LoadDraft;
 use crate::prelude::*;
@@ -44,7 +44,7 @@ pub(crate) struct ShipDraft {
     #[serde(default)]
     pub(crate) loads: BTreeMap<MountId, LoadDraft>,
     #[serde(default)]
-    pub(super) damage: Scars,
+    pub(super) damage: PriorDamage,
     #[serde(default)]
     pub(crate) systems: Outfits,
 }
@@ -66,7 +66,7 @@ pub(crate) struct ShipSetup {
     facing: Direction,
     speed: u32,
     #[serde(default, skip_serializing_if = "is_default")]
-    damage: Scars,
+    damage: PriorDamage,
 }
 
 /// How far from the origin a ship may start, which keeps the longest game within a hex's range.
@@ -118,17 +118,18 @@ impl ShipDraft {
 impl ShipSetup {
     /// The ship as the battle opens.
     pub(crate) fn unit(&self, setup: &Setup) -> Option<Unit> {
-        let (design, scars) = (setup.designs.iter().find(|design| design.id == self.design)?, &self.damage);
-        let left = |kind: BoxKind| (kind, design.count(kind).saturating_sub(scars.lost(kind)));
+        let (design, prior_damage) =
+            (setup.designs.iter().find(|design| design.id == self.design)?, &self.damage);
+        let left = |kind: BoxKind| (kind, design.count(kind).saturating_sub(prior_damage.lost(kind)));
         let ship = Ship {
             design: design.clone(),
-            scars: Arc::new(scars.clone()),
+            prior_damage: Arc::new(prior_damage.clone()),
             shields: std::array::from_fn(|shield| {
-                design.shields[shield].saturating_sub(scars.shields[shield])
+                design.shields[shield].saturating_sub(prior_damage.shields[shield])
             }),
             boxes: design.boxes.keys().copied().chain(BoxKind::TRACKS).map(left).collect(),
-            crew: design.crew.saturating_sub(scars.crew),
-            boarding_parties: design.boarding_parties.saturating_sub(scars.boarding_parties),
+            crew: design.crew.saturating_sub(prior_damage.crew),
+            boarding_parties: design.boarding_parties.saturating_sub(prior_damage.boarding_parties),
             damage_control: 0,
             internals: 0,
             torpedo_hits: 0,
@@ -154,8 +155,8 @@ impl ShipSetup {
             ship: Some(ship),
             ..bare
         };
-        scars.weapons.iter().for_each(|&weapon| unit.adjust(Part::Weapon { weapon }, -1));
-        CAREERS.iter().for_each(|career| career.wear_in(scars, &mut unit));
+        prior_damage.weapons.iter().for_each(|&weapon| unit.adjust(Part::Weapon { weapon }, -1));
+        CAREERS.iter().for_each(|career| career.wear_in(prior_damage, &mut unit));
         Some(unit)
     }
 }

@@ -32,9 +32,10 @@ pub(crate) struct Arm {
 
 /// A legal order for a weapon, its price, and the charge that it leaves.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct Way {
+#[schema(as = Way)]
+pub(crate) struct ArmingOption {
     pub(crate) arm: Arm,
-    #[schema(value_type = std::collections::BTreeMap<Source, Energy>)]
+    #[schema(value_type = std::collections::BTreeMap<PowerKind, Energy>)]
     pub(crate) price: Price,
     charge: Charge,
 }
@@ -47,7 +48,7 @@ impl Charge {
 }
 
 /// Refuses a load that can be given only to a weapon that is held, unless `charge` is.
-pub(super) fn check_held(unit: &Unit, mount: &Mount, mode: &Mode, charge: Charge) -> Verdict {
+pub(super) fn check_held(unit: &Unit, mount: &Mount, mode: &Mode, charge: Charge) -> Legality {
     if !mode.only_while_held || charge.held {
         return Ok(());
     }
@@ -151,7 +152,7 @@ impl Arm {
         if let Some((held, _)) = old.filter(|_| turns <= paid)
             && let Some(hold) = held.hold
         {
-            *price.entry(held.hold_source.unwrap_or(Source::Any)).or_default() += hold;
+            *price.entry(held.hold_source.unwrap_or(PowerKind::Any)).or_default() += hold;
         }
         let charge = Charge { held: turns <= paid, ..Charge::new(mode, turns, extra) };
         check_held(unit, mount, mode, charge)?;
@@ -160,7 +161,7 @@ impl Arm {
 }
 
 /// Each way to arm a weapon this turn. A load that takes extra power comes with the most and the least.
-pub(crate) fn ways(battle: &Battle, unit: &Unit, mount: &Mount) -> Vec<Way> {
+pub(crate) fn ways(battle: &Battle, unit: &Unit, mount: &Mount) -> Vec<ArmingOption> {
     let had = unit.charge(mount.id).map_or(Energy::ZERO, |charge| charge.extra);
     let orders = |mode: &Mode| {
         let mut extras =
@@ -169,7 +170,8 @@ pub(crate) fn ways(battle: &Battle, unit: &Unit, mount: &Mount) -> Vec<Way> {
         let (weapon, mode) = (mount.id, mode.id);
         extras.into_iter().map(move |extra| Arm { weapon, mode, extra })
     };
-    let way = |arm: Arm| arm.work_out(battle, unit).ok().map(|(charge, price)| Way { arm, price, charge });
+    let way =
+        |arm: Arm| arm.work_out(battle, unit).ok().map(|(charge, price)| ArmingOption { arm, price, charge });
     mount.modes(battle).filter(|mode| !mode.arming.is_empty()).flat_map(orders).filter_map(way).collect()
 }
 

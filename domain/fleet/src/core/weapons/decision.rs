@@ -2,9 +2,9 @@
 
 use umpire_kernel::{Decision, Flow, Forecast, Menu, Prospect, listed};
 
-use super::opening::{Opening, openings};
+use super::legal_shot::{LegalShot, legal_shots};
 use super::salvo;
-use super::shot::{Aimed, Shot};
+use super::shot::{CheckedShot, Shot};
 use crate::core::orders::Options;
 use crate::core::{action, damage, energy, hooks};
 use crate::prelude::*;
@@ -40,7 +40,7 @@ impl Narrate for FireOrder {
 }
 
 impl FireOrder {
-    fn rehearse(&self, battle: &Battle, seat: Seat) -> Result<Vec<Aimed>, Refusal> {
+    fn rehearse(&self, battle: &Battle, seat: Seat) -> Result<Vec<CheckedShot>, Refusal> {
         action::check_length(&self.shots)?;
         let mut scratch = action::check(battle, seat, Window::Fire, &self.actions)?;
         let rehearse = |shot: &Shot| {
@@ -78,9 +78,9 @@ impl Decision<Battle> for Firing {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<FireOrder, Battle> {
-        let shots: Vec<Opening> =
-            battle.command_of(seat.id).flat_map(|unit| openings(battle, unit)).collect();
-        let action::Repertoire { possible, suggested } = action::repertoire(battle, seat, Window::Fire);
+        let shots: Vec<LegalShot> =
+            battle.command_of(seat.id).flat_map(|unit| legal_shots(battle, unit)).collect();
+        let action::OpenActions { possible, suggested } = action::open_actions(battle, seat, Window::Fire);
         let salvoes = salvo::ready_made(battle, &shots)
             .into_iter()
             .map(|(group, shots)| (group, FireOrder { shots, actions: Vec::new() }));
@@ -93,13 +93,13 @@ impl Decision<Battle> for Firing {
         }
     }
 
-    fn check(battle: &Battle, seat: Seat, order: &FireOrder) -> Verdict {
+    fn check(battle: &Battle, seat: Seat, order: &FireOrder) -> Legality {
         order.rehearse(battle, seat).map(drop)
     }
 
     fn forecast(battle: &Battle, seat: Seat, order: &FireOrder) -> Forecast {
         let mut forecast = Forecast { costs: action::costs(battle, &order.actions), attacks: Vec::new() };
-        for Aimed { shot, rule, name, solution, payments, .. } in
+        for CheckedShot { shot, rule, name, solution, payments, .. } in
             order.rehearse(battle, seat).unwrap_or_default()
         {
             let label = format!("{} fires {name} at {}", shot.unit, shot.target);
@@ -137,7 +137,7 @@ impl Decision<Battle> for Firing {
 }
 
 /// Aims and pays for every shot before any is rolled.
-fn declare(play: &mut Play<'_>, orders: &[(Seat, FireOrder)]) -> Vec<Aimed> {
+fn declare(play: &mut Play<'_>, orders: &[(Seat, FireOrder)]) -> Vec<CheckedShot> {
     let (mut scratch, mut secrets, mut declared) = (play.state().clone(), Secrets::new(), Vec::new());
     for (seat, order) in orders {
         for aimed in order.shots.iter().filter_map(|shot| shot.rehearse(&mut scratch).ok()) {

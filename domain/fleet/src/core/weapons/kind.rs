@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use umpire_kernel::data;
 
-use super::table::Table;
-use crate::core::damage::Entry;
+use super::table::FireTable;
+use crate::core::damage::ChartEntry;
 use crate::core::energy::Price;
 use crate::core::seekers::{SeekerId, Spaces};
 use crate::prelude::*;
@@ -26,7 +26,7 @@ pub(crate) struct Weapon {
     pub(crate) id: WeaponId,
     pub(crate) rule: RuleId,
     /// The entries of the damage allocation chart that destroy it.
-    pub(crate) lost_on: Vec<Entry>,
+    pub(crate) lost_on: Vec<ChartEntry>,
     /// The rule that says so, if it has one of its own.
     pub(crate) lost_under: Option<RuleId>,
     /// Points of continuous repair. The dearest weapon is also the "best type".
@@ -52,7 +52,7 @@ pub(crate) struct Weapon {
     #[serde(default)]
     pub(crate) capacitor: Energy,
     /// The kind of power that the capacitor then needs, if it is particular.
-    pub(crate) capacitor_source: Option<Source>,
+    pub(crate) capacitor_source: Option<PowerKind>,
     /// The rounds in a full magazine.
     #[serde(default)]
     pub(crate) rounds: u32,
@@ -108,7 +108,7 @@ pub(crate) struct Mode {
     /// The price of keeping a full charge for another turn.
     pub(crate) hold: Option<Energy>,
     /// The power that this takes; by default any.
-    pub(crate) hold_source: Option<Source>,
+    pub(crate) hold_source: Option<PowerKind>,
     /// Whether a full charge that is not fired falls back one turn of arming.
     #[serde(default)]
     pub(crate) rolling: bool,
@@ -143,7 +143,7 @@ pub(crate) struct Mode {
     pub(crate) uses: u32,
 
     /// Present for direct fire.
-    pub(crate) table: Option<Table>,
+    pub(crate) table: Option<FireTable>,
     pub(crate) feedback: Option<Feedback>,
     /// The kinds of box of which a shot at a ship names one, in place of striking a shield.
     #[serde(default)]
@@ -165,7 +165,7 @@ pub(crate) struct Mode {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Extra {
-    pub(crate) source: Source,
+    pub(crate) source: PowerKind,
     pub(crate) step: Energy,
     pub(crate) most: Energy,
 }
@@ -260,7 +260,12 @@ mod tests {
                     .chain(&mode.load)
                     .chain(&mode.becomes)
                     .for_each(|&other| _ = weapon.mode(other).unwrap());
-                assert!(mode.table.as_ref().is_none_or(Table::is_rectangular), "{} {}", weapon.id, mode.id);
+                assert!(
+                    mode.table.as_ref().is_none_or(FireTable::is_rectangular),
+                    "{} {}",
+                    weapon.id,
+                    mode.id
+                );
             }
             let launched = weapon.modes.iter().filter_map(|mode| mode.launches);
             launched

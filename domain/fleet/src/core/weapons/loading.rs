@@ -140,7 +140,7 @@ pub(super) fn usual_seekers(rack: &Rack, boxes: u32) -> Vec<SeekerId> {
     vec![rack.usual; (rack.spaces * boxes).buys(spaces(rack.usual)) as usize]
 }
 
-fn check_kinds(rack: &Rack, mount: &Mount, seekers: &[SeekerId]) -> Verdict {
+fn check_kinds(rack: &Rack, mount: &Mount, seekers: &[SeekerId]) -> Legality {
     for &seeker in seekers {
         let is_taken = SeekerKind::find(seeker)?.family == rack.takes
             && (rack.only.is_empty() || rack.only.contains(&seeker));

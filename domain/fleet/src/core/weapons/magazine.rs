@@ -29,7 +29,7 @@ impl Magazine {
             let usual =
                 |boxes| weapon.rack.as_ref().map(|rack| usual_seekers(rack, boxes)).unwrap_or_default();
             let (was, boxes) = (all.get(&mount.id).cloned().unwrap_or_default(), built.boxes());
-            let began_with = boxes.saturating_sub(ship.scars.lost_of(mount.id));
+            let began_with = boxes.saturating_sub(ship.prior_damage.lost_of(mount.id));
             let seekers = was.seekers.unwrap_or_else(|| usual(began_with));
             let stores = was.stores.unwrap_or_else(|| seekers.clone());
             let before = (was.rounds.unwrap_or(weapon.rounds), &seekers, &stores, began_with);

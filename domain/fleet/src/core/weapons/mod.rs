@@ -3,11 +3,11 @@
 pub(crate) mod arming;
 mod decision;
 mod kind;
+mod legal_shot;
 mod loading;
 mod magazine;
 mod mount;
 pub(crate) mod odds;
-mod opening;
 mod salvo;
 mod shot;
 mod snap;
@@ -18,15 +18,15 @@ use std::collections::BTreeMap;
 use arming::Charge;
 pub(crate) use decision::{FireOrder, Firing};
 pub(crate) use kind::{Mode, ModeId, Weapon, WeaponId};
+pub(crate) use legal_shot::LegalShot;
 pub(crate) use loading::LoadDraft;
 pub(crate) use magazine::Magazine;
 pub(crate) use mount::{Load, Mount, MountId};
-pub(crate) use opening::Opening;
 pub(crate) use shot::Shot;
 pub(crate) use snap::{can_snap, snap};
 pub(crate) use table::{Reading, shift};
 
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::setup::Draft;
 use crate::prelude::*;
 
@@ -36,7 +36,7 @@ const ENERGISE: &str = "energise";
 /// Takes the charge out of a weapon that has used it in some other way than a shot.
 pub(crate) fn discharge(play: &mut Play<'_>, rule: RuleId, unit: &Unit, weapon: MountId) {
     let load = Load { charge: None, ..unit.load(weapon) };
-    confide(
+    seal_for(
         play,
         unit,
         rule,
@@ -60,13 +60,15 @@ impl System for Weapons {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         let rule = rule!("fleet.capacitor");
         if unit.sealed.cold {
-            lines.push(Line::new(ENERGISE, rule.clone(), Source::Any, Energy::ONE).all_or(&[]).routine());
+            lines.push(
+                EnergyLine::new(ENERGISE, rule.clone(), PowerKind::Any, Energy::ONE).all_or(&[]).routine(),
+            );
         }
         let room = if unit.sealed.cold { Energy::ZERO } else { unit.capacity() - unit.sealed.capacitor };
-        lines.push(Line::new(CAPACITOR, rule, unit.capacitor_source(), room).topped_up());
+        lines.push(EnergyLine::new(CAPACITOR, rule, unit.capacitor_source(), room).topped_up());
     }
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
@@ -80,7 +82,7 @@ impl System for Weapons {
         );
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Fire && salvo::might_fire(battle, unit)
     }
 
@@ -89,7 +91,7 @@ impl System for Weapons {
         let Ok(mount) = unit.mount(weapon) else { return Ok(()) };
         if !mount.weapon().capacitor.is_zero() {
             let (charge, cold) = (unit.sealed.capacitor.min(unit.capacity()), unit.sealed.cold);
-            confide(
+            seal_for(
                 play,
                 &unit,
                 rule!("fleet.capacitor"),
@@ -97,7 +99,7 @@ impl System for Weapons {
             );
         }
         if let Some(emptied) = loading::after_hit(&unit, mount) {
-            confide(play, &unit, rule!("fleet.drone-rack"), emptied);
+            seal_for(play, &unit, rule!("fleet.drone-rack"), emptied);
         }
         Ok(())
     }

@@ -101,13 +101,13 @@ impl Mount {
         Err(Refusal::new(rule, format!("This {} has no {id} mode", self.kind)))
     }
 
-    pub(crate) fn check_intact(&self, unit: &Unit) -> Verdict {
+    pub(crate) fn check_intact(&self, unit: &Unit) -> Legality {
         require!(self.boxes > 0, "fleet.damage-allocation", "The {} of {unit} is destroyed", self.name);
         Ok(())
     }
 
     /// Refuses while it cools from a shot of the last turn.
-    pub(super) fn check_cool(&self, battle: &Battle, unit: &Unit) -> Verdict {
+    pub(super) fn check_cool(&self, battle: &Battle, unit: &Unit) -> Legality {
         let last_turn = Moment::of(battle.turn.saturating_sub(1), 1)..=Moment::of(battle.turn, 0);
         match &self.weapon().cools {
             Some(rule) if self.used.iter().any(|moment| last_turn.contains(moment)) => Err(Refusal::new(
@@ -119,7 +119,7 @@ impl Mount {
     }
 
     /// Refuses a use that comes too soon after the last. Reads only public facts.
-    pub(crate) fn check_rate(&self, battle: &Battle, unit: &Unit, mode: &Mode) -> Verdict {
+    pub(crate) fn check_rate(&self, battle: &Battle, unit: &Unit, mode: &Mode) -> Legality {
         self.check_cool(battle, unit)?;
         let (Weapon { shots, gap, .. }, name) = (self.weapon(), &self.name);
         let is_within_limit = |counts: &dyn Fn(Moment) -> bool| {
@@ -133,7 +133,7 @@ impl Mount {
         let is_rested = !battle.is_within(*gap, self.used.last().copied())
             && is_within_limit(&|moment| battle.is_within(QUARTER_TURN, Some(moment)));
         require!(is_rested, "fleet.rate-of-fire", "The {name} of {unit} was used too recently");
-        battle.permits(unit, Deed::UseWeapon { mount: self, mode })
+        battle.permits(unit, Attempt::UseWeapon { mount: self, mode })
     }
 }
 
@@ -163,8 +163,8 @@ impl Unit {
     }
 
     /// The kind of power that fills the phaser capacitor.
-    pub(crate) fn capacitor_source(&self) -> Source {
-        self.weapons.iter().find_map(|mount| mount.weapon().capacitor_source).unwrap_or(Source::Any)
+    pub(crate) fn capacitor_source(&self) -> PowerKind {
+        self.weapons.iter().find_map(|mount| mount.weapon().capacitor_source).unwrap_or(PowerKind::Any)
     }
 
     /// For a fold: notes that a weapon has been used.

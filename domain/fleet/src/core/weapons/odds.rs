@@ -2,7 +2,7 @@
 
 use umpire_kernel::Odds;
 
-use super::table::{Reading, Table};
+use super::table::{FireTable, Reading};
 use super::{Mode, Weapon, WeaponId, arming};
 use crate::core::seekers::{SeekerKind, jammed};
 use crate::prelude::*;
@@ -55,7 +55,7 @@ impl Query {
             (Some(table), _) => {
                 let reading =
                     Reading { true_range: range, effective_range: range, shift, size_class, energy };
-                table.reaches(range).then_some(Chart::Table(table, reading))
+                table.reaches(range).then_some(Chart::FireTable(table, reading))
             }
             (None, Some(seeker)) => {
                 let strength = SeekerKind::find(seeker)?.on_arrival(mode, range, size_class);
@@ -76,21 +76,21 @@ pub(crate) struct Attack {
 }
 
 enum Chart {
-    Table(&'static Table, Reading),
+    FireTable(&'static FireTable, Reading),
     Warhead { strength: u32, shift: u32 },
 }
 
 impl Attack {
     pub(crate) fn dice(&self) -> u8 {
         match self.chart {
-            Chart::Table(table, _) => table.dice,
+            Chart::FireTable(table, _) => table.dice,
             Chart::Warhead { shift, .. } => u8::from(shift > 0),
         }
     }
 
     pub(crate) fn damage(&self, roll: u8) -> u32 {
         match self.chart {
-            Chart::Table(table, reading) => table.read(reading, roll),
+            Chart::FireTable(table, reading) => table.read(reading, roll),
             Chart::Warhead { strength, shift } => jammed(strength, roll, shift),
         }
     }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use super::Weapon;
-use super::opening::{Opening, ready};
+use super::legal_shot::{LegalShot, ready};
 use super::shot::{Shot, Solution};
 use crate::core::clock::IMPULSES;
 use crate::prelude::*;
@@ -38,14 +38,14 @@ pub(super) fn might_fire(battle: &Battle, unit: &Unit) -> bool {
 }
 
 /// For each of the nearest targets: everything, everything with reserve power, and each kind of weapon.
-pub(super) fn ready_made(battle: &Battle, openings: &[Opening]) -> Vec<(&'static str, Vec<Shot>)> {
+pub(super) fn ready_made(battle: &Battle, legal_shots: &[LegalShot]) -> Vec<(&'static str, Vec<Shot>)> {
     let mut useful: Vec<_> =
-        openings.iter().filter(|opening| opening.odds.expected_hundredths() > 0).collect();
-    useful.sort_by_key(|opening| opening.range);
-    let targets = distinct(useful.iter().map(|opening| opening.shot.target));
+        legal_shots.iter().filter(|legal_shot| legal_shot.odds.expected_hundredths() > 0).collect();
+    useful.sort_by_key(|legal_shot| legal_shot.range);
+    let targets = distinct(useful.iter().map(|legal_shot| legal_shot.shot.target));
     let targets = &targets[..targets.len().min(MOST_TARGETS)];
-    useful.retain(|opening| targets.contains(&opening.shot.target));
-    useful.sort_by_cached_key(|opening| Reverse(opening.odds.expected_hundredths()));
+    useful.retain(|legal_shot| targets.contains(&legal_shot.shot.target));
+    useful.sort_by_cached_key(|legal_shot| Reverse(legal_shot.odds.expected_hundredths()));
 
     let kind =
         |shot: &Shot| Some((battle.unit(shot.unit)?.mount(shot.weapon).ok()?.kind, shot.mode, shot.aim));
@@ -55,8 +55,9 @@ pub(super) fn ready_made(battle: &Battle, openings: &[Opening]) -> Vec<(&'static
     };
     let mut salvoes = Vec::new();
     for &target in targets {
-        let shots =
-            || useful.iter().filter(move |opening| opening.shot.target == target).flat_map(|it| it.shots());
+        let shots = || {
+            useful.iter().filter(move |legal_shot| legal_shot.shot.target == target).flat_map(|it| it.shots())
+        };
         let unaided = || shots().filter(|shot| !shot.reserve);
         if battle.unit(target).is_some_and(|target| target.ship.is_some()) {
             let full = salvo(battle, unaided(), usize::MAX);

@@ -2,7 +2,7 @@
 
 use umpire_kernel::Odds;
 
-use super::table::{Reading, Table, shift};
+use super::table::{FireTable, Reading, shift};
 use super::{Event, Mode, Secret, arming};
 use crate::core::{energy, hooks};
 use crate::prelude::*;
@@ -33,7 +33,7 @@ pub(crate) struct Shot {
 
 /// A shot's geometry and modifiers, which follow from public facts.
 pub(super) struct Solution {
-    table: &'static Table,
+    table: &'static FireTable,
     pub(super) reading: Reading,
     pub(super) range_terms: Vec<Modifier>,
     pub(super) jamming: Vec<Modifier>,
@@ -79,10 +79,10 @@ impl Solution {
         unit: &Unit,
         name: &str,
         mode: &Mode,
-        table: &'static Table,
+        table: &'static FireTable,
         target: &Unit,
     ) -> Result<Self, Refusal> {
-        battle.permits_with(unit, mode, Deed::Fire { mode, target })?;
+        battle.permits_with(unit, mode, Attempt::Fire { mode, target })?;
         let true_range = unit.range_to(target);
         let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
         let range_terms = battle.range_terms(&aim);
@@ -121,7 +121,7 @@ pub(super) fn aims(mode: &Mode, target: &Unit) -> Vec<Option<BoxKind>> {
 }
 
 /// A legal shot, worked out.
-pub(super) struct Aimed {
+pub(super) struct CheckedShot {
     pub(super) shot: Shot,
     pub(super) rule: RuleId,
     pub(super) mode: &'static Mode,
@@ -158,7 +158,7 @@ impl Shot {
     }
 
     /// Works the shot out, and marks what it uses in `battle`, a scratch copy.
-    pub(super) fn rehearse(self, battle: &mut Battle) -> Result<Aimed, Refusal> {
+    pub(super) fn rehearse(self, battle: &mut Battle) -> Result<CheckedShot, Refusal> {
         let (unit, target) = (battle.find(self.unit)?, battle.find(self.target)?);
         let mount = unit.mount(self.weapon)?;
         let loaded = unit.charge(mount.id).map(|charge| charge.mode);
@@ -168,7 +168,7 @@ impl Shot {
             mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
         )?;
         let mut solution = Solution::of(battle, unit, mount, mode, target)?;
-        battle.permits_in_secret(unit, Deed::Fire { mode, target })?;
+        battle.permits_in_secret(unit, Attempt::Fire { mode, target })?;
         let (spent, payments, extra) = self.supply(unit, mount, mode)?;
         solution.reading.energy += extra;
 
@@ -185,7 +185,7 @@ impl Shot {
             bearing: None,
             ..Hit::on(battle, unit, target, rule!("fleet.feedback"), 0)
         };
-        let aimed = Aimed {
+        let aimed = CheckedShot {
             shot: self,
             rule,
             mode,
@@ -282,7 +282,7 @@ impl Shot {
     }
 }
 
-impl Aimed {
+impl CheckedShot {
     /// Rolls the shot, and adds what it does to `hits`.
     pub(super) fn fire(self, play: &mut Play<'_>, hits: &mut Vec<Hit>) -> Step {
         let Self {

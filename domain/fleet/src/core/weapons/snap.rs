@@ -1,11 +1,11 @@
 //! A snap shot: one that a standing policy makes in the middle of a resolution, and that lands at once.
 
-use super::shot::{Aimed, Shot};
+use super::shot::{CheckedShot, Shot};
 use crate::core::damage;
 use crate::prelude::*;
 
 /// The weapon's usual shot, without reserve power, if it is legal and could do any harm.
-fn aim(battle: &Battle, unit: UnitId, weapon: MountId, target: UnitId) -> Option<Aimed> {
+fn aim(battle: &Battle, unit: UnitId, weapon: MountId, target: UnitId) -> Option<CheckedShot> {
     let shot = Shot { unit, weapon, target, mode: None, reserve: false, extra: None, aim: None };
     let aimed = shot.rehearse(&mut battle.clone()).ok();
     aimed.filter(|aimed| aimed.solution.odds().expected_hundredths() > 0)
@@ -22,7 +22,7 @@ pub(crate) fn snap(play: &mut Play<'_>, unit: UnitId, weapon: MountId, target: U
         return Ok(false);
     };
     let mut hits = Vec::new();
-    crate::core::action::confide(play, &unit, rule!("fleet.direct-fire"), aimed.spent.clone());
+    crate::core::action::seal_for(play, &unit, rule!("fleet.direct-fire"), aimed.spent.clone());
     aimed.fire(play, &mut hits)?;
     damage::strike(play, hits)?;
     Ok(true)

@@ -7,7 +7,7 @@ use crate::prelude::*;
 /// Either `rows` (die by range), or `hit` and `damage` (hit or miss).
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Table {
+pub(crate) struct FireTable {
     /// With none, it always hits.
     pub(crate) dice: u8,
     /// The longest range of each column.
@@ -44,7 +44,7 @@ pub(crate) struct Reading {
     pub(crate) energy: Energy,
 }
 
-impl Table {
+impl FireTable {
     fn column(&self, range: u32) -> usize {
         self.ranges.partition_point(|&longest| longest < range)
     }

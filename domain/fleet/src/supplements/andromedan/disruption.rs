@@ -24,10 +24,10 @@ pub(crate) fn disrupt(play: &mut Play<'_>, unit: UnitId) {
 pub(crate) struct Disruption;
 
 impl System for Disruption {
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let is_barred = match deed {
-            Deed::Fire { target, .. } => target.size_class < SMALL,
-            Deed::Launch | Deed::Transport { .. } => true,
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let is_barred = match attempt {
+            Attempt::Fire { target, .. } => target.size_class < SMALL,
+            Attempt::Launch | Attempt::Transport { .. } => true,
             _ => false,
         };
         require!(

@@ -7,7 +7,7 @@ use crate::core::setup::{DesignId, Draft};
 use crate::core::{relocation, unit};
 use crate::prelude::*;
 use crate::registry;
-use crate::veteran::{Career, Enrolment};
+use crate::veteran::{Career, MusteredShip};
 
 const RULE: RuleId = rule!("fleet.satellite-ship");
 const MOST_BERTHS: usize = 12;
@@ -59,7 +59,7 @@ pub(crate) fn aboard(battle: &Battle, mothership: UnitId) -> impl Iterator<Item 
         .filter(move |unit| unit.is_in_play() && unit.systems.satellite.mothership == Some(mothership))
 }
 
-fn check_berth(battle: &Battle, mothership: &Unit, satellite: &Unit) -> Verdict {
+fn check_berth(battle: &Battle, mothership: &Unit, satellite: &Unit) -> Legality {
     let design = satellite.as_ship()?.design.id;
     let is_alike = |other: &&Unit| other.ship.as_ref().is_some_and(|ship| ship.design.id == design);
     let has_room = aboard(battle, mothership.id).filter(is_alike).count()
@@ -131,11 +131,11 @@ impl System for Satellite {
 
 impl Career for Satellite {
     /// A satellite ship starts in the hangar of the first ship of its seat that has a berth for it.
-    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
         let mut aboard: Vec<Berthing> = Vec::new();
         for mothership in ships {
             for &berth in mothership.design.systems.satellite.iter().flat_map(|hangar| &hangar.berths) {
-                let fits = |ship: &&Enrolment<'_>| {
+                let fits = |ship: &&MusteredShip<'_>| {
                     (ship.design.id, ship.seat) == (berth, mothership.seat)
                         && ship.design.systems.satellite.is_none()
                         && aboard.iter().all(|other| other.ship != ship.veteran.id)
@@ -192,7 +192,7 @@ impl Act for Action {
         "the hangar".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         self.beam(battle, unit)?.1.check(battle, earlier)
     }
 

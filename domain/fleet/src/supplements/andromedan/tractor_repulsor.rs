@@ -2,7 +2,7 @@
 //! (`fleet.tractor-repulsor.tractor`).
 
 use crate::base::tractor;
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::prelude::*;
 use crate::registry;
 
@@ -108,7 +108,7 @@ impl Act for Action {
         format!("the weapon {weapon}")
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let ((diverted, drained, bid), mut after) = (self.work_out(battle, unit)?, battle.clone());
         diverted.fold(&mut after);
         drained.fold(&mut after);
@@ -118,7 +118,7 @@ impl Act for Action {
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let Ok((diverted, drained, bid)) = self.work_out(play.state(), unit) else { return Ok(()) };
         play.emit(RULE, diverted);
-        confide(play, unit, RULE, drained);
+        seal_for(play, unit, RULE, drained);
         play.state().snapshot(unit.id).map_or(Ok(()), |unit| bid.perform(play, &unit))
     }
 }

@@ -60,14 +60,14 @@ impl System for HeelNipper {
         Ok(())
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        match deed {
-            Deed::Move => require!(
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        match attempt {
+            Attempt::Move => require!(
                 unit.systems.heel_nipper.lost_move != Some(battle.now()),
                 "fleet.heel-nipper.lost-move",
                 "{unit} has lost this move to a heel nipper"
             ),
-            Deed::Fire { mode, target } if mode.is(TAG) => {
+            Attempt::Fire { mode, target } if mode.is(TAG) => {
                 require!(
                     battle.setup.year >= IMPROVED || unit.range_to(target) <= EARLY_REACH,
                     "fleet.heel-nipper.early-years",

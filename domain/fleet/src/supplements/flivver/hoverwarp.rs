@@ -58,15 +58,15 @@ impl System for Hoverwarp {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
         if is_fitted(unit) {
-            let line =
-                Line::new(LINE, RULE, Source::CenterWarp, centre_warp(ship)).in_steps_of(ship.hexes(1));
+            let line = EnergyLine::new(LINE, RULE, PowerKind::CenterWarp, centre_warp(ship))
+                .in_steps_of(ship.hexes(1));
             lines.push(line.topped_up_to(ship.hexes(USUAL_POINTS)));
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Movement
             && is_fitted(unit)
             && (battle.impulse % QUARTER_TURN == 1 || battle.has_enemy_ship_within(unit, CLOSE_RANGE))
@@ -89,9 +89,9 @@ impl System for Hoverwarp {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         require!(
-            !matches!(deed, Deed::Move) || unit.systems.hoverwarp.cancelled != Some(battle.now()),
+            !matches!(attempt, Attempt::Move) || unit.systems.hoverwarp.cancelled != Some(battle.now()),
             "fleet.hoverwarp.cancel",
             "{unit} has cancelled this impulse's move"
         );
@@ -113,11 +113,11 @@ pub(crate) enum Action {
 }
 
 /// Refuses a ship that could not leave its hex, whether or not it has cancelled a move.
-fn check_free(battle: &Battle, unit: &Unit) -> Verdict {
+fn check_free(battle: &Battle, unit: &Unit) -> Legality {
     let mut willing = unit.clone();
     willing.systems.hoverwarp.cancelled = None;
-    battle.permits(&willing, Deed::Move)?;
-    battle.permits(unit, Deed::MakeSpeed(1))
+    battle.permits(&willing, Attempt::Move)?;
+    battle.permits(unit, Attempt::MakeSpeed(1))
 }
 
 impl Act for Action {
@@ -134,7 +134,7 @@ impl Act for Action {
         .to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let (ship, state) = (unit.as_ship()?, &unit.systems.hoverwarp);
         require!(is_fitted(unit), "fleet.hoverwarp", "{unit} has no hoverwarp");
         let pending = earlier.iter().filter(|other| matches!(other, registry::Action::Hoverwarp(_))).count();
@@ -162,7 +162,7 @@ impl Act for Action {
 
     fn draw(&self, unit: &Unit) -> Option<Draw> {
         let amount = unit.ship.as_ref()?.hexes(1);
-        Some(Draw { rule: RULE, line: Some(LINE), source: Source::CenterWarp, amount })
+        Some(Draw { rule: RULE, line: Some(LINE), source: PowerKind::CenterWarp, amount })
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

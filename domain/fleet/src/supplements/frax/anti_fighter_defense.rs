@@ -8,14 +8,14 @@ const TAG: &str = "anti-fighter-defense";
 pub(crate) struct AntiFighterDefense;
 
 impl System for AntiFighterDefense {
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        match deed {
-            Deed::Fire { mode, target } if mode.is(TAG) => require!(
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        match attempt {
+            Attempt::Fire { mode, target } if mode.is(TAG) => require!(
                 target.size_class >= 6,
                 "fleet.anti-fighter-defense.targets",
                 "An anti-fighter defence fires only at size classes 6 and 7, and {target} is larger"
             ),
-            Deed::UseWeapon { mount, mode } if mode.is(TAG) => {
+            Attempt::UseWeapon { mount, mode } if mode.is(TAG) => {
                 let rival = if mode.is("anti-drone") { mount.last_use() } else { mount.side_use };
                 require!(
                     rival != Some(battle.now()),

@@ -2,7 +2,7 @@
 //! which gives its ship away (`fleet.catfish-drone.submarine-drone`).
 
 use crate::base::{cloak, starbase};
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::seekers::{self, Flight, Launched, Payload};
 use crate::core::setup::Draft;
 use crate::core::unit;
@@ -71,7 +71,7 @@ impl System for CatfishDrone {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity && would_see_further(battle, unit)
     }
 
@@ -120,7 +120,7 @@ impl Act for Action {
         "the cloak".to_owned()
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         require!(is_catfish(unit), "fleet.catfish-drone.activation", "{unit} is not a cloaked catfish drone");
         Ok(())
     }
@@ -131,7 +131,7 @@ impl Act for Action {
         cloak::switch_at_once(play, ACTIVATION, unit.id, false);
         let briefed =
             seekers::Secret::SeekerBriefed { seeker: unit.id, payload, toughness: unit.sealed.toughness };
-        confide(play, unit, ACTIVATION, briefed);
+        seal_for(play, unit, ACTIVATION, briefed);
         Ok(())
     }
 }

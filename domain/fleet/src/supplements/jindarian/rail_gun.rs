@@ -42,7 +42,7 @@ fn covers(unit: &Unit, mount: &Mount, target: &Unit, range: u32) -> bool {
 fn sweep(play: &mut Play<'_>, unit: &Unit, mount: &Mount) -> Step {
     let (battle, Some(mode)) = (play.state(), defensive_mode(mount)) else { return Ok(()) };
     let targets = battle.snapshots(|target| {
-        covers(unit, mount, target, RANGE) && battle.permits(unit, Deed::Fire { mode, target }).is_ok()
+        covers(unit, mount, target, RANGE) && battle.permits(unit, Attempt::Fire { mode, target }).is_ok()
     });
     let mut hits = Vec::new();
     for target in targets {
@@ -112,7 +112,7 @@ impl Act for Action {
         Mount::claim(weapon)
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::RailGunDefence { weapon } = *self;
         unit.as_ship()?;
         let mount = unit.mount(weapon)?;

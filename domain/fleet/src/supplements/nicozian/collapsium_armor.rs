@@ -2,8 +2,8 @@
 
 use umpire_kernel::{RepairLevel, Served, Work};
 
-use crate::core::damage::Entry;
-use crate::core::setup::{Design, Draft, Scars};
+use crate::core::damage::ChartEntry;
+use crate::core::setup::{Design, Draft, PriorDamage};
 use crate::prelude::*;
 use crate::veteran::{Career, Condition, Extras, Veteran};
 
@@ -65,8 +65,8 @@ impl System for CollapsiumArmor {
         Ok(internals - damage)
     }
 
-    fn point_scored(&self, play: &mut Play<'_>, volley: &Volley, entry: Entry) {
-        if let Some((shield, value)) = facing(play.state(), volley).filter(|_| entry == Entry::Excess) {
+    fn point_scored(&self, play: &mut Play<'_>, volley: &Volley, entry: ChartEntry) {
+        if let Some((shield, value)) = facing(play.state(), volley).filter(|_| entry == ChartEntry::Excess) {
             let cracked = Event::CollapsiumCracked { ship: volley.target, shield, value: value - 1 };
             play.emit(rule!("fleet.collapsium-armor.excess"), cracked);
         }
@@ -74,14 +74,14 @@ impl System for CollapsiumArmor {
 }
 
 impl Career for CollapsiumArmor {
-    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
-        unit.systems.collapsium_armor = scars.systems.collapsium_armor.clone();
+    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {
+        unit.systems.collapsium_armor = prior_damage.systems.collapsium_armor.clone();
     }
 
-    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
         let built = design.systems.collapsium_armor.as_ref().map_or([0; 6], |armor| armor.values);
         let is_sound =
-            scars.systems.collapsium_armor.worn.iter().zip(built).all(|(&worn, value)| worn <= value);
+            prior_damage.systems.collapsium_armor.worn.iter().zip(built).all(|(&worn, value)| worn <= value);
         require!(
             is_sound,
             "fleet.collapsium-armor",
@@ -95,7 +95,7 @@ impl Career for CollapsiumArmor {
         condition.damage.systems.collapsium_armor = unit.systems.collapsium_armor.clone();
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if matches!(work, Work::Repair { level: RepairLevel::Strategic, .. }) {
             served.condition.damage.systems.collapsium_armor = Wear::default();
         }

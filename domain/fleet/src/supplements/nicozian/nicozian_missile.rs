@@ -42,7 +42,7 @@ fn missiles(seekers: impl IntoIterator<Item = SeekerId>) -> Vec<&'static SeekerK
 }
 
 /// Refuses a ship's load unless half of it is of the plainest kind.
-fn check_load(unit: &Unit, load: &[&SeekerKind], year: u32) -> Verdict {
+fn check_load(unit: &Unit, load: &[&SeekerKind], year: u32) -> Legality {
     let is_plain =
         |kind: &&&SeekerKind| kind.speed(year) == SLOW && kind.tags.iter().any(|tag| tag == ANTI_SHIELD);
     let (plain, needed) = (load.iter().filter(is_plain).count(), load.len().div_ceil(2));
@@ -73,8 +73,9 @@ fn declare_prices(play: &mut Play<'_>) {
 fn would_overshoot(battle: &Battle, unit: &Unit) -> bool {
     let moves_next = |unit: &Unit| moves_in(battle.impulse + 1, unit.speed);
     let target = Flight::of(battle, unit).and_then(|flight| flight.target);
-    let expected =
-        |target: &Unit| if moves_next(target) { Manoeuvre::Straight.outcome(target).0 } else { target.hex };
+    let expected = |target: &Unit| {
+        if moves_next(target) { Manoeuvre::Straight.destination(target).0 } else { target.hex }
+    };
     unit.systems.skipwarp.active
         && moves_next(unit)
         && target.is_some_and(|target| unit.hex.distance(expected(target)) == 1)

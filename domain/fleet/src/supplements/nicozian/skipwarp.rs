@@ -29,7 +29,7 @@ pub(crate) fn switch(play: &mut Play<'_>, rule: RuleId, unit: UnitId, active: bo
 }
 
 /// Refuses a switch that anyone can see to be impossible.
-fn check_drive(battle: &Battle, unit: &Unit) -> Verdict {
+fn check_drive(battle: &Battle, unit: &Unit) -> Legality {
     require!(unit.as_ship()?.design.systems.skipwarp.is_some(), "fleet.skipwarp", "{unit} has no skipwarp");
     require!(
         !battle.is_within(QUARTER_TURN, unit.systems.skipwarp.switched),
@@ -63,7 +63,7 @@ impl System for Skipwarp {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Movement && battle.impulse % QUARTER_TURN == 1 && check_drive(battle, unit).is_ok()
     }
 
@@ -75,13 +75,13 @@ impl System for Skipwarp {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        match deed {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        match attempt {
             _ if !unit.systems.skipwarp.active => Ok(()),
-            Deed::HighEnergyTurn => {
+            Attempt::HighEnergyTurn => {
                 Err(refusal!("fleet.skipwarp.turns", "{unit} cannot make a high energy turn in skipwarp"))
             }
-            Deed::MoveOnImpulse => {
+            Attempt::MoveOnImpulse => {
                 Err(refusal!("fleet.skipwarp.power", "{unit} cannot move on impulse power in skipwarp"))
             }
             _ => Ok(()),
@@ -110,7 +110,7 @@ impl Act for Action {
         "skipwarp".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::SwitchSkipwarp { active } = *self;
         check_drive(battle, unit)?;
         require!(

@@ -2,7 +2,7 @@
 
 use umpire_kernel::listed;
 
-use super::place::{Course, check_spaceworthy};
+use super::place::{Departure, check_spaceworthy};
 use super::{change, flying, own_suit, suits};
 use crate::base::shuttle::recovery::check_approach;
 use crate::base::terrain::planet::world_within;
@@ -61,8 +61,8 @@ impl System for SuitAirlocks {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        if let Deed::OpenBay(bay) = deed {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        if let Attempt::OpenBay(bay) = attempt {
             require!(
                 traffic(battle, unit, bay) == 0,
                 "fleet.power-armor.bay-use",
@@ -79,7 +79,7 @@ fn groups(units: &[&Unit]) -> impl Iterator<Item = Vec<UnitId>> {
     all.into_iter().chain(units.iter().map(|unit| vec![unit.id]))
 }
 
-fn check_launch(battle: &Battle, ship: &Unit, unit: &Unit) -> Verdict {
+fn check_launch(battle: &Battle, ship: &Unit, unit: &Unit) -> Legality {
     let is_aboard = unit.is_in_play() && trooper::site_of(unit) == Some(Site::Aboard { ship: ship.id });
     require!(is_aboard, "fleet.power-armor.bay-rate", "{unit} is not aboard {ship}");
     check_spaceworthy(battle, unit)?;
@@ -88,10 +88,10 @@ fn check_launch(battle: &Battle, ship: &Unit, unit: &Unit) -> Verdict {
         "fleet.shuttle.launch",
         "{unit} waits {QUARTER_TURN} impulses between landing and launch"
     );
-    battle.permits(ship, Deed::Launch)
+    battle.permits(ship, Attempt::Launch)
 }
 
-fn check_recovery(battle: &Battle, ship: &Unit, unit: &Unit) -> Verdict {
+fn check_recovery(battle: &Battle, ship: &Unit, unit: &Unit) -> Legality {
     flying(unit)?;
     if tractor::holds(ship, unit) { Ok(()) } else { check_approach(battle, RULE, unit, ship) }
 }
@@ -132,7 +132,7 @@ impl Action {
         (suits, *bay)
     }
 
-    fn check_bay(&self, battle: &Battle, ship: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check_bay(&self, battle: &Battle, ship: &Unit, earlier: &[&registry::Action]) -> Legality {
         let (suits, bay) = self.passage();
         let berth =
             ship.systems.shuttle.hangar.berths.iter().find(|berth| berth.bay == bay && !berth.destroyed);
@@ -168,7 +168,7 @@ impl Act for Action {
         format!("{way} suits by bay {}", self.passage().1)
     }
 
-    fn check(&self, battle: &Battle, ship: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, ship: &Unit, earlier: &[&registry::Action]) -> Legality {
         let (suits, _) = self.passage();
         ship.as_ship()?;
         action::check_length(suits)?;
@@ -191,7 +191,7 @@ impl Act for Action {
         play.emit(RULE, Event::SuitsPassedBay { ship: ship.id, bay, suits: suits.to_vec(), launched });
         for unit in suits.iter().filter_map(|&id| battle.unit(id)) {
             if let Self::LaunchSuits { facing, stopped, .. } = *self {
-                Course { facing, stopped }.set_out(play, RULE, unit, ship.hex, battle.now());
+                Departure { facing, stopped }.set_out(play, RULE, unit, ship.hex, battle.now());
             } else {
                 trooper::send(play, RULE, unit, Site::Aboard { ship: ship.id });
             }

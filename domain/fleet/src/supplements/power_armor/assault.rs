@@ -3,7 +3,7 @@
 //! From the moment that it tries, a suit is among the troops of that ship, and so out of reach of fire and
 //! tractors. It is inside from final activity on.
 
-use super::place::{Course, check_spaceworthy};
+use super::place::{Departure, check_spaceworthy};
 use super::{as_suit, change, flying, snapshots, suit};
 use crate::base::tractor::effective_speed;
 use crate::base::troops::{Site, trooper};
@@ -23,7 +23,7 @@ pub(crate) struct Assault {
     inside: bool,
 }
 
-fn check_assault(battle: &Battle, unit: &Unit, ship: &Unit) -> Verdict {
+fn check_assault(battle: &Battle, unit: &Unit, ship: &Unit) -> Legality {
     flying(unit).and(ship.as_ship())?;
     require!(
         ship.side != unit.side && ship.hex == unit.hex,
@@ -36,8 +36,8 @@ fn check_assault(battle: &Battle, unit: &Unit, ship: &Unit) -> Verdict {
         "fleet.power-armor.docking-assault",
         "A suit boards a ship at effective speed {FASTEST_TARGET} or less, and {ship} is at {speed}"
     );
-    battle.permits(unit, Deed::Move)?;
-    battle.permits(ship, Deed::BeBoarded)
+    battle.permits(unit, Attempt::Move)?;
+    battle.permits(ship, Attempt::BeBoarded)
 }
 
 /// Lets a suit in, or ends its hold if it has gone elsewhere or the ship has gathered speed.
@@ -49,7 +49,7 @@ fn review(play: &mut Play<'_>, unit: &Unit, Assault { ship, inside }: Assault, p
         play.emit(RULE, Event::DockingAssaultEnded { suit: unit.id, ship });
         if let Some(ship) = runaway.filter(|_| is_there && !inside) {
             let since = crate::base::shuttle::craft(unit).map(|craft| craft.since).unwrap_or_default();
-            Course::default().set_out(play, RULE, unit, ship.hex, since);
+            Departure::default().set_out(play, RULE, unit, ship.hex, since);
         }
     } else if !inside && phase == Phase::FinalActivity {
         play.emit(RULE, Event::DockingAssaultMade { suit: unit.id, ship, inside: true });
@@ -67,7 +67,7 @@ impl System for SuitAssaults {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && suit(unit).is_some()
             && battle
@@ -104,7 +104,7 @@ impl Act for Action {
         "landing".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         if let Self::AssaultShip { ship } = *self {
             return check_assault(battle, unit, battle.find(ship)?);
         }
@@ -118,7 +118,7 @@ impl Act for Action {
             play.emit(RULE, Event::DockingAssaultMade { suit: unit.id, ship, inside: false });
             trooper::send(play, RULE, unit, Site::Aboard { ship });
         } else if let Some(Ok(hex)) = trooper::site_of(unit).map(|site| site.locate(play.state())) {
-            Course::default().set_out(play, RULE, unit, hex, play.state().now());
+            Departure::default().set_out(play, RULE, unit, hex, play.state().now());
         }
         Ok(())
     }

@@ -4,7 +4,7 @@
 use umpire_kernel::controlling_seat;
 
 use super::place::Place;
-use super::suit::{CRIPPLING, Charge};
+use super::suit::{CRIPPLING, PackState};
 use super::{PackKind, as_suit, change, own_suit, suit, suits};
 use crate::base::mine;
 use crate::base::transporter::{self, Beam};
@@ -44,7 +44,7 @@ fn offer_beams(battle: &Battle, ship: &Unit, offers: &mut Offers) {
         let beam = |to| Action::BeamSuit { suit: unit.id, to, drop_shields: true };
         if unit.is_on_map() {
             let is_spent =
-                [PackKind::MiniMine, PackKind::Stiletto].iter().any(|&kind| suit.has(kind, Charge::Empty));
+                [PackKind::MiniMine, PackKind::Stiletto].iter().any(|&kind| suit.has(kind, PackState::Empty));
             offers.add("suits", beam(home.into()), is_spent || unit.damage >= CRIPPLING);
         } else if trooper::site_of(unit) == Some(home) && unit.side == ship.side {
             let is_first_of_its_kit = unit.damage == 0 && !kits.contains(&&suit.packs);
@@ -137,7 +137,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         match *self {
             Self::BeamSuit { suit, to, drop_shields } => {
                 unit.as_ship()?;

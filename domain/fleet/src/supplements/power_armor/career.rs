@@ -8,14 +8,14 @@ use super::setup::{QUARTER_POINTS_OF_PRICE, check_pack_space};
 use super::{PackKind, PowerArmor};
 use crate::base::crew_quality::Quality;
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Enrolment, Extras, Veteran};
+use crate::veteran::{Career, Condition, Extras, MusteredShip, Veteran};
 
 const SUIT: &str = "power-armor";
 
 /// What a suit carries.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Keepsake {
+pub(crate) struct Carryover {
     packs: Vec<PackKind>,
 }
 
@@ -25,9 +25,9 @@ impl Career for PowerArmor {
         vec![Goods { id, name, price: QUARTER_POINTS_OF_PRICE / 4, class, repairs: false }]
     }
 
-    fn muster(&self, ships: &[Enrolment<'_>], _: &Value, systems: &mut Value) {
+    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
         let mut suits = Vec::new();
-        for Enrolment { veteran: ship, passengers, .. } in ships {
+        for MusteredShip { veteran: ship, passengers, .. } in ships {
             // A poor crew can never have come by a suit, so it would have to buy one, which is refused.
             let owned = ship.condition.systems.crew_quality != Quality::Poor;
             suits.extend(passengers.iter().filter(|one| one.kind == SUIT).map(|suit| {
@@ -42,7 +42,7 @@ impl Career for PowerArmor {
         homecomings(battle).iter().any(|verdict| verdict.suit == passenger.id && verdict.lost.is_some())
     }
 
-    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if let Work::Equip(Extras { packs: Some(packs), .. }) = work {
             let is_suit = veteran.design.is_none() && veteran.kind == SUIT;
             require!(is_suit, "campaign.options", "{} is not a suit, and takes no packs", veteran.name);

@@ -1,7 +1,7 @@
 //! Landing on a planet or a moon, and lifting off (`fleet.power-armor.landing`). A suit comes down as any
 //! unit does, and then joins the troops there.
 
-use super::place::{Course, check_spaceworthy};
+use super::place::{Departure, check_spaceworthy};
 use super::{as_suit, change, snapshots, suit};
 use crate::base::terrain::landing::{Altitude, landed_on, set_altitude};
 use crate::base::troops::{Site, trooper};
@@ -40,9 +40,9 @@ impl System for SuitDescents {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         require!(
-            !(matches!(deed, Deed::Land) && suit(unit).is_some_and(|suit| suit.has_landed)),
+            !(matches!(attempt, Attempt::Land) && suit(unit).is_some_and(|suit| suit.has_landed)),
             "fleet.power-armor.landing",
             "{unit} has made its one landing of the battle"
         );
@@ -67,7 +67,7 @@ impl Act for Action {
         "the turn".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let suit = as_suit(unit)?;
         require!(surface(unit).is_some(), "fleet.power-armor.landing", "{unit} is not on a planet or a moon");
         require!(
@@ -81,7 +81,7 @@ impl Act for Action {
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let first_impulse = Moment::of(play.state().turn, 1);
         play.emit(RULE, Event::SuitLiftedOff { suit: unit.id });
-        Course { facing: None, stopped: true }.set_out(play, RULE, unit, unit.hex, first_impulse);
+        Departure { facing: None, stopped: true }.set_out(play, RULE, unit, unit.hex, first_impulse);
         set_altitude(play, unit, Altitude::Climbing);
         Ok(())
     }

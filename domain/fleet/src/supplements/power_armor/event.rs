@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use umpire_kernel::listed;
 
-use super::suit::{Charge, Suit};
+use super::suit::{PackState, Suit};
 use super::{PackKind, change, packs};
 use crate::base::shuttle::{self, CraftKind};
 use crate::base::troops::trooper::Post;
@@ -75,7 +75,7 @@ impl Fold for Event {
                 shuttle::change_craft(battle, suit, |craft| craft.since = since);
             }
             Self::SuitPacksDestroyed { suit } => change(battle, suit, |suit| {
-                suit.packs.iter_mut().for_each(|pack| pack.state = Charge::Destroyed);
+                suit.packs.iter_mut().for_each(|pack| pack.state = PackState::Destroyed);
             }),
             Self::SuitUnshaken { .. } | Self::SuitRaidRolled { .. } => {}
         }

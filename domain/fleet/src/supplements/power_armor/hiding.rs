@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::place::{Course, Place};
+use super::place::{Departure, Place};
 use super::roster::{MOST_SUITS, roster};
 use super::{as_suit, snapshots, suit};
 use crate::base::terrain::radiation::is_irradiated;
@@ -66,7 +66,7 @@ pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets
     }
 }
 
-fn show(play: &mut Play<'_>, unit: &Unit, course: Course) {
+fn show(play: &mut Play<'_>, unit: &Unit, course: Departure) {
     course.set_out(play, RULE, unit, unit.hex, Moment::default());
 }
 
@@ -80,7 +80,7 @@ impl System for HiddenSuits {
                 || is_irradiated(battle, unit.hex)
         };
         for (unit, _) in snapshots(battle, |unit, _| unit.status == Fate::Hidden && is_found(unit)) {
-            show(play, &unit, Course { facing: None, stopped: true });
+            show(play, &unit, Departure { facing: None, stopped: true });
         }
         Ok(())
     }
@@ -117,7 +117,7 @@ impl Act for Action {
         "its cover".to_owned()
     }
 
-    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, _: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         as_suit(unit)?;
         require!(unit.status == Fate::Hidden, "fleet.power-armor.detection", "{unit} is not hidden");
         Ok(())
@@ -125,7 +125,7 @@ impl Act for Action {
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {
         let Self::BreakCover { facing, stopped } = *self;
-        show(play, unit, Course { facing, stopped });
+        show(play, unit, Departure { facing, stopped });
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! A suit as a boarding party (`fleet.power-armor.strength`), and what each kind of harm does to it.
 
-use super::suit::{CRIPPLING, Charge, FATAL, Suit};
+use super::suit::{CRIPPLING, FATAL, PackState, Suit};
 use super::{Event, PackKind, snapshots, terms};
 use crate::base::troops::{Harm, Site, Training, Trooper, trooper};
 use crate::prelude::*;
@@ -10,7 +10,7 @@ const RAID: RuleId = rule!("fleet.power-armor.hit-and-run");
 pub(super) fn trooper(battle: &Battle, unit: &Unit, suit: &Suit) -> Trooper {
     let is_crippled = unit.damage >= CRIPPLING;
     let aboard = if is_crippled { 1 } else { 2 };
-    let has_ground_pack = !is_crippled && suit.has(PackKind::Ground, Charge::Ready);
+    let has_ground_pack = !is_crippled && suit.has(PackKind::Ground, PackState::Ready);
     Trooper {
         aboard,
         ground: aboard + u32::from(has_ground_pack),
@@ -67,7 +67,7 @@ pub(super) fn fight_clear(play: &mut Play<'_>, unit: &Unit, target: UnitId) -> S
 pub(super) fn review(play: &mut Play<'_>) {
     let is_due = |unit: &Unit, suit: &Suit| {
         (unit.damage >= CRIPPLING || unit.status == Fate::Destroyed)
-            && suit.packs.iter().any(|pack| pack.state != Charge::Destroyed)
+            && suit.packs.iter().any(|pack| pack.state != PackState::Destroyed)
     };
     for (unit, _) in snapshots(play.state(), is_due) {
         play.emit(rule!("fleet.power-armor.strength"), Event::SuitPacksDestroyed { suit: unit.id });

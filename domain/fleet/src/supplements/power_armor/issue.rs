@@ -1,7 +1,7 @@
 //! Bringing a setup's suits into play, with their ships' stores (`fleet.power-armor.stores`).
 
-use super::place::{Course, Place};
-use super::roster::{Basis, Entry, roster};
+use super::place::{Departure, Place};
+use super::roster::{Basis, RosterSuit, roster};
 use super::{Event, PackKind, Suit, setup, terms};
 use crate::base::shuttle::CraftKind;
 use crate::base::troops::{self, Parties, Site, trooper};
@@ -30,7 +30,7 @@ pub(super) fn issue(play: &mut Play<'_>) {
     }
 }
 
-fn issue_one(play: &mut Play<'_>, ship: &Unit, Entry { id, given, .. }: &Entry) {
+fn issue_one(play: &mut Play<'_>, ship: &Unit, RosterSuit { id, given, .. }: &RosterSuit) {
     let kind = CRAFT.parse().ok().and_then(|id| CraftKind::find(id).ok()).expect("the data has the craft");
     let rule = match given.basis {
         _ if given.hidden => rule!("fleet.power-armor.detection"),
@@ -47,7 +47,7 @@ fn issue_one(play: &mut Play<'_>, ship: &Unit, Entry { id, given, .. }: &Entry) 
     let Some(unit) = play.state().unit(*id).filter(|_| !given.hidden).cloned() else { return };
     let start = given.start.unwrap_or(Place::Aboard { ship: ship.id });
     if let Place::Space { hex, facing, stopped } = start {
-        Course { facing, stopped }.set_out(
+        Departure { facing, stopped }.set_out(
             play,
             rule!("fleet.power-armor.movement"),
             &unit,

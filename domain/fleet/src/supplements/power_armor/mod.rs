@@ -25,7 +25,7 @@ mod suit;
 
 use std::collections::BTreeMap;
 
-pub(crate) use career::Keepsake;
+pub(crate) use career::Carryover;
 pub(crate) use event::Event;
 pub(crate) use hiding::{Outfit, Sealed, Secret};
 pub(crate) use roster::{Fitting, Terms};

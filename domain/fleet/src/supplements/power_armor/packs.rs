@@ -2,7 +2,7 @@
 //! stiletto, mini-mine and transporter packs.
 
 use super::place::Place;
-use super::suit::{Charge, Suit};
+use super::suit::{PackState, Suit};
 use super::{PackKind, as_suit, change, suit};
 use crate::base::hit_and_run::{self, Raid};
 use crate::base::mine::{self, Setting};
@@ -25,7 +25,7 @@ pub(super) fn is_emitter_pack(mount: &Mount) -> bool {
     mount.kind.as_ref() == EMITTER_PACK
 }
 
-fn check_first_use(battle: &Battle, unit: &Unit, suit: &Suit) -> Verdict {
+fn check_first_use(battle: &Battle, unit: &Unit, suit: &Suit) -> Legality {
     let now = Some(battle.now());
     require!(
         suit.pack_used != now && unit.weapons.iter().all(|mount| mount.last_use() != now),
@@ -35,19 +35,19 @@ fn check_first_use(battle: &Battle, unit: &Unit, suit: &Suit) -> Verdict {
     Ok(())
 }
 
-fn check_ready(unit: &Unit, kind: PackKind) -> Verdict {
-    if suit(unit).is_some_and(|suit| suit.has(kind, Charge::Ready)) {
+fn check_ready(unit: &Unit, kind: PackKind) -> Legality {
+    if suit(unit).is_some_and(|suit| suit.has(kind, PackState::Ready)) {
         return Ok(());
     }
     Err(Refusal::new(kind.rule(), format!("{unit} has no {kind} pack that is ready")))
 }
 
 /// What the use of any pack but the emitter's needs. *Public.*
-fn check_use(battle: &Battle, unit: &Unit, kind: PackKind) -> Verdict {
+fn check_use(battle: &Battle, unit: &Unit, kind: PackKind) -> Legality {
     let suit = as_suit(unit)?;
     require!(unit.is_on_map(), "fleet.power-armor.weapon-delay", "{unit} can use that pack only in space");
     check_ready(unit, kind)?;
-    battle.permits(unit, Deed::Launch)?;
+    battle.permits(unit, Attempt::Launch)?;
     check_first_use(battle, unit, suit)
 }
 
@@ -74,9 +74,9 @@ impl System for SuitPacks {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
-            && suit(unit).is_some_and(|suit| suit.has(PackKind::Stiletto, Charge::Ready))
+            && suit(unit).is_some_and(|suit| suit.has(PackKind::Stiletto, PackState::Ready))
             && battle.has_enemy_ship_within(unit, STRIKING_RANGE)
             && check_use(battle, unit, PackKind::Stiletto).is_ok()
     }
@@ -105,8 +105,8 @@ impl System for SuitPacks {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let Deed::UseWeapon { mount, .. } = deed else { return Ok(()) };
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let Attempt::UseWeapon { mount, .. } = attempt else { return Ok(()) };
         if is_emitter_pack(mount) {
             check_ready(unit, PackKind::Emitter)?;
         }
@@ -154,14 +154,14 @@ impl Action {
     }
 }
 
-fn check_target(battle: &Battle, unit: &Unit, target: &Unit) -> Verdict {
+fn check_target(battle: &Battle, unit: &Unit, target: &Unit) -> Legality {
     require!(
         target.side != unit.side && !target.is("plasma"),
         "fleet.seeker.launch",
         "A seeker cannot be sent after {target}"
     );
     // On passive fire control, a weapon that guides itself needs no lock-on.
-    let is_seen = battle.permits(unit, Deed::Guide).is_err() || battle.has_lock_on(unit, target);
+    let is_seen = battle.permits(unit, Attempt::Guide).is_err() || battle.has_lock_on(unit, target);
     require!(is_seen, "fleet.lock-on", "{unit} has no lock-on to {target}");
     Ok(())
 }
@@ -199,7 +199,7 @@ impl Act for Action {
         format!("the {} pack", self.pack())
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         check_use(battle, unit, self.pack())?;
         require!(
             !earlier.iter().any(|other| matches!(other, registry::Action::SuitPacks(_))),
@@ -263,7 +263,7 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let (&Self::SuitPackUsed { suit, pack }, now) = (self, battle.now());
         change(battle, suit, |suit| {
-            suit.shift(pack, Charge::Ready, Charge::Empty);
+            suit.shift(pack, PackState::Ready, PackState::Empty);
             suit.pack_used = Some(now);
         });
     }

@@ -74,14 +74,14 @@ impl Place {
     }
 
     /// Refuses unless a suit may go there.
-    pub(super) fn admits(self, battle: &Battle, unit: &Unit) -> Verdict {
+    pub(super) fn admits(self, battle: &Battle, unit: &Unit) -> Legality {
         if self.site().is_none() { check_spaceworthy(battle, unit) } else { Ok(()) }
     }
 
     /// Puts a suit there by transporter.
     pub(super) fn receive(self, play: &mut Play<'_>, rule: RuleId, unit: &Unit) -> Step {
         if let Self::Space { hex, facing, stopped } = self {
-            let course = Course { facing, stopped };
+            let course = Departure { facing, stopped };
             let facing = course.set_out(play, rule.clone(), unit, hex, play.state().now());
             return relocation::place(play, rule, unit.id, hex, facing);
         }
@@ -100,7 +100,7 @@ impl Narrate for Place {
 }
 
 /// Refuses unless a suit can go into space now.
-pub(super) fn check_spaceworthy(battle: &Battle, unit: &Unit) -> Verdict {
+pub(super) fn check_spaceworthy(battle: &Battle, unit: &Unit) -> Legality {
     require!(
         !setup::is_of_the_order(battle, unit.side),
         "fleet.power-armor.ultimate-truth",
@@ -111,13 +111,13 @@ pub(super) fn check_spaceworthy(battle: &Battle, unit: &Unit) -> Verdict {
 
 /// How a suit sets out.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Course {
+pub(super) struct Departure {
     /// By default, towards the nearest enemy ship.
     pub(super) facing: Option<Direction>,
     pub(super) stopped: bool,
 }
 
-impl Course {
+impl Departure {
     /// Puts a suit in space, with its weapons delayed from `since`, and gives its facing.
     pub(super) fn set_out(
         self,

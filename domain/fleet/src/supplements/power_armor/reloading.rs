@@ -1,7 +1,7 @@
 //! Recharging and reloading packs (`fleet.power-armor.reload`), and giving that up
 //! (`fleet.power-armor.interruption`).
 
-use super::suit::{Charge, Pack, Suit};
+use super::suit::{Pack, PackState, Suit};
 use super::{PackKind, as_suit, change, own_suit, snapshots, suit, suits};
 use crate::base::troops::{Site, trooper};
 use crate::core::clock::IMPULSES;
@@ -16,13 +16,13 @@ const ECM_TURNS: u32 = 100;
 
 impl Pack {
     fn runs_down_in(self, turn: u32) -> bool {
-        (self.kind, self.state) == (PackKind::Ecm, Charge::Ready) && turn >= self.charged_in + ECM_TURNS
+        (self.kind, self.state) == (PackKind::Ecm, PackState::Ready) && turn >= self.charged_in + ECM_TURNS
     }
 }
 
 impl Suit {
     fn empty_packs(&self) -> impl Iterator<Item = PackKind> {
-        self.packs.iter().filter(|pack| pack.state == Charge::Empty).map(|pack| pack.kind)
+        self.packs.iter().filter(|pack| pack.state == PackState::Empty).map(|pack| pack.kind)
     }
 }
 
@@ -62,16 +62,16 @@ impl System for SuitReloading {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         let dearest = |(_, suit): (&Unit, &Suit)| suit.empty_packs().map(PackKind::energy).max();
         let most: Energy = aboard(battle, unit).filter_map(dearest).sum();
         if !most.is_zero() {
-            lines.push(Line::new(LINE, RULE, Source::Any, most).routine());
+            lines.push(EnergyLine::new(LINE, RULE, PowerKind::Any, most).routine());
         }
     }
 
     /// A suit is asked whether to carry on, just before the boarders fight.
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity && battle.impulse == IMPULSES && is_interrupted(battle, unit)
     }
 
@@ -112,12 +112,12 @@ fn check_reload(
     id: UnitId,
     pack: PackKind,
     earlier: &[&registry::Action],
-) -> Verdict {
+) -> Legality {
     ship.as_ship()?;
     let (unit, suit) = own_suit(battle, ship.side, id)?;
     require!(is_aboard(unit, ship), "fleet.power-armor.reload", "{unit} is not aboard {ship}");
     suit.check_free(unit)?;
-    require!(suit.has(pack, Charge::Empty), "fleet.power-armor.reload", "{unit} has no empty {pack} pack");
+    require!(suit.has(pack, PackState::Empty), "fleet.power-armor.reload", "{unit} has no empty {pack} pack");
     let takes_one = |action: &&&registry::Action| matches!(action, registry::Action::SuitReloading(Action::ReloadSuit { pack: other, .. }) if *other == pack);
     let held = ship.systems.power_armor.stores.get(&pack).copied().unwrap_or(0);
     require!(
@@ -143,7 +143,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         if let Self::ReloadSuit { suit, pack } = *self {
             return check_reload(battle, unit, suit, pack, earlier);
         }
@@ -157,7 +157,8 @@ impl Act for Action {
 
     fn draw(&self, _: &Unit) -> Option<Draw> {
         let Self::ReloadSuit { pack, .. } = *self else { return None };
-        let draw = Draw { rule: pack.rule(), line: Some(LINE), source: Source::Any, amount: pack.energy() };
+        let draw =
+            Draw { rule: pack.rule(), line: Some(LINE), source: PowerKind::Any, amount: pack.energy() };
         (!pack.takes_rounds()).then_some(draw)
     }
 
@@ -198,7 +199,7 @@ impl Fold for Event {
         let turn = battle.turn;
         match *self {
             Self::SuitReloadBegan { suit, ship, pack } => {
-                change(battle, suit, |suit| _ = suit.shift(pack, Charge::Empty, Charge::Reloading));
+                change(battle, suit, |suit| _ = suit.shift(pack, PackState::Empty, PackState::Reloading));
                 battle.change(ship, |unit| {
                     unit.systems
                         .power_armor
@@ -208,8 +209,8 @@ impl Fold for Event {
                 });
             }
             Self::SuitReloadEnded { suit, pack, finished } => change(battle, suit, |suit| {
-                let state = if finished { Charge::Ready } else { Charge::Empty };
-                if let Some(pack) = suit.shift(pack, Charge::Reloading, state).filter(|_| finished) {
+                let state = if finished { PackState::Ready } else { PackState::Empty };
+                if let Some(pack) = suit.shift(pack, PackState::Reloading, state).filter(|_| finished) {
                     pack.charged_in = turn;
                 }
             }),
@@ -217,9 +218,9 @@ impl Fold for Event {
                 let charged = suit
                     .packs
                     .iter_mut()
-                    .filter(|pack| (pack.kind, pack.state) == (PackKind::Ecm, Charge::Ready));
+                    .filter(|pack| (pack.kind, pack.state) == (PackKind::Ecm, PackState::Ready));
                 if let Some(oldest) = charged.min_by_key(|pack| pack.charged_in) {
-                    oldest.state = Charge::Empty;
+                    oldest.state = PackState::Empty;
                 }
             }),
         }
@@ -250,7 +251,7 @@ mod tests {
     /// No case can afford to play so many turns.
     #[test]
     fn an_ecm_charge_lasts_a_hundred_turns_and_no_other_runs_down() {
-        let ecm = Pack { kind: PackKind::Ecm, state: Charge::Ready, charged_in: 3 };
+        let ecm = Pack { kind: PackKind::Ecm, state: PackState::Ready, charged_in: 3 };
         assert!(!ecm.runs_down_in(102));
         assert!(ecm.runs_down_in(103));
         assert!(!Pack { kind: PackKind::Transporter, ..ecm }.runs_down_in(103));

@@ -89,7 +89,7 @@ pub(crate) enum Basis {
 }
 
 /// One suit that is to be issued.
-pub(super) struct Entry {
+pub(super) struct RosterSuit {
     pub(super) id: UnitId,
     /// The part of the setup that asks for it.
     pub(super) field: String,
@@ -115,7 +115,7 @@ impl Fitting {
 }
 
 /// Every suit that a setup comes to, as far as one more than there may be.
-pub(super) fn roster(battle: &Battle) -> Vec<Entry> {
+pub(super) fn roster(battle: &Battle) -> Vec<RosterSuit> {
     let mut all = Vec::new();
     for (place, given) in terms(battle).suits.iter().enumerate().take(MOST_SUITS + 1) {
         add(&mut all, &format!("systems.power_armor.suits[{place}]"), given);
@@ -130,7 +130,7 @@ pub(super) fn roster(battle: &Battle) -> Vec<Entry> {
     all
 }
 
-fn add(all: &mut Vec<Entry>, field: &str, given: &Requisition) {
+fn add(all: &mut Vec<RosterSuit>, field: &str, given: &Requisition) {
     let count = given.count.unwrap_or(1);
     for number in (1..=count).take(MOST_SUITS + 1 - all.len()) {
         let earlier = all.iter().filter(|entry| entry.given.ship == given.ship).count();
@@ -140,6 +140,6 @@ fn add(all: &mut Vec<Entry>, field: &str, given: &Requisition) {
             None => format!("{:.32}-suit-{}", given.ship.as_ref(), earlier + 1),
         };
         let id = name.parse().expect("it is short enough, and spelt as an id");
-        all.push(Entry { id, field: field.to_owned(), given: given.clone() });
+        all.push(RosterSuit { id, field: field.to_owned(), given: given.clone() });
     }
 }

@@ -4,7 +4,7 @@
 use umpire_kernel::{check_id, controlling_seat};
 
 use super::place::Place;
-use super::roster::{Basis, Entry, Fitting, MOST_SUITS, Requisition, roster};
+use super::roster::{Basis, Fitting, MOST_SUITS, Requisition, RosterSuit, roster};
 use super::suit::CRIPPLING;
 use super::{PackKind, terms};
 use crate::base::crew_quality::Quality;
@@ -77,14 +77,14 @@ pub(super) fn check(battle: &Battle, flaws: &mut Flaws) {
             "fleet.power-armor.reload-site",
             "The suits of {unit} reload in its barracks, or else in its largest block of hull, and not in {site}"
         );
-        Verdict::Ok(())
+        Legality::Ok(())
     });
     flaws.check("systems.power_armor.reload_sites", sites);
 }
 
 /// A suit's id is also its name among parties, so it must be that of no unit and no kind of party.
-fn check_ids(battle: &Battle, roster: &[Entry], flaws: &mut Flaws) {
-    for (place, Entry { id, field, .. }) in roster.iter().enumerate() {
+fn check_ids(battle: &Battle, roster: &[RosterSuit], flaws: &mut Flaws) {
+    for (place, RosterSuit { id, field, .. }) in roster.iter().enumerate() {
         let is_taken = battle.unit(*id).is_some()
             || roster[..place].iter().any(|other| other.id == *id)
             || Party::all().iter().any(|party| party.id.as_ref() == id.as_ref());
@@ -97,7 +97,7 @@ fn check_ids(battle: &Battle, roster: &[Entry], flaws: &mut Flaws) {
 }
 
 /// Each flaw is laid at the entry that takes the ship past a limit.
-fn check_ship(battle: &Battle, unit: &Unit, ship: &Ship, own: &[&Entry], flaws: &mut Flaws) {
+fn check_ship(battle: &Battle, unit: &Unit, ship: &Ship, own: &[&RosterSuit], flaws: &mut Flaws) {
     let mut limit = |most: usize, counts: fn(&Requisition) -> bool, flaw: Refusal| {
         if let Some(entry) = own.iter().filter(|entry| counts(&entry.given)).nth(most) {
             flaws.add(&entry.field, flaw);
@@ -134,7 +134,7 @@ fn check_ship(battle: &Battle, unit: &Unit, ship: &Ship, own: &[&Entry], flaws: 
     }
 }
 
-pub(super) fn check_pack_space(packs: &[PackKind]) -> Verdict {
+pub(super) fn check_pack_space(packs: &[PackKind]) -> Legality {
     require!(
         packs.iter().map(|pack| pack.half_spaces()).sum::<usize>() <= HALF_SPACES,
         "fleet.power-armor.pack-space",

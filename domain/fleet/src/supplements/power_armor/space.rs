@@ -1,7 +1,7 @@
 //! A suit in space: how hard it is to hit, what kills it outright, what it cannot do that a fighter can,
 //! and how it leaves the battle. The rest of its flight is a shuttle's, with `data/fleet/craft/`.
 
-use super::suit::Charge;
+use super::suit::PackState;
 use super::{PackKind, change, flying, snapshots, suit, terms};
 use crate::base::disengagement;
 use crate::base::terrain::TerrainKind;
@@ -72,20 +72,20 @@ impl System for SuitsInSpace {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         let is_suit = suit(unit).is_some();
-        match deed {
-            Deed::Dogfight { target } => require!(
+        match attempt {
+            Attempt::Dogfight { target } => require!(
                 is_suit == suit(target).is_some(),
                 "fleet.power-armor.dogfight",
                 "A suit dogfights only with another suit"
             ),
-            Deed::CrashAboard => require!(
+            Attempt::CrashAboard => require!(
                 !is_suit,
                 "fleet.power-armor.docking-assault",
                 "{unit} cannot crash aboard, but may use `assault_ship`"
             ),
-            Deed::TakeBerth => require!(
+            Attempt::TakeBerth => require!(
                 !is_suit,
                 "fleet.power-armor.not-a-fighter",
                 "{unit} takes no shuttle box: a ship lands it with `recover_suits`"
@@ -104,7 +104,7 @@ impl System for SuitsInSpace {
         }
         let size = ECM_FROM.iter().filter(|&&from| effective_range >= from).map(|_| 2).sum();
         let heavy = if aim.mode.is_some_and(|mode| mode.is("heavy")) { ECM_AS_A_DRONE } else { 0 };
-        let packs = ECM_A_PACK * suit.count(PackKind::Ecm, Charge::Ready).cast_signed();
+        let packs = ECM_A_PACK * suit.count(PackKind::Ecm, PackState::Ready).cast_signed();
         let own = [
             Modifier::new(rule!("fleet.power-armor.small-target"), "small target", size),
             Modifier::new(rule!("fleet.drone.hard-to-hit"), "heavy weapon against a suit", heavy),
@@ -155,7 +155,7 @@ impl Act for Action {
         "disengaging".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         flying(unit)?;
         require!(
             terms(battle).sublight_escape,
@@ -167,7 +167,7 @@ impl Act for Action {
             "fleet.power-armor.disengagement",
             "There is no planet within {ESCAPE_RANGE} hexes of {unit}"
         );
-        battle.permits(unit, Deed::Move)?;
+        battle.permits(unit, Attempt::Move)?;
         disengagement::check_first_evasion(battle, unit)
     }
 

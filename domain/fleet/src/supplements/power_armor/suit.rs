@@ -75,7 +75,7 @@ pub(crate) enum PackKind {
 #[schema(as = SuitPack)]
 pub(super) struct Pack {
     pub(super) kind: PackKind,
-    pub(super) state: Charge,
+    pub(super) state: PackState,
     /// The turn at whose end it was last charged; 0 for the start.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) charged_in: u32,
@@ -85,7 +85,7 @@ pub(super) struct Pack {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = SuitPackState)]
-pub(super) enum Charge {
+pub(super) enum PackState {
     Ready,
     Empty,
     Reloading,
@@ -128,7 +128,8 @@ impl PackKind {
 impl Suit {
     pub(super) fn new(ship: UnitId, basis: Basis, packs: &[PackKind], are_charged: bool) -> Self {
         let pack = |&kind: &PackKind| {
-            let state = if are_charged || kind == PackKind::Ground { Charge::Ready } else { Charge::Empty };
+            let state =
+                if are_charged || kind == PackKind::Ground { PackState::Ready } else { PackState::Empty };
             Pack { kind, state, charged_in: 0 }
         };
         Self {
@@ -150,28 +151,28 @@ impl Suit {
     }
 
     /// How many of its packs of a kind are in a state.
-    pub(super) fn count(&self, kind: PackKind, state: Charge) -> u32 {
+    pub(super) fn count(&self, kind: PackKind, state: PackState) -> u32 {
         self.packs.iter().filter(|pack| (pack.kind, pack.state) == (kind, state)).count() as u32
     }
 
-    pub(super) fn has(&self, kind: PackKind, state: Charge) -> bool {
+    pub(super) fn has(&self, kind: PackKind, state: PackState) -> bool {
         self.count(kind, state) > 0
     }
 
     /// The pack that it is reloading.
     pub(super) fn reloading(&self) -> Option<PackKind> {
-        self.packs.iter().find(|pack| pack.state == Charge::Reloading).map(|pack| pack.kind)
+        self.packs.iter().find(|pack| pack.state == PackState::Reloading).map(|pack| pack.kind)
     }
 
     /// For a fold: changes the first pack of a kind that is in one state to another.
-    pub(super) fn shift(&mut self, kind: PackKind, from: Charge, to: Charge) -> Option<&mut Pack> {
+    pub(super) fn shift(&mut self, kind: PackKind, from: PackState, to: PackState) -> Option<&mut Pack> {
         let pack = self.packs.iter_mut().find(|pack| (pack.kind, pack.state) == (kind, from))?;
         pack.state = to;
         Some(pack)
     }
 
     /// Refuses unless it has a pilot who is doing nothing else.
-    pub(super) fn check_free(&self, unit: &Unit) -> Verdict {
+    pub(super) fn check_free(&self, unit: &Unit) -> Legality {
         require!(self.pilot.is_some(), "fleet.power-armor.healing", "{unit} has no pilot");
         require!(
             self.reloading().is_none(),

@@ -75,9 +75,9 @@ impl System for DarkMatterBomb {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         if soul_shield::is_fitted(unit) && held(battle, unit) < limit(unit) {
-            let line = Line::new(BOMB, MAKING, Source::Warp, POWER).all_or(&[]);
+            let line = EnergyLine::new(BOMB, MAKING, PowerKind::Warp, POWER).all_or(&[]);
             let is_begun = unit.sealed.systems.dark_matter_bomb.turns > 0;
             lines.push(if is_begun { line.routine() } else { line.featured(POWER, true) });
         }

@@ -17,7 +17,7 @@ fn shard(unit: &Unit) -> Option<&Craft> {
 }
 
 /// Why a shard cannot go on, if it cannot. A home ship that is only off the map is at no range.
-fn doom(battle: &Battle, unit: &Unit) -> Option<&'static str> {
+fn why_it_dies(battle: &Battle, unit: &Unit) -> Option<&'static str> {
     let home = battle.unit(shard(unit)?.home)?;
     match home.status {
         Fate::Destroyed => Some("dies with its home ship"),
@@ -84,7 +84,7 @@ impl System for Shards {
         }
         let battle = play.state();
         let doomed: Vec<_> =
-            battle.on_map().filter_map(|unit| Some((unit.id, doom(battle, unit)?))).collect();
+            battle.on_map().filter_map(|unit| Some((unit.id, why_it_dies(battle, unit)?))).collect();
         for (shard, how) in doomed {
             unit::remove(play, rule!("fleet.souldra-shard.home"), shard, Fate::Destroyed, how);
         }

@@ -59,7 +59,7 @@ fn approach(battle: &Battle, shard: &Unit, ship: &Unit) -> Result<Shield, Refusa
         "fleet.shard-vampirism",
         "{ship} is not an enemy ship"
     );
-    battle.permits(shard, Deed::Move)?;
+    battle.permits(shard, Attempt::Move)?;
     require!(
         ship.hex == shard.hex && ship.speed <= shard.speed,
         "fleet.shard-vampirism",
@@ -124,7 +124,7 @@ impl System for Vampirism {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && is_vampire(unit)
             && battle.enemies_of(unit).any(|ship| approach(battle, unit, ship).is_ok())
@@ -141,16 +141,16 @@ impl System for Vampirism {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        match deed {
-            Deed::Move | Deed::BeMoved | Deed::BeDisplaced if is_vampire(unit) => {
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        match attempt {
+            Attempt::Move | Attempt::BeMoved | Attempt::BeDisplaced if is_vampire(unit) => {
                 require!(
                     host(battle, unit).is_none(),
                     "fleet.shard-vampirism",
                     "{unit} is clinging to a ship"
                 );
             }
-            Deed::RaiseShield(shield) => require!(
+            Attempt::RaiseShield(shield) => require!(
                 grips(unit).all(|grip| grip.facing != shield),
                 "fleet.shard-vampirism.shield",
                 "A shard clings to facing {shield} of {unit}"
@@ -231,7 +231,7 @@ impl Act for Action {
         "landing".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         match *self {
             Self::AttachShard { ship } => approach(battle, unit, battle.find(ship)?).map(drop),
             Self::DetachShard {} => {

@@ -57,7 +57,7 @@ fn sweep<'a>(battle: &'a Battle, unit: &Unit, mount: &Mount, power: u32) -> Vec<
         let table = mode.table.as_ref().filter(|table| table.reaches(range))?;
         let is_exposed = target.id != unit.id
             && mount.bears_on(unit.bearing_of(target))
-            && battle.permits(unit, Deed::Fire { mode, target }).is_ok();
+            && battle.permits(unit, Attempt::Fire { mode, target }).is_ok();
         let (size_class, energy) = (target.size_class, Energy::points(power));
         let reading = Reading { true_range: range, effective_range: range, shift: 0, size_class, energy };
         is_exposed.then(|| (target, table.read(reading, 0)))
@@ -79,7 +79,7 @@ fn storm_id(battle: &Battle) -> Option<FeatureId> {
 pub(crate) struct IonStormGenerator;
 
 impl System for IonStormGenerator {
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let is_useful =
             |mount| capacitor::check_ready(battle, unit, mount).is_ok() && has_prey(battle, unit, mount);
         window == Window::Fire && generators(unit).any(is_useful)
@@ -143,7 +143,7 @@ impl Act for Action {
         Mount::claim(self.weapon())
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let mount = unit.mount(self.weapon())?;
         wave_mode(unit, mount)?;
         if let Self::FireDirectionalWave { power, .. } = *self {

@@ -1,6 +1,6 @@
 //! The dice of a displacement, and the jump itself.
 
-use super::{Attempt, Destination, Event};
+use super::{Destination, Displacement, Event};
 use crate::base::shuttle;
 use crate::core::relocation;
 use crate::prelude::*;
@@ -13,8 +13,8 @@ pub(super) fn along(from: Hex, direction: Direction, distance: u32) -> Hex {
     (0..distance).fold(from, |hex, _| hex.neighbour(direction))
 }
 
-pub(super) fn resolve(play: &mut Play<'_>, unit: &Unit, attempt: Attempt) -> Step {
-    let Attempt { target: id, needs, destination } = attempt;
+pub(super) fn resolve(play: &mut Play<'_>, unit: &Unit, attempt: Displacement) -> Step {
+    let Displacement { target: id, needs, destination } = attempt;
     let rule = match destination {
         _ if id == unit.id => rule!("fleet.displacement-device.self"),
         Destination::ChosenHex { .. } => rule!("fleet.displacement-device.andromedan"),

@@ -16,14 +16,14 @@ const WORTHWHILE_RANGE: u32 = 15;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct State {
-    announced: Vec<Attempt>,
+    announced: Vec<Displacement>,
 }
 
 /// An announced displacement.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = DisplacementAttempt)]
-pub(crate) struct Attempt {
+pub(crate) struct Displacement {
     target: UnitId,
     /// The highest die that succeeds.
     needs: u8,
@@ -62,7 +62,7 @@ impl System for DisplacementDevice {
         Ok(())
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Fire
             && unit.is_on_map()
             && battle.impulse.is_multiple_of(QUARTER_TURN)
@@ -84,7 +84,7 @@ impl System for DisplacementDevice {
 #[expect(clippy::enum_variant_names, reason = "the names are the tags of the log")]
 pub(crate) enum Event {
     /// A ship uses a displacement device, which acts after this impulse's damage.
-    DisplacementAnnounced { ship: UnitId, weapon: MountId, attempt: Attempt },
+    DisplacementAnnounced { ship: UnitId, weapon: MountId, attempt: Displacement },
     /// The die for a ship's oldest announced displacement. None is rolled if the target is gone.
     DisplacementRolled {
         ship: UnitId,
@@ -119,7 +119,9 @@ impl Fold for Event {
 impl Narrate for Event {
     fn narrate(&self, cast: &Cast) -> String {
         match self {
-            Self::DisplacementAnnounced { ship, attempt: Attempt { target, destination, .. }, .. } => {
+            Self::DisplacementAnnounced {
+                ship, attempt: Displacement { target, destination, .. }, ..
+            } => {
                 let whom = if ship == target { "itself".to_owned() } else { cast.unit(target).to_string() };
                 let whither = match destination {
                     Destination::ChosenHex { hex } => format!("to {hex}"),

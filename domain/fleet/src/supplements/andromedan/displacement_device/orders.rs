@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use umpire_kernel::data;
 
 use super::jump::along;
-use super::{Attempt, Destination, Event, RULE, WORTHWHILE_RANGE, devices};
-use crate::core::action::confide;
+use super::{Destination, Displacement, Event, RULE, WORTHWHILE_RANGE, devices};
+use crate::core::action::seal_for;
 use crate::core::weapons::{self, Load};
 use crate::prelude::*;
 use crate::registry;
@@ -44,7 +44,7 @@ fn is_andromedan(battle: &Battle, unit: &Unit) -> bool {
 }
 
 impl Action {
-    fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<Attempt, Refusal> {
+    fn work_out(&self, battle: &Battle, unit: &Unit) -> Result<Displacement, Refusal> {
         let Self::Displace { weapon, target, destination } = *self;
         unit.as_ship()?;
         let (mount, target) = (unit.mount(weapon)?, battle.find(target)?);
@@ -58,10 +58,10 @@ impl Action {
 
         let is_own = target.id == unit.id;
         if !is_own {
-            battle.permits(unit, Deed::Fire { mode, target })?;
+            battle.permits(unit, Attempt::Fire { mode, target })?;
             require!(battle.has_lock_on(unit, target), "fleet.lock-on", "{unit} has no lock-on to {target}");
         }
-        battle.permits(target, Deed::BeDisplaced)?;
+        battle.permits(target, Attempt::BeDisplaced)?;
         let row = match destination {
             Destination::ChosenHex { hex } if is_andromedan(battle, target) => {
                 let most = if is_own { OWN_JUMP } else { OTHERS_JUMP };
@@ -81,7 +81,7 @@ impl Action {
         let range = unit.range_to(target);
         let needs = row.get(CHART.ranges.partition_point(|&longest| longest < range)).copied().unwrap_or(0);
         require!(needs > 0, "fleet.displacement-device", "{unit} cannot displace {target} at range {range}");
-        Ok(Attempt { target: target.id, needs, destination })
+        Ok(Displacement { target: target.id, needs, destination })
     }
 }
 
@@ -95,7 +95,7 @@ impl Act for Action {
         format!("the weapon {weapon}")
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         self.work_out(battle, unit).map(drop)
     }
 
@@ -104,7 +104,7 @@ impl Act for Action {
         let Ok(attempt) = self.work_out(play.state(), unit) else { return Ok(()) };
         play.emit(RULE, Event::DisplacementAnnounced { ship: unit.id, weapon, attempt });
         let (load, capacitor) = (Load::default(), Energy::ZERO);
-        confide(
+        seal_for(
             play,
             unit,
             RULE,

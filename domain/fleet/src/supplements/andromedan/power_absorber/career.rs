@@ -3,7 +3,7 @@
 use umpire_kernel::{Served, Work};
 
 use super::{Bank, PowerAbsorber};
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 use crate::veteran::{Career, Condition, Extras, Veteran};
 
@@ -19,14 +19,14 @@ pub(crate) struct Wear {
 }
 
 impl Career for PowerAbsorber {
-    fn wear_in(&self, scars: &Scars, unit: &mut Unit) {
-        let Wear { front, rear } = scars.systems.power_absorber;
+    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {
+        let Wear { front, rear } = prior_damage.systems.power_absorber;
         Bank::Front.charge_mut(unit).degradation = front;
         Bank::Rear.charge_mut(unit).degradation = rear;
     }
 
-    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
-        let Wear { front, rear } = scars.systems.power_absorber;
+    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
+        let Wear { front, rear } = prior_damage.systems.power_absorber;
         let most = if design.systems.power_absorber.is_some() { MOST_DEGRADATION } else { 0 };
         require!(
             front.max(rear) <= most,
@@ -42,7 +42,7 @@ impl Career for PowerAbsorber {
         condition.damage.systems.power_absorber = Wear { front, rear };
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if matches!(work, Work::Repair { .. }) {
             served.condition.damage.systems.power_absorber = Wear::default();
         }

@@ -1,6 +1,6 @@
 //! Setting the panels' level, in allocation and in mid-turn (`fleet.power-absorber.levels`).
 
-use super::{Bank, Charge, Event, LINE, Level, RULE, fitting, releasing};
+use super::{Bank, Event, LINE, Level, PanelCharge, RULE, fitting, releasing};
 use crate::prelude::*;
 use crate::registry;
 
@@ -8,14 +8,14 @@ use crate::registry;
 pub(super) const THREAT_RANGE: u32 = 12;
 const LEVELS: [Level; 3] = [Level::Off, Level::Normal, Level::Reinforced];
 
-fn check_raising(battle: &Battle, unit: &Unit, bank: Bank) -> Verdict {
+fn check_raising(battle: &Battle, unit: &Unit, bank: Bank) -> Legality {
     require!(
         !battle.is_within(QUARTER_TURN, bank.charge(unit).lowered),
         "fleet.power-absorber.levels",
         "Lowered panels stay so for {QUARTER_TURN} impulses"
     );
     let mut covered = Shield::ALL.into_iter().filter(|&shield| Bank::behind(shield) == bank);
-    covered.try_for_each(|shield| battle.permits(unit, Deed::RaiseShield(shield)))
+    covered.try_for_each(|shield| battle.permits(unit, Attempt::RaiseShield(shield)))
 }
 
 /// Brings each bank to the level that the allocation paid for, if it is free to rise.
@@ -59,7 +59,7 @@ pub(crate) enum Action {
 
 impl Action {
     /// The banks whose level it changes.
-    fn changed(&self, unit: &Unit) -> impl Iterator<Item = (Bank, Charge)> {
+    fn changed(&self, unit: &Unit) -> impl Iterator<Item = (Bank, PanelCharge)> {
         let Self::SetPanels { level, bank: named } = *self;
         let banks = Bank::ALL.map(|bank| (bank, bank.charge(unit))).into_iter();
         banks.filter(move |(bank, charge)| named.is_none_or(|named| named == *bank) && charge.level != level)
@@ -75,7 +75,7 @@ impl Act for Action {
         "the panels".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::SetPanels { level, .. } = *self;
         unit.as_ship()?;
         require!(
@@ -91,7 +91,7 @@ impl Act for Action {
         let (Self::SetPanels { level, .. }, fitting) = (self, fitting(unit)?);
         let amount = level.cost(fitting) - unit.systems.power_absorber.powered.cost(fitting);
         let rule = rule!("fleet.power-absorber.levels");
-        (!amount.is_zero()).then_some(Draw { rule, line: None, source: Source::Any, amount })
+        (!amount.is_zero()).then_some(Draw { rule, line: None, source: PowerKind::Any, amount })
     }
 
     fn perform(&self, play: &mut Play<'_>, unit: &Unit) -> Step {

@@ -40,8 +40,8 @@ pub(crate) struct Fitting {
 pub(crate) struct State {
     /// The level that is paid for this turn.
     powered: Level,
-    front: Charge,
-    rear: Charge,
+    front: PanelCharge,
+    rear: PanelCharge,
     /// The power in all its energy modules.
     modules: u32,
 }
@@ -49,8 +49,7 @@ pub(crate) struct State {
 /// What one bank holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = PanelCharge)]
-struct Charge {
+struct PanelCharge {
     level: Level,
     power: u32,
     /// Capacity that is gone until a repair between battles.
@@ -124,12 +123,12 @@ impl Bank {
         if self == Self::Front { FiringArc::Fh } else { FiringArc::Rh }
     }
 
-    fn charge(self, unit: &Unit) -> Charge {
+    fn charge(self, unit: &Unit) -> PanelCharge {
         let state = &unit.systems.power_absorber;
         if self == Self::Front { state.front } else { state.rear }
     }
 
-    fn charge_mut(self, unit: &mut Unit) -> &mut Charge {
+    fn charge_mut(self, unit: &mut Unit) -> &mut PanelCharge {
         let state = &mut unit.systems.power_absorber;
         if self == Self::Front { &mut state.front } else { &mut state.rear }
     }
@@ -139,7 +138,7 @@ impl Bank {
     }
 
     fn capacity(self, unit: &Unit) -> u32 {
-        let Charge { level, degradation, .. } = self.charge(unit);
+        let PanelCharge { level, degradation, .. } = self.charge(unit);
         (self.panels(unit) * level.per_panel()).saturating_sub(degradation)
     }
 
@@ -160,7 +159,7 @@ pub(crate) fn is_fitted(unit: &Unit) -> bool {
     fitting(unit).is_some()
 }
 
-fn check_design(unit: &Unit, ship: &Ship) -> Verdict {
+fn check_design(unit: &Unit, ship: &Ship) -> Legality {
     let Some(Fitting { normal, reinforced, energy_modules }) = fitting(unit) else {
         require!(
             panel_mounts(unit).next().is_none(),
@@ -211,18 +210,18 @@ impl System for PowerAbsorber {
         Ok(())
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         let Some(&Fitting { normal, reinforced, .. }) = fitting(unit) else { return };
-        let line = Line::new(LINE, RULE, Source::Any, reinforced).all_or(&[normal]);
+        let line = EnergyLine::new(LINE, RULE, PowerKind::Any, reinforced).all_or(&[normal]);
         let is_needed = Bank::ALL.into_iter().any(|bank| {
-            let Charge { power, degradation, .. } = bank.charge(unit);
+            let PanelCharge { power, degradation, .. } = bank.charge(unit);
             power > 0 && power + degradation > bank.panels(unit) * Level::Normal.per_panel()
         });
         let is_threatened = battle.has_enemy_ship_within(unit, levels::THREAT_RANGE);
         lines.push(if is_needed || is_threatened { line.routine() } else { line.by_default(normal) });
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let is_free_again =
             |bank: Bank| bank.charge(unit).lowered.is_some_and(|at| battle.now() == at.plus(QUARTER_TURN));
         window == Window::Activity && Bank::ALL.into_iter().any(is_free_again)

@@ -42,7 +42,7 @@ pub(super) fn spit_fire(play: &mut Play<'_>, bolt: &Unit) -> Step {
     let targets = battle.snapshots(|target| {
         target.side != bolt.side
             && table.reaches(bolt.range_to(target))
-            && battle.permits(bolt, Deed::Fire { mode, target }).is_ok()
+            && battle.permits(bolt, Attempt::Fire { mode, target }).is_ok()
     });
     let Some(target) = targets.iter().min_by_key(|target| bolt.range_to(target)) else { return Ok(()) };
 

@@ -1,7 +1,7 @@
 //! The deck crews of a death bolt launcher, and their work (`fleet.death-bolt.preparation`).
 
 use super::{Event, MODIFICATION, Secret, TAG, WarheadChanges};
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::seekers::SeekerKind;
 use crate::prelude::*;
 use crate::registry;
@@ -88,7 +88,7 @@ pub(super) fn changed(
     next(unit, weapon).and(more, bolt.map_or(0, SeekerKind::full_strength))
 }
 
-pub(super) fn check_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> Verdict {
+pub(super) fn check_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> Legality {
     let work = Launcher::of(battle, unit, mount).work;
     require!(
         work == 0,
@@ -154,7 +154,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         unit.as_ship()?;
         let crews = |weapon| find(unit, weapon).map(|mount| Launcher::of(battle, unit, mount).crews);
         match *self {
@@ -185,7 +185,7 @@ impl Act for Action {
             Self::ChangeDeathBolt { weapon, changes: more } => {
                 let Ok(changes) = changed(play.state(), unit, weapon, more) else { return Ok(()) };
                 adjust(play, MODIFICATION, unit, weapon, |launcher| launcher.with_actions(more.actions()));
-                confide(
+                seal_for(
                     play,
                     unit,
                     MODIFICATION,

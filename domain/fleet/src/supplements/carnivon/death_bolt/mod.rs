@@ -13,7 +13,7 @@ pub(crate) use launcher::Action;
 use launcher::Launcher;
 use warhead::WarheadChanges;
 
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::seekers::{self, Flight, Launched, SettingId};
 use crate::core::setup::Draft;
 use crate::prelude::*;
@@ -87,9 +87,9 @@ impl System for DeathBolt {
         }
     }
 
-    fn permits(&self, battle: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        match deed {
-            Deed::UseWeapon { mount, mode } if mode.is(TAG) => launcher::check_ready(battle, unit, mount),
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        match attempt {
+            Attempt::UseWeapon { mount, mode } if mode.is(TAG) => launcher::check_ready(battle, unit, mount),
             _ => Ok(()),
         }
     }
@@ -145,7 +145,7 @@ impl System for DeathBolt {
             let rule = rule!("fleet.death-bolt.launcher");
             play.emit(rule.clone(), Event::DeathBoltCrewsKilled { ship: id, weapon });
             let undone = Secret::DeathBoltChanged { ship: id, weapon, changes: WarheadChanges::default() };
-            confide(play, &unit, rule, undone);
+            seal_for(play, &unit, rule, undone);
         }
         Ok(())
     }

@@ -55,11 +55,11 @@ fn close(play: &mut Play<'_>, id: UnitId, goal: Hex, range: u32, most: u32) -> u
         // Slips come first, since each must be earned by a straight hex.
         let is_closer = |way: &Manoeuvre| {
             way.check(play.state(), &drone).is_ok()
-                && way.outcome(&drone).0.distance(goal) < drone.hex.distance(goal)
+                && way.destination(&drone).0.distance(goal) < drone.hex.distance(goal)
         };
         let ways = [Manoeuvre::SlipRight, Manoeuvre::SlipLeft, Manoeuvre::Straight];
         let Some(way) = ways.into_iter().find(is_closer) else { break };
-        (drone.helm.came_from, drone.hex) = (drone.hex, way.outcome(&drone).0);
+        (drone.helm.came_from, drone.hex) = (drone.hex, way.destination(&drone).0);
         drone.helm.slip_count = if way == Manoeuvre::Straight { drone.helm.slip_count + 1 } else { 0 };
         hexes += 1;
     }

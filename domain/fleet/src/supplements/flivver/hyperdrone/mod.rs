@@ -46,8 +46,8 @@ fn check_launcher(
         "{target} is outside the arc of the {name} of {unit}"
     );
     require!(unit.range_to(target) <= REACH, "fleet.hyperdrone.flight", "A hyperdrone reaches {REACH} hexes");
-    battle.permits(unit, Deed::Launch)?;
-    battle.permits(unit, Deed::Fire { mode, target })?;
+    battle.permits(unit, Attempt::Launch)?;
+    battle.permits(unit, Attempt::Fire { mode, target })?;
     require!(battle.has_lock_on(unit, target), "fleet.lock-on", "{unit} has no lock-on to {target}");
     Ok(mode)
 }
@@ -62,7 +62,7 @@ fn take_round(unit: &Unit, mount: &Mount) -> Result<(&'static SeekerKind, Load),
 }
 
 /// Each launcher and target that could go together. *Public.*
-fn openings<'a>(battle: &'a Battle, unit: &'a Unit) -> impl Iterator<Item = (&'a Mount, &'a Unit)> {
+fn launches<'a>(battle: &'a Battle, unit: &'a Unit) -> impl Iterator<Item = (&'a Mount, &'a Unit)> {
     let launchers = unit.weapons.iter().filter(|mount| mount.weapon().rule == RULE);
     launchers
         .flat_map(|mount| battle.enemies_of(unit).map(move |target| (mount, target)))
@@ -85,12 +85,12 @@ impl System for Hyperdrone {
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Fire && openings(battle, unit).any(|(_, target)| is_worthwhile(unit, target))
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        window == Window::Fire && launches(battle, unit).any(|(_, target)| is_worthwhile(unit, target))
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        for (mount, target) in openings(battle, unit).filter(|_| window == Window::Fire) {
+        for (mount, target) in launches(battle, unit).filter(|_| window == Window::Fire) {
             let launch = Action::LaunchHyperdrone { weapon: mount.id, target: target.id };
             offers.add("hyperdrones", launch, is_worthwhile(unit, target));
         }
@@ -115,7 +115,7 @@ impl Act for Action {
         Mount::claim(*weapon)
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let Self::LaunchHyperdrone { weapon, target } = *self;
         let mount = unit.mount(weapon)?;
         check_launcher(battle, unit, mount, battle.find(target)?)?;

@@ -46,7 +46,7 @@ impl Pilot {
         if let Self::PrimeTeam { suits } = self { suits.clone() } else { vec![unit.id] }
     }
 
-    fn check_donning(&self, battle: &Battle, unit: &Unit) -> Verdict {
+    fn check_donning(&self, battle: &Battle, unit: &Unit) -> Legality {
         let site = changing_site(battle, unit, self.rule())?;
         match self {
             Self::Regular {} => require!(
@@ -104,7 +104,7 @@ impl Pilot {
         worn.map(|(other, _)| other).collect()
     }
 
-    fn check_doffing(&self, battle: &Battle, unit: &Unit) -> Verdict {
+    fn check_doffing(&self, battle: &Battle, unit: &Unit) -> Legality {
         let (site, worn) = (changing_site(battle, unit, self.rule())?, self.worn(battle));
         require!(
             worn.len() == self.suits(unit).len(),
@@ -134,7 +134,7 @@ impl Pilot {
     }
 }
 
-fn check_officer(battle: &Battle, unit: &Unit, name: OfficerName) -> Verdict {
+fn check_officer(battle: &Battle, unit: &Unit, name: OfficerName) -> Legality {
     let role = name.role;
     require!(
         officer::beside(battle, unit).contains(&name),
@@ -200,7 +200,7 @@ impl Act for Action {
         "its pilots".to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         match self {
             Self::DonSuit { pilot } => as_suit(unit).and_then(|_| pilot.check_donning(battle, unit)),
             Self::DoffSuit {} => guest(unit)?.check_doffing(battle, unit),

@@ -2,15 +2,14 @@
 
 use super::{AWAY, Secret};
 use crate::base::terrain::TerrainKind;
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::movement::Manoeuvre;
 use crate::prelude::*;
 
 /// Where a phased-out ship is, and how it is moving.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = PhasedCourse)]
-pub(crate) struct Course {
+pub(crate) struct PhasedCourse {
     pub(super) hex: Hex,
     pub(super) facing: Direction,
     pub(super) speed: u32,
@@ -21,7 +20,7 @@ pub(crate) struct Course {
     pub(super) clear_hex: Hex,
 }
 
-impl Course {
+impl PhasedCourse {
     pub(super) fn of(unit: &Unit) -> Self {
         let Unit { hex, facing, speed, ref helm, .. } = *unit;
         let (reverse, turn_count, slip_count) = (helm.reverse, helm.turn_count, helm.slip_count);
@@ -59,7 +58,7 @@ impl Course {
         let ship = self.embody(unit);
         battle.check_due(&ship)?;
         manoeuvre.check(battle, &ship)?;
-        let (hex, facing) = manoeuvre.outcome(&Unit { hex: self.hex, ..ship });
+        let (hex, facing) = manoeuvre.destination(&Unit { hex: self.hex, ..ship });
         Ok(Self {
             hex,
             facing,
@@ -74,8 +73,8 @@ impl Course {
 /// Makes an impulse's move. It seals once whether or not the ship moves, so the log's length tells nothing.
 pub(super) fn advance(play: &mut Play<'_>, unit: &Unit, manoeuvre: Manoeuvre) {
     let battle = play.state();
-    let Some(before) = Course::now(battle, unit) else { return };
+    let Some(before) = PhasedCourse::now(battle, unit) else { return };
     let moved =
         before.after(battle, unit, manoeuvre).or_else(|_| before.after(battle, unit, Manoeuvre::Straight));
-    confide(play, unit, AWAY, Secret::PhasedShipMoved { ship: unit.id, course: moved.unwrap_or(before) });
+    seal_for(play, unit, AWAY, Secret::PhasedShipMoved { ship: unit.id, course: moved.unwrap_or(before) });
 }

@@ -1,6 +1,6 @@
 //! What the log says of phase devices, in the open and under seal.
 
-use super::{Course, Stage};
+use super::{PhasedCourse, PhasingStage};
 use crate::prelude::*;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
@@ -8,7 +8,7 @@ use crate::prelude::*;
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Event {
     /// A ship reaches a stage of phasing. While it is `away`, its record shows where it was last seen.
-    ShipPhased { ship: UnitId, stage: Stage },
+    ShipPhased { ship: UnitId, stage: PhasingStage },
     /// The hexes that a returning ship has entered since it last turned, and since it last slipped.
     PhasedCourseShown { ship: UnitId, turn_count: u32, slip_count: u32 },
 }
@@ -21,9 +21,11 @@ impl Fold for Event {
                 let state = &mut unit.systems.phase_device;
                 (state.stage, state.since) = (stage, now);
                 match stage {
-                    Stage::Going => state.activated = Some(now),
-                    Stage::Away => unit.status = Fate::OffMap,
-                    Stage::Returning | Stage::Present => unit.sealed.systems.phase_device.course = None,
+                    PhasingStage::Going => state.activated = Some(now),
+                    PhasingStage::Away => unit.status = Fate::OffMap,
+                    PhasingStage::Returning | PhasingStage::Present => {
+                        unit.sealed.systems.phase_device.course = None
+                    }
                 }
             }),
             Self::PhasedCourseShown { ship, turn_count, slip_count } => battle.change(ship, |unit| {
@@ -38,10 +40,10 @@ impl Narrate for Event {
         match self {
             Self::ShipPhased { ship, stage } => {
                 let change = match stage {
-                    Stage::Going => "switches its phase device on",
-                    Stage::Away => "phases out, and leaves the map",
-                    Stage::Returning => "begins to phase in",
-                    Stage::Present => "is fully in phase",
+                    PhasingStage::Going => "switches its phase device on",
+                    PhasingStage::Away => "phases out, and leaves the map",
+                    PhasingStage::Returning => "begins to phase in",
+                    PhasingStage::Present => "is fully in phase",
                 };
                 format!("{} {change}", cast.unit(ship))
             }
@@ -61,7 +63,7 @@ pub(crate) enum Secret {
     /// A phase device's charge is used.
     PhaseDeviceSpent { ship: UnitId },
     /// Where a phased-out ship is after an impulse.
-    PhasedShipMoved { ship: UnitId, course: Course },
+    PhasedShipMoved { ship: UnitId, course: PhasedCourse },
 }
 
 impl Fold for Secret {
@@ -86,7 +88,7 @@ impl Narrate for Secret {
         match self {
             Self::PhaseDeviceCharged { ship, .. } => format!("{} charges its phase device", cast.unit(ship)),
             Self::PhaseDeviceSpent { ship } => format!("The phase device of {} is empty", cast.unit(ship)),
-            Self::PhasedShipMoved { ship, course: Course { hex, facing, .. } } => {
+            Self::PhasedShipMoved { ship, course: PhasedCourse { hex, facing, .. } } => {
                 format!("Unseen, {} is in {hex}, facing {facing}", cast.unit(ship))
             }
         }

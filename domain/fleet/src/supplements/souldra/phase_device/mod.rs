@@ -1,19 +1,19 @@
 //! Dimensional phase devices (`fleet.dimensional-phase-device`): a ship leaves the map for half a turn.
 //!
-//! While it is away its public record stays as it was last seen, and its [`Course`] is sealed.
+//! While it is away its public record stays as it was last seen, and its [`PhasedCourse`] is sealed.
 
 mod course;
 mod log;
 mod orders;
 
-use course::Course;
+use course::PhasedCourse;
 pub(crate) use log::{Event, Secret};
 pub(crate) use orders::Action;
 
 use crate::base::fire_control::{self, FireControlMode};
 use crate::base::starbase;
 use crate::base::terrain::{TerrainKind, landing};
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::core::setup::Draft;
 use crate::core::{movement, relocation};
 use crate::prelude::*;
@@ -50,7 +50,7 @@ pub(crate) struct Fitting {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct State {
-    stage: Stage,
+    stage: PhasingStage,
     /// When that stage began.
     since: Moment,
     /// When the device was last switched on.
@@ -61,8 +61,7 @@ pub(crate) struct State {
 /// A stage of phasing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[schema(as = PhasingStage)]
-pub(crate) enum Stage {
+pub(crate) enum PhasingStage {
     #[default]
     Present,
     Going,
@@ -79,14 +78,14 @@ pub(crate) struct Sealed {
     charged_until: Option<u32>,
     /// Where the ship really is, while it is away.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    course: Option<Course>,
+    course: Option<PhasedCourse>,
 }
 
 fn cost(unit: &Unit) -> Option<Energy> {
     Some(unit.ship.as_ref()?.design.systems.phase_device.as_ref()?.cost)
 }
 
-fn stage(unit: &Unit) -> Stage {
+fn stage(unit: &Unit) -> PhasingStage {
     unit.systems.phase_device.stage
 }
 
@@ -115,22 +114,22 @@ fn is_forbidden(battle: &Battle, hex: Hex) -> bool {
         || battle.on_map().any(|unit| is_stabilized(unit) && unit.hex.distance(hex) <= CLEARANCE)
 }
 
-fn set_stage(play: &mut Play<'_>, rule: RuleId, unit: &Unit, stage: Stage) {
+fn set_stage(play: &mut Play<'_>, rule: RuleId, unit: &Unit, stage: PhasingStage) {
     play.emit(rule, Event::ShipPhased { ship: unit.id, stage });
 }
 
 fn activate(play: &mut Play<'_>, unit: &Unit) {
-    set_stage(play, RULE, unit, Stage::Going);
+    set_stage(play, RULE, unit, PhasingStage::Going);
     fire_control::switch(play, unit.id, FireControlMode::Passive);
-    confide(play, unit, RULE, Secret::PhaseDeviceSpent { ship: unit.id });
+    seal_for(play, unit, RULE, Secret::PhaseDeviceSpent { ship: unit.id });
 }
 
 /// Brings a ship back where its course has taken it, or just short of a planet.
 fn phase_in(play: &mut Play<'_>, rule: RuleId, unit: &Unit, next_impulse: u32) -> Step {
     let Some(course) = unit.sealed.systems.phase_device.course else { return Ok(()) };
-    let Course { facing, speed, reverse, turn_count, slip_count, clear_hex, .. } =
+    let PhasedCourse { facing, speed, reverse, turn_count, slip_count, clear_hex, .. } =
         course.in_impulse(unit, next_impulse);
-    set_stage(play, rule.clone(), unit, Stage::Returning);
+    set_stage(play, rule.clone(), unit, PhasingStage::Returning);
     play.emit(rule!("fleet.speed"), movement::Event::UnitSpeedSet { unit: unit.id, speed, reverse });
     play.emit(rule.clone(), Event::PhasedCourseShown { ship: unit.id, turn_count, slip_count });
     relocation::place(play, rule, unit.id, clear_hex, facing)
@@ -141,16 +140,25 @@ fn progress(play: &mut Play<'_>, unit: &Unit) -> Step {
     let battle = play.state();
     let elapsed = elapsed(battle, unit);
     match stage(unit) {
-        Stage::Going if !is_intact(unit) => set_stage(play, RULE, unit, Stage::Present),
-        Stage::Going if is_forbidden(battle, unit.hex) || landing::is_in_atmosphere(battle, unit) => {
-            set_stage(play, TERRAIN, unit, Stage::Present);
+        PhasingStage::Going if !is_intact(unit) => set_stage(play, RULE, unit, PhasingStage::Present),
+        PhasingStage::Going if is_forbidden(battle, unit.hex) || landing::is_in_atmosphere(battle, unit) => {
+            set_stage(play, TERRAIN, unit, PhasingStage::Present);
         }
-        Stage::Going if elapsed >= ECM_GOING.len() => {
-            set_stage(play, AWAY, unit, Stage::Away);
-            confide(play, unit, AWAY, Secret::PhasedShipMoved { ship: unit.id, course: Course::of(unit) });
+        PhasingStage::Going if elapsed >= ECM_GOING.len() => {
+            set_stage(play, AWAY, unit, PhasingStage::Away);
+            seal_for(
+                play,
+                unit,
+                AWAY,
+                Secret::PhasedShipMoved { ship: unit.id, course: PhasedCourse::of(unit) },
+            );
         }
-        Stage::Away if elapsed >= IMPULSES_AWAY as usize => phase_in(play, AWAY, unit, battle.impulse + 1)?,
-        Stage::Returning if elapsed >= ECM_RETURNING.len() => set_stage(play, FADING, unit, Stage::Present),
+        PhasingStage::Away if elapsed >= IMPULSES_AWAY as usize => {
+            phase_in(play, AWAY, unit, battle.impulse + 1)?
+        }
+        PhasingStage::Returning if elapsed >= ECM_RETURNING.len() => {
+            set_stage(play, FADING, unit, PhasingStage::Present)
+        }
         _ => {}
     }
     Ok(())
@@ -158,9 +166,9 @@ fn progress(play: &mut Play<'_>, unit: &Unit) -> Step {
 
 /// Brings back each ship that a gravity wave has reached, or that has come where the device cannot work.
 fn force_back(play: &mut Play<'_>, next_impulse: u32) -> Step {
-    for unit in play.state().crewed_snapshots(|unit| stage(unit) == Stage::Away) {
+    for unit in play.state().crewed_snapshots(|unit| stage(unit) == PhasingStage::Away) {
         let battle = play.state();
-        let is_caught = |course: Course| {
+        let is_caught = |course: PhasedCourse| {
             battle.is_in(TerrainKind::GravityWave, course.hex) || is_forbidden(battle, course.hex)
         };
         if unit.sealed.systems.phase_device.course.is_some_and(is_caught) {
@@ -189,7 +197,7 @@ impl System for PhaseDevice {
             Phase::ForcedMovement => force_back(play, impulse),
             Phase::Cloaks => {
                 force_back(play, impulse + 1)?;
-                let phasing = play.state().crewed_snapshots(|unit| stage(unit) != Stage::Present);
+                let phasing = play.state().crewed_snapshots(|unit| stage(unit) != PhasingStage::Present);
                 phasing.iter().try_for_each(|unit| progress(play, unit))
             }
             _ => Ok(()),
@@ -198,17 +206,17 @@ impl System for PhaseDevice {
 
     fn after_actions(&self, play: &mut Play<'_>, phase: Phase, tasks: &[Task]) {
         if phase == orders::STEERING {
-            for unit in play.state().crewed_snapshots(|unit| stage(unit) == Stage::Away) {
+            for unit in play.state().crewed_snapshots(|unit| stage(unit) == PhasingStage::Away) {
                 course::advance(play, &unit, orders::manoeuvre(tasks, unit.id));
             }
         }
     }
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         let is_resting = battle.is_within(RECHARGE_IMPULSES, unit.systems.phase_device.activated);
         if let Some(cost) = cost(unit).filter(|_| is_intact(unit) && !is_resting && !is_charged(battle, unit))
         {
-            lines.push(Line::new(DEVICE, RULE, Source::Any, cost).all_or(&[]).featured(cost, true));
+            lines.push(EnergyLine::new(DEVICE, RULE, PowerKind::Any, cost).all_or(&[]).featured(cost, true));
         }
     }
 
@@ -219,11 +227,11 @@ impl System for PhaseDevice {
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         // In every impulse away, since its speed is secret; and once more, to bring fire control back.
         let is_just_back = unit.systems.phase_device.activated.is_some() && elapsed(battle, unit) == 1;
         window == Window::Activity
-            && (stage(unit) == Stage::Away || (stage(unit) == Stage::Present && is_just_back))
+            && (stage(unit) == PhasingStage::Away || (stage(unit) == PhasingStage::Present && is_just_back))
     }
 
     fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
@@ -232,9 +240,9 @@ impl System for PhaseDevice {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         require!(
-            !matches!(deed, Deed::GoActive) || stage(unit) == Stage::Present,
+            !matches!(attempt, Attempt::GoActive) || stage(unit) == PhasingStage::Present,
             "fleet.dimensional-phase-device.fading",
             "{unit} cannot raise active fire control until it is fully in phase"
         );
@@ -243,9 +251,9 @@ impl System for PhaseDevice {
 
     fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
         let steps: &[u32] = match stage(aim.target) {
-            Stage::Going => &ECM_GOING,
-            Stage::Returning => &ECM_RETURNING,
-            Stage::Present | Stage::Away => return,
+            PhasingStage::Going => &ECM_GOING,
+            PhasingStage::Returning => &ECM_RETURNING,
+            PhasingStage::Present | PhasingStage::Away => return,
         };
         // Each step begins in the cloak stage, and lasts through the next impulse's movement.
         let is_before_step = aim.attacker.seeker.is_some();

@@ -2,7 +2,10 @@
 
 use umpire_kernel::hex::Bearing;
 
-use super::{AWAY, CLEARANCE, Course, Stage, activate, is_charged, is_forbidden, is_intact, phase_in, stage};
+use super::{
+    AWAY, CLEARANCE, PhasedCourse, PhasingStage, activate, is_charged, is_forbidden, is_intact, phase_in,
+    stage,
+};
 use crate::base::terrain::landing;
 use crate::core::movement::{HELM, Hand, Manoeuvre};
 use crate::prelude::*;
@@ -38,12 +41,12 @@ pub(super) fn manoeuvre(tasks: &[Task], ship: UnitId) -> Manoeuvre {
     tasks.iter().find_map(steering).unwrap_or_default()
 }
 
-fn course(battle: &Battle, unit: &Unit) -> Result<Course, Refusal> {
-    Course::now(battle, unit).ok_or_else(|| Refusal::new(AWAY, format!("{unit} is not phased out")))
+fn course(battle: &Battle, unit: &Unit) -> Result<PhasedCourse, Refusal> {
+    PhasedCourse::now(battle, unit).ok_or_else(|| Refusal::new(AWAY, format!("{unit} is not phased out")))
 }
 
 pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
-    let Some(course) = Course::now(battle, unit) else {
+    let Some(course) = PhasedCourse::now(battle, unit) else {
         let is_in_danger = battle.enemies_of(unit).any(|enemy| unit.range_to(enemy) <= DANGER_RANGE);
         return offers.add("phasing", Action::PhaseOut {}, is_in_danger);
     };
@@ -56,7 +59,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     );
 
     let merit = |manoeuvre| {
-        let Course { hex, facing, .. } = course.after(battle, unit, manoeuvre).ok()?;
+        let PhasedCourse { hex, facing, .. } = course.after(battle, unit, manoeuvre).ok()?;
         let approach =
             enemy.map(|enemy| (Bearing::of(enemy, hex, facing).off_the_bow().max(2), hex.distance(enemy)));
         Some((!battle.setup.contains(hex), approach))
@@ -81,12 +84,12 @@ impl Act for Action {
         if matches!(self, Self::SteerPhased { .. }) { HELM } else { "the phase device" }.to_owned()
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         match *self {
             Self::PhaseOut {} => {
                 unit.as_ship()?;
                 require!(
-                    is_intact(unit) && stage(unit) == Stage::Present,
+                    is_intact(unit) && stage(unit) == PhasingStage::Present,
                     "fleet.dimensional-phase-device",
                     "{unit} has no phase device to switch on"
                 );
@@ -103,7 +106,7 @@ impl Act for Action {
                 Ok(())
             }
             Self::PhaseIn {} => {
-                let Course { hex, clear_hex, .. } = course(battle, unit)?;
+                let PhasedCourse { hex, clear_hex, .. } = course(battle, unit)?;
                 require!(
                     hex == clear_hex,
                     "fleet.dimensional-phase-device.terrain",

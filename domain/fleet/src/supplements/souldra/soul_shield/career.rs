@@ -3,7 +3,7 @@
 use umpire_kernel::{Served, Work};
 
 use super::{SoulShield, souls};
-use crate::core::setup::{Design, Scars};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 use crate::veteran::{Career, Condition, Extras, Veteran};
 
@@ -23,9 +23,9 @@ impl Wear {
 }
 
 impl Career for SoulShield {
-    fn check_wear(&self, scars: &Scars, design: &Design) -> Verdict {
+    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
         let (lost, built) =
-            (&scars.systems.soul_shield.boxes, design.systems.soul_shield.clone().unwrap_or_default());
+            (&prior_damage.systems.soul_shield.boxes, design.systems.soul_shield.clone().unwrap_or_default());
         require!(
             lost.len() <= built.shields as usize && lost.iter().all(|&boxes| boxes <= built.boxes),
             "fleet.soul-shield",
@@ -47,7 +47,7 @@ impl Career for SoulShield {
         }
     }
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Verdict {
+    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         if matches!(work, Work::Repair { .. }) {
             served.condition.damage.systems.soul_shield = Wear::default();
         }

@@ -72,7 +72,7 @@ fn all_round() -> impl Iterator<Item = Shield> {
     [0, 1, 5, 2, 4, 3].map(|index| Shield::ALL[index]).into_iter().cycle()
 }
 
-fn check_design(ship: &Ship) -> Verdict {
+fn check_design(ship: &Ship) -> Legality {
     let Some(Fitting { shields, boxes, cost }) = &ship.design.systems.soul_shield else { return Ok(()) };
     require!(
         ship.design.shields == [0; 6] && ship.design.systems.power_absorber.is_none(),
@@ -150,7 +150,9 @@ impl System for SoulShield {
             match phase {
                 Phase::Prelude => {
                     let lost = |number| {
-                        unit.ship.as_ref().map_or(0, |ship| ship.scars.systems.soul_shield.lost(number))
+                        unit.ship
+                            .as_ref()
+                            .map_or(0, |ship| ship.prior_damage.systems.soul_shield.lost(number))
                     };
                     let soul = |(number, facing)| Soul {
                         number,
@@ -170,10 +172,12 @@ impl System for SoulShield {
         Ok(())
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         if let Some(&Fitting { cost, .. }) = fitting(unit) {
             let standing = souls(unit).iter().filter(|soul| soul.boxes > 0).count() as u32;
-            lines.push(Line::new(LINE, RULE, Source::Any, cost * standing).in_steps_of(cost).routine());
+            lines.push(
+                EnergyLine::new(LINE, RULE, PowerKind::Any, cost * standing).in_steps_of(cost).routine(),
+            );
         }
     }
 
@@ -183,8 +187,8 @@ impl System for SoulShield {
         }
     }
 
-    fn permits(&self, _: &Battle, unit: &Unit, deed: Deed<'_>) -> Verdict {
-        let is_boarding = matches!(deed, Deed::BeBoarded) && is_fitted(unit);
+    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        let is_boarding = matches!(attempt, Attempt::BeBoarded) && is_fitted(unit);
         require!(
             !is_boarding,
             "fleet.souldra-shard.boarding",

@@ -72,7 +72,7 @@ impl Act for Action {
         }
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         require!(fitting(unit).is_some(), "fleet.soul-shield", "{unit} has no soul shields");
         match self {
             Self::AssignSoulShields { shields } => {
@@ -94,7 +94,7 @@ impl Act for Action {
                             "{unit} has no soul shield {number} that lacks only power"
                         )
                     })?;
-                battle.permits(unit, Deed::RaiseShield(soul.facing))
+                battle.permits(unit, Attempt::RaiseShield(soul.facing))
             }
         }
     }
@@ -104,7 +104,7 @@ impl Act for Action {
         matches!(self, Self::RaiseSoulShield { .. }).then_some(Draw {
             rule,
             line: None,
-            source: Source::Any,
+            source: PowerKind::Any,
             amount,
         })
     }

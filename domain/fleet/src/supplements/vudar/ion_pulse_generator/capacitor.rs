@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::core::action::confide;
+use crate::core::action::seal_for;
 use crate::prelude::*;
 
 pub(super) const RULE: RuleId = rule!("fleet.ion-pulse-generator.capacitor");
@@ -30,9 +30,9 @@ fn line_id(weapon: MountId) -> String {
     format!("charge-{weapon}")
 }
 
-pub(super) fn line(unit: &Unit, weapon: MountId) -> Line {
+pub(super) fn line(unit: &Unit, weapon: MountId) -> EnergyLine {
     let room = Energy::points(FULL.saturating_sub(charge(unit, weapon)));
-    Line::new(line_id(weapon), RULE, Source::Ion, room).in_steps_of(Energy::ONE).topped_up()
+    EnergyLine::new(line_id(weapon), RULE, PowerKind::Ion, room).in_steps_of(Energy::ONE).topped_up()
 }
 
 /// The charge once the allocation in hand has gone into it.
@@ -41,7 +41,7 @@ pub(crate) fn recharged(unit: &Unit, weapon: MountId) -> u32 {
 }
 
 /// Refuses a use that anyone can see to be impossible.
-pub(crate) fn check_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> Verdict {
+pub(crate) fn check_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> Legality {
     let name = &mount.name;
     mount.check_intact(unit)?;
     require!(
@@ -58,7 +58,7 @@ pub(crate) fn check_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> Verdic
 }
 
 /// Refuses unless a generator can release so much power now.
-pub(crate) fn check_power(battle: &Battle, unit: &Unit, mount: &Mount, power: u32) -> Verdict {
+pub(crate) fn check_power(battle: &Battle, unit: &Unit, mount: &Mount, power: u32) -> Legality {
     check_ready(battle, unit, mount)?;
     let held = charge(unit, mount.id);
     require!(
@@ -72,7 +72,7 @@ pub(crate) fn check_power(battle: &Battle, unit: &Unit, mount: &Mount, power: u3
 
 pub(crate) fn spend(play: &mut Play<'_>, unit: &Unit, weapon: MountId, power: u32) {
     let charge = charge(unit, weapon).saturating_sub(power);
-    confide(play, unit, RULE, Secret::IonGeneratorCharged { ship: unit.id, weapon, charge });
+    seal_for(play, unit, RULE, Secret::IonGeneratorCharged { ship: unit.id, weapon, charge });
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -67,7 +67,7 @@ impl System for IonPulseGenerator {
         }
     }
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<Line>) {
+    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         lines.extend(generators(unit).map(|mount| capacitor::line(unit, mount.id)));
     }
 
@@ -82,7 +82,7 @@ impl System for IonPulseGenerator {
         }
     }
 
-    fn has_business(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         window == Window::Activity
             && generators(unit).next().is_some()
             && (has_prey(battle, unit) || wants_cover(battle, unit))
@@ -152,7 +152,7 @@ impl Act for Action {
         Mount::claim(self.terms().0)
     }
 
-    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Verdict {
+    fn check(&self, battle: &Battle, unit: &Unit, _: &[&registry::Action]) -> Legality {
         let (weapon, power) = self.terms();
         capacitor::check_power(battle, unit, unit.mount(weapon)?, power)
     }

@@ -8,12 +8,13 @@ use umpire_kernel::Odds;
 use super::Mode;
 use super::kind::Extra;
 use super::shot::{AREA, Shot, Solution, aims};
-use super::table::Table;
+use super::table::FireTable;
 use crate::prelude::*;
 
 /// A shot that is legal by itself, and its prospects.
 #[derive(Serialize, ToSchema)]
-pub(crate) struct Opening {
+#[schema(as = Opening)]
+pub(crate) struct LegalShot {
     pub(crate) shot: Shot,
     /// The unit's other weapons of which all this holds too. Any may take the place of the shot's `weapon`.
     other_weapons: Vec<MountId>,
@@ -25,7 +26,7 @@ pub(crate) struct Opening {
     pub(crate) odds: Odds,
 }
 
-impl Opening {
+impl LegalShot {
     /// One for each of its weapons.
     pub(crate) fn shots(&self) -> impl Iterator<Item = Shot> {
         std::iter::once(self.shot)
@@ -37,7 +38,7 @@ impl Opening {
 struct Battery<'a> {
     mounts: Vec<&'a Mount>,
     mode: &'static Mode,
-    table: &'static Table,
+    table: &'static FireTable,
     power: Power,
 }
 
@@ -54,7 +55,7 @@ struct Power {
 pub(super) fn ready<'a>(
     battle: &'a Battle,
     unit: &'a Unit,
-) -> impl Iterator<Item = (&'a Mount, &'static Mode, &'static Table)> {
+) -> impl Iterator<Item = (&'a Mount, &'static Mode, &'static FireTable)> {
     let intact = unit.weapons.iter().filter(|mount| mount.check_intact(unit).is_ok());
     intact
         .flat_map(|mount| {
@@ -87,8 +88,8 @@ fn batteries<'a>(battle: &'a Battle, unit: &'a Unit) -> Vec<Battery<'a>> {
     batteries
 }
 
-pub(super) fn openings(battle: &Battle, unit: &Unit) -> Vec<Opening> {
-    let (batteries, mut openings) = (batteries(battle, unit), Vec::new());
+pub(super) fn legal_shots(battle: &Battle, unit: &Unit) -> Vec<LegalShot> {
+    let (batteries, mut legal_shots) = (batteries(battle, unit), Vec::new());
     for target in battle.enemies_of(unit).filter(|_| unit.is_on_map() && !batteries.is_empty()) {
         let (bearing, range) = (unit.bearing_of(target), unit.range_to(target));
         for &Battery { ref mounts, mode, table, power } in
@@ -99,12 +100,12 @@ pub(super) fn openings(battle: &Battle, unit: &Unit) -> Vec<Opening> {
             let Ok(mut solution) = Solution::in_arc(battle, unit, &mount.name, mode, table, target) else {
                 continue;
             };
-            if battle.permits_in_secret(unit, Deed::Fire { mode, target }).is_err() {
+            if battle.permits_in_secret(unit, Attempt::Fire { mode, target }).is_err() {
                 continue;
             }
             solution.reading.energy += power.total_extra;
             let shot = Shot::plain(unit.id, mount.id, target.id, Some(mode.id), power.reserve);
-            openings.extend(aims(mode, target).into_iter().map(|aim| Opening {
+            legal_shots.extend(aims(mode, target).into_iter().map(|aim| LegalShot {
                 shot: Shot { aim, extra: power.extra, ..shot },
                 other_weapons: mounts.clone().map(|mount| mount.id).collect(),
                 range,
@@ -115,5 +116,5 @@ pub(super) fn openings(battle: &Battle, unit: &Unit) -> Vec<Opening> {
             }));
         }
     }
-    openings
+    legal_shots
 }

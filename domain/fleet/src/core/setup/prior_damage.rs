@@ -9,7 +9,8 @@ use crate::registry::{CAREERS, Wear};
 /// What a ship has lost before the battle.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Scars {
+#[schema(as = Scars)]
+pub(crate) struct PriorDamage {
     /// Boxes lost from shield 1 to shield 6.
     #[schema(value_type = Vec<u32>)]
     pub(crate) shields: [u32; 6],
@@ -30,7 +31,7 @@ fn most_lost(design: &Design, kind: BoxKind) -> u32 {
     design.count(kind).saturating_sub(BoxKind::TRACKS.contains(&kind).into())
 }
 
-impl Scars {
+impl PriorDamage {
     pub(crate) fn lost(&self, kind: BoxKind) -> u32 {
         self.boxes.get(&kind).copied().unwrap_or(0)
     }

@@ -17,7 +17,7 @@ const FIGHTING_RANGE: u32 = 24;
 
 /// What a ready-made allocation is for.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum Plan {
+pub(super) enum Preset {
     /// Keep the speed, and arm with what is left.
     Steady,
     /// Arm and charge everything, and then go as fast as possible.
@@ -36,21 +36,23 @@ pub(super) enum Plan {
     Feature(String),
 }
 
-impl Plan {
-    /// The plans that make sense for a ship now, besides `Steady`.
+impl Preset {
+    /// The presets that make sense for a ship now, besides `Steady`.
     pub(super) fn suiting(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<Self> {
         let is_near = battle.has_enemy_ship_within(unit, FIGHTING_RANGE);
-        let mut plans = vec![Self::Armed, Self::Fast, Self::Approach];
-        plans.extend(arming::special_loads(battle, unit).into_iter().map(Self::Loaded));
-        plans.extend((is_near && unit.speed <= 4).then_some(Self::Astern));
-        plans.extend(SYSTEMS.iter().filter_map(|system| system.advised_speed(battle, unit)).map(Self::Speed));
-        let is_free = battle.permits(unit, Deed::MakeSpeed(TOP_SPEED)).is_ok();
-        plans.extend((ship.crippled && is_free).then_some(Self::Disengage));
-        let is_featured = |line: &Line| matches!(line.advice, Advice::Feature(_) | Advice::FeatureStopped(_));
-        plans.extend(
+        let mut presets = vec![Self::Armed, Self::Fast, Self::Approach];
+        presets.extend(arming::special_loads(battle, unit).into_iter().map(Self::Loaded));
+        presets.extend((is_near && unit.speed <= 4).then_some(Self::Astern));
+        presets
+            .extend(SYSTEMS.iter().filter_map(|system| system.advised_speed(battle, unit)).map(Self::Speed));
+        let is_free = battle.permits(unit, Attempt::MakeSpeed(TOP_SPEED)).is_ok();
+        presets.extend((ship.crippled && is_free).then_some(Self::Disengage));
+        let is_featured =
+            |line: &EnergyLine| matches!(line.advice, Advice::Feature(_) | Advice::FeatureStopped(_));
+        presets.extend(
             lines(battle, unit, ship).into_iter().filter(is_featured).map(|line| Self::Feature(line.id)),
         );
-        plans
+        presets
     }
 
     pub(super) fn group(&self) -> &'static str {
@@ -63,7 +65,7 @@ impl Plan {
 
     pub(super) fn draw_up(&self, battle: &Battle, unit: &Unit, ship: &Ship) -> Allocation {
         let allocation = Allocation { ship: unit.id, plot: None, lines: BTreeMap::new(), arm: Vec::new() };
-        let mut planner = Planner {
+        let mut allocator = Allocator {
             battle,
             unit,
             ship,
@@ -72,22 +74,22 @@ impl Plan {
             allocation,
         };
         if *self == Self::Disengage {
-            planner.go(u32::MAX, unit.helm.reverse);
+            allocator.go(u32::MAX, unit.helm.reverse);
         }
-        planner.fund(|line| line.default);
+        allocator.fund(|line| line.default);
         match self {
-            Self::Steady => planner.go(unit.speed, unit.helm.reverse),
-            Self::Fast | Self::Approach => planner.go(u32::MAX, false),
-            Self::Astern => planner.go(4, true),
-            Self::Speed(speed) => planner.go(*speed, false),
-            Self::Feature(id) => planner.feature(id),
+            Self::Steady => allocator.go(unit.speed, unit.helm.reverse),
+            Self::Fast | Self::Approach => allocator.go(u32::MAX, false),
+            Self::Astern => allocator.go(4, true),
+            Self::Speed(speed) => allocator.go(*speed, false),
+            Self::Feature(id) => allocator.feature(id),
             Self::Armed | Self::Loaded(_) | Self::Disengage => {}
         }
-        planner.arm(if let Self::Loaded(mode) = self { Some(*mode) } else { None });
-        planner.fund(|line| if let Advice::TopUp(amount) = line.advice { amount } else { Energy::ZERO });
-        planner.go(u32::MAX, false);
+        allocator.arm(if let Self::Loaded(mode) = self { Some(*mode) } else { None });
+        allocator.fund(|line| if let Advice::TopUp(amount) = line.advice { amount } else { Energy::ZERO });
+        allocator.go(u32::MAX, false);
 
-        let mut allocation = planner.allocation;
+        let mut allocation = allocator.allocation;
         if let Some(plot) = &mut allocation.plot {
             plot.disengage = *self == Self::Disengage && plot.speed > 0;
             if *self == Self::Approach && plot.speed > BATTLE_SPEED {
@@ -98,28 +100,28 @@ impl Plan {
     }
 }
 
-struct Planner<'a> {
+struct Allocator<'a> {
     battle: &'a Battle,
     unit: &'a Unit,
     ship: &'a Ship,
-    lines: Vec<Line>,
+    lines: Vec<EnergyLine>,
     budget: Budget,
     allocation: Allocation,
 }
 
-impl Planner<'_> {
+impl Allocator<'_> {
     /// What can be spent without running the batteries down.
     fn spare(&self) -> Budget {
-        let charge = self.unit.sealed.batteries.min(self.budget.room(Source::Any));
-        self.budget.with([(Source::Any, charge)])
+        let charge = self.unit.sealed.batteries.min(self.budget.room(PowerKind::Any));
+        self.budget.with([(PowerKind::Any, charge)])
     }
 
     /// Plots a speed, unless one is plotted already.
     fn go(&mut self, wanted: u32, reverse: bool) {
         if self.allocation.plot.is_none() {
-            let is_first = self.budget.demand(Source::Any) == self.budget.life_support;
+            let is_first = self.budget.demand(PowerKind::Any) == self.budget.life_support;
             let budget = if is_first { self.budget } else { self.spare() };
-            let is_allowed = |speed: &u32| self.battle.permits(self.unit, Deed::MakeSpeed(*speed)).is_ok();
+            let is_allowed = |speed: &u32| self.battle.permits(self.unit, Attempt::MakeSpeed(*speed)).is_ok();
             let wanted = (1..=wanted.min(TOP_SPEED)).rfind(is_allowed).unwrap_or(0);
             let plot = Plot::fastest(self.battle, self.unit, self.ship, &budget, wanted, reverse);
             self.budget = self.budget.with(plot.price(self.unit, self.ship));
@@ -128,7 +130,7 @@ impl Planner<'_> {
     }
 
     /// Gives each line that has nothing yet as much of what it `wants` as there is power for.
-    fn fund(&mut self, wants: impl Fn(&Line) -> Energy) {
+    fn fund(&mut self, wants: impl Fn(&EnergyLine) -> Energy) {
         for line in &self.lines {
             if wants(line).is_zero() || self.allocation.lines.contains_key(&line.id) {
                 continue;

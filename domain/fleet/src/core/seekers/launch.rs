@@ -63,7 +63,25 @@ pub(super) fn check_launcher(battle: &Battle, unit: &Unit, mount: &Mount, mode: 
         mount.check_intact(unit)?;
     }
     mount.check_rate(battle, unit, mode)?;
+    check_pair(unit, mount, |other| other.is_used_this_turn(battle))?;
     battle.permits_with(unit, mode, Attempt::Launch)
+}
+
+/// Refuses a launch from one of a pair of racks, if the other `launches` in this turn. Racks pair off in the order
+/// of the design.
+fn check_pair(unit: &Unit, mount: &Mount, launches: impl Fn(&Mount) -> bool) -> Legality {
+    let Some(rule) = mount.weapon().rack.as_ref().and_then(|rack| rack.in_pairs.as_ref()) else {
+        return Ok(());
+    };
+    let racks: Vec<_> = unit.weapons.iter().filter(|other| other.kind == mount.kind).collect();
+    let pair = racks.chunks(2).find(|pair| pair.iter().any(|rack| rack.id == mount.id)).unwrap_or_default();
+    match pair.iter().find(|other| other.id != mount.id && launches(other)) {
+        Some(other) => Err(Refusal::new(
+            rule.clone(),
+            format!("The {} and {} of {unit} launch once a turn between them", other.name, mount.name),
+        )),
+        None => Ok(()),
+    }
 }
 
 impl SeekerLaunch {
@@ -164,14 +182,15 @@ impl SeekerLaunch {
     /// Refuses a launch from a rack that takes turns with another, which the order has already used.
     pub(super) fn check_turn(&self, unit: &Unit, earlier: &[&registry::Action]) -> Legality {
         let mount = unit.mount(self.weapon)?;
-        let is_alike = |action: &&registry::Action| match action {
-            registry::Action::Seekers(Action::LaunchSeeker(other)) => {
-                unit.mount(other.weapon).is_ok_and(|other| other.kind == mount.kind)
-            }
-            _ => false,
+        let used = || {
+            earlier.iter().filter_map(|action| match action {
+                registry::Action::Seekers(Action::LaunchSeeker(other)) => unit.mount(other.weapon).ok(),
+                _ => None,
+            })
         };
+        check_pair(unit, mount, |other| used().any(|used| used.id == other.id))?;
         match mount.weapon().rack.as_ref().and_then(|rack| rack.in_turn.clone()) {
-            Some(rule) if earlier.iter().any(is_alike) => {
+            Some(rule) if used().any(|other| other.kind == mount.kind) => {
                 Err(Refusal::new(rule, format!("Only one {} of {unit} launches in an impulse", mount.kind)))
             }
             _ => Ok(()),

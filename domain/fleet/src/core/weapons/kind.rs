@@ -84,6 +84,8 @@ pub(crate) struct Rack {
     pub(crate) most: Option<usize>,
     /// The rule, if any, by which only one of a unit's racks of this kind launches in an impulse.
     pub(crate) in_turn: Option<RuleId>,
+    /// The rule, if any, by which a unit's racks of this kind form pairs that each launch once a turn.
+    pub(crate) in_pairs: Option<RuleId>,
 }
 
 #[derive(Debug, Deserialize)]

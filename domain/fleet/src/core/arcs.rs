@@ -2,12 +2,16 @@
 
 use std::cmp::Reverse;
 
+use serde::de::{self, Deserializer, IntoDeserializer};
 use umpire_kernel::hex::Bearing;
 
 use crate::core::clock::{IMPULSES, moves_in};
 use crate::prelude::*;
 
-/// A firing arc, by its usual letters.
+/// A firing arc, by its usual letters, or a row: the line of hexes that runs from the ship at so many degrees
+/// clockwise from its bow. Arcs are always sent back in these spellings. A design may also write them in any letter
+/// case, join several with `+`, write `FULL` for `360`, and give the six rows as the bearings `1`, `5`, `9`, `13`,
+/// `17` and `21`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum FiringArc {
@@ -30,9 +34,62 @@ pub(crate) enum FiringArc {
     Rp,
     #[serde(rename = "360")]
     All,
+    #[serde(rename = "ROW-0")]
+    Row0,
+    #[serde(rename = "ROW-60")]
+    Row60,
+    #[serde(rename = "ROW-120")]
+    Row120,
+    #[serde(rename = "ROW-180")]
+    Row180,
+    #[serde(rename = "ROW-240")]
+    Row240,
+    #[serde(rename = "ROW-300")]
+    Row300,
 }
 
+/// The rows as ship files number them, among 24 bearings clockwise from the bow.
+const NUMBERED_ROWS: [(&str, &str); 6] = [
+    ("1", "ROW-0"),
+    ("5", "ROW-60"),
+    ("9", "ROW-120"),
+    ("13", "ROW-180"),
+    ("17", "ROW-240"),
+    ("21", "ROW-300"),
+];
+
 impl FiringArc {
+    /// Reads a design's list of arcs, in which an item may join several, as `L+LF` does.
+    pub(crate) fn read_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Self>, D::Error> {
+        /// Read item by item, so that a fault names its place in the list.
+        struct Joined(Vec<FiringArc>);
+
+        impl<'de> Deserialize<'de> for Joined {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let item = String::deserialize(deserializer)?;
+                item.split('+').map(FiringArc::read).collect::<Result<_, _>>().map(Self)
+            }
+        }
+
+        Ok(Vec::<Joined>::deserialize(deserializer)?.into_iter().flat_map(|joined| joined.0).collect())
+    }
+
+    fn read<E: de::Error>(written: &str) -> Result<Self, E> {
+        let written = written.trim().to_ascii_uppercase();
+        let name = match NUMBERED_ROWS.iter().find(|(number, _)| *number == written) {
+            Some((_, row)) => row,
+            None if written == "FULL" || written == "360" => "360",
+            // By its letters alone, the nearest to `180` would be `360`.
+            None if written.parse::<u32>().is_ok() => {
+                let unknown =
+                    umpire_kernel::wire::unknown("arc", &written, NUMBERED_ROWS.map(|(_, row)| row));
+                return Err(E::custom(format!("a row is named by its degrees from the bow, and {unknown}")));
+            }
+            None => written.as_str(),
+        };
+        Self::deserialize(name.into_deserializer())
+    }
+
     pub(crate) fn covers(self, bearing: Bearing) -> bool {
         let (from, to) = match self {
             Self::Rf => (0, 60),
@@ -52,6 +109,12 @@ impl FiringArc {
             Self::Lp => (210, 30),
             Self::Rp => (330, 150),
             Self::All => return true,
+            Self::Row0 => (0, 0),
+            Self::Row60 => (60, 60),
+            Self::Row120 => (120, 120),
+            Self::Row180 => (180, 180),
+            Self::Row240 => (240, 240),
+            Self::Row300 => (300, 300),
         };
         bearing.is_within(from, to)
     }
@@ -141,6 +204,28 @@ impl Battle {
                     std::cmp::min_by_key(first, second, |&shield| weakness(shield)),
                     rule!("fleet.spine.stronger"),
                 )
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FiringArc::{Row0, Row60, Row120, Row180, Row240, Row300};
+    use super::*;
+
+    #[test]
+    fn a_row_is_one_line_of_hexes_whatever_the_facing() {
+        let ship = Hex::new(3, -2);
+        let around = (-9..=9).flat_map(|q| (-9..=9).map(move |r| Hex::new(q, r)));
+        let around: Vec<_> = around.filter(|&hex| (1..=6).contains(&ship.distance(hex))).collect();
+        for facing in Direction::ALL {
+            for (sides, row) in (0..).zip([Row0, Row60, Row120, Row180, Row240, Row300]) {
+                let line: Vec<_> = (1..=6).map(|hexes| ship.moved(facing.turned(sides), hexes)).collect();
+                for &hex in &around {
+                    let is_covered = row.covers(Bearing::of(hex, ship, facing));
+                    assert_eq!(is_covered, line.contains(&hex), "{row:?} facing {facing}: {hex:?}");
+                }
             }
         }
     }

@@ -67,9 +67,11 @@ pub struct Design {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Emplacement {
     pub(crate) id: MountId,
+    /// Read in any letter case, and sent back in lower case.
+    #[serde(deserialize_with = "in_any_case")]
     kind: WeaponId,
-    /// By default it fires all round.
-    #[serde(default = "all_round")]
+    /// It fires into each of these, of which there are 1 to 6. By default it fires all round.
+    #[serde(default = "all_round", deserialize_with = "FiringArc::read_list")]
     arcs: Vec<FiringArc>,
     /// Its longest true range, if that is short of its table's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -80,6 +82,10 @@ pub(crate) struct Emplacement {
     /// The hits that it takes to destroy. By default, those of its kind.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     boxes: Option<u32>,
+}
+
+fn in_any_case<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<WeaponId, D::Error> {
+    String::deserialize(deserializer)?.to_ascii_lowercase().parse().map_err(serde::de::Error::custom)
 }
 
 fn all_round() -> Vec<FiringArc> {

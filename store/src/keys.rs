@@ -16,6 +16,7 @@
 use std::ops::Range;
 
 pub(crate) const SECRET: &[u8] = b"k";
+pub(crate) const SUMMARY: &[u8] = b"s";
 pub(crate) const REMOVED: &[u8] = b"x";
 
 pub(crate) fn part(position: u64, first_seq: u64, part: u32) -> Vec<u8> {
@@ -39,5 +40,5 @@ pub(crate) fn removed(stream: &str) -> Vec<u8> {
 }
 
 pub(crate) fn summary(stream: &str) -> Vec<u8> {
-    [b"s", stream.as_bytes()].concat()
+    [SUMMARY, stream.as_bytes()].concat()
 }

@@ -60,6 +60,7 @@ impl Store {
     ) -> Result<Self, OpenCause> {
         let folder = Folder::open(dir, |new| Database::create(new, &rand::random()))?;
         let database = Database::open(&folder.database())?;
+        // An emptied database has lost its count of syncs too. This comes first so that the error says which it is.
         database.secret()?;
         let mut tally = Tally::open(&database.db, dir)?;
         Self::start(database, Some(folder), move |database| tally.count(|| sync(database)))
@@ -168,6 +169,15 @@ impl Store {
     /// Whether there is a stream of this name, damaged or not.
     pub fn contains(&self, stream: &str) -> bool {
         self.streams.contains(stream)
+    }
+
+    /// The names that start with `prefix`, of the streams that it [contains](Self::contains), in byte order.
+    ///
+    /// # Errors
+    ///
+    /// If the database cannot be read.
+    pub fn names_starting(&self, prefix: &str) -> Result<Vec<String>, ReadError> {
+        self.streams.names_starting(prefix).map_err(|error| ReadError::Io(error.to_string()))
     }
 
     /// How many streams there are, counting any whose first commit is being written.

@@ -89,6 +89,14 @@ impl Streams {
         !matches!(self.acknowledged(&self.shown(), stream), Ok(None))
     }
 
+    pub(crate) fn names_starting(&self, prefix: &str) -> sled::Result<Vec<String>> {
+        let name = |key: sled::IVec| String::from_utf8_lossy(&key[keys::SUMMARY.len()..]).into_owned();
+        let stored = self.db.scan_prefix(keys::summary(prefix)).keys().map(|key| key.map(name));
+        let mut names = stored.collect::<sled::Result<Vec<String>>>()?;
+        names.retain(|name| self.contains(name));
+        Ok(names)
+    }
+
     pub(crate) fn commits(&self, stream: &str) -> impl Iterator<Item = Result<Commit, Fault>> + use<'_> {
         let (summary, fault) = match self.acknowledged(&self.shown(), stream) {
             Ok(summary) => (summary, None),

@@ -12,7 +12,6 @@ use tokio::sync::Notify;
 use umpire_domain::{Input, Position, Status};
 use umpire_openapi::{Code, reply};
 
-use super::idempotency::Attempt;
 use super::record::Record;
 use super::{Outcome, Service, lock, now};
 
@@ -116,13 +115,12 @@ impl Service {
                 .decision_id()
                 .filter(|_| position.is_overdue(at))
                 .map(|decision| Input::Lapse { decision });
-            let input = lapse.or_else(|| position.bot_input()).ok_or_else(|| {
+            lapse.or_else(|| position.bot_input()).ok_or_else(|| {
                 service.alarms.set_for(&record.id, position);
                 Code::StaleDecision.because("Nothing is due")
-            });
-            Ok((input?, None))
+            })
         };
-        self.append(&table, Attempt::unrepeatable(), None, due, |_, _| ()).await?;
+        self.append_own(&table, due).await?;
         self.follow_up(&table).await;
         Ok(())
     }

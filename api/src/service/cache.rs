@@ -12,7 +12,7 @@ use umpire_openapi::Code;
 use super::lanes::Wariness;
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Kind, Lane, Outcome, Service, Visit, fault, lock, no_such_game};
+use super::{Kind, Lane, Outcome, Service, Visit, lock, no_such_game};
 
 /// So many games stay in memory however large they are, or one that fills the cache would be loaded for each request.
 const FEWEST_KEPT: usize = 4;
@@ -42,6 +42,15 @@ pub(super) enum Role {
         campaign: Arc<Table>,
         battle: u32,
     },
+}
+
+impl Role {
+    pub(super) fn kind(&self) -> Kind {
+        match self {
+            Self::Game | Self::Battle { .. } => Kind::Game,
+            Self::Campaign(_) => Kind::Campaign,
+        }
+    }
 }
 
 type Slot = Arc<OnceCell<Arc<Table>>>;
@@ -135,10 +144,12 @@ impl Service {
         if let Some(table) = slot.get() {
             return Ok(table.clone());
         }
-        // A task of its own, so that the work is kept even if the client hangs up.
-        actix_web::rt::spawn(self.clone().fill(slot, id.to_owned())).await.map_err(fault)?
+        let id = id.to_owned();
+        // The work of loading is kept even if the client hangs up.
+        self.run_to_end(async move |service| service.fill(slot, id).await).await
     }
 
+    /// Boxed because it recurses: a battle loads its campaign.
     fn fill(self: Arc<Self>, slot: Slot, id: String) -> LocalBoxFuture<'static, Outcome<Arc<Table>>> {
         Box::pin(async move {
             let table = slot.get_or_try_init(|| self.load_table(id.clone())).await.cloned();
@@ -167,7 +178,7 @@ impl Service {
     /// The table that a request is about. A campaign first catches up with its battles.
     pub(super) async fn visited(self: &Arc<Self>, visit: &Visit) -> Outcome<Arc<Table>> {
         let table = self.table(&visit.game).await?;
-        if matches!(table.role, Role::Campaign(_)) != (visit.kind == Kind::Campaign) {
+        if table.role.kind() != visit.kind {
             return Err(no_such_game());
         }
         self.catch_up(&table).await?;

@@ -12,13 +12,17 @@ use umpire_openapi::{Code, reply};
 
 use super::cache::{Reading, Role, Table};
 use super::create::Founding;
-use super::idempotency::Attempt;
 use super::ledger::Caller;
 use super::record::Record;
 use super::{Kind, Lane, Outcome, Secret, Service, Visit, fault, no_such_game, now};
 
+/// How the id of each of a campaign's battles starts. No other game's id has a hyphen.
+pub(super) fn battle_prefix(campaign: &str) -> String {
+    format!("{campaign}-")
+}
+
 pub(super) fn battle_id(campaign: &str, battle: u32) -> String {
-    format!("{campaign}-{battle}")
+    format!("{}{battle}", battle_prefix(campaign))
 }
 
 impl Record {
@@ -41,8 +45,12 @@ impl Service {
     /// Runs a campaign's errands if they have not been run since it was loaded.
     pub(super) async fn catch_up(self: &Arc<Self>, table: &Arc<Table>) -> Outcome<()> {
         if matches!(&table.role, Role::Campaign(is_up_to_date) if !*is_up_to_date.lock().await) {
-            let (service, table) = (self.clone(), table.clone());
-            actix_web::rt::spawn(async move { service.run_errands(&table).await }).await.map_err(fault)?;
+            let table = table.clone();
+            self.run_to_end(async move |service| {
+                service.run_errands(&table).await;
+                Ok(())
+            })
+            .await?;
         }
         Ok(())
     }
@@ -78,9 +86,7 @@ impl Service {
     }
 
     async fn run_errand(self: &Arc<Self>, id: &str, campaign: &Table, errand: Errand) -> Outcome<()> {
-        let tell = async |input: Input| {
-            self.append(campaign, Attempt::unrepeatable(), None, |_, _| Ok((input, None)), |_, _| ()).await
-        };
+        let tell = async |input: Input| self.append_own(campaign, |_, _| Ok(input)).await;
         let (Errand::Open(battle) | Errand::Watch(battle)) = errand;
         if errand == Errand::Open(battle) {
             let record = campaign.record.clone().read_owned().await;
@@ -100,13 +106,8 @@ impl Service {
         let chronicle = campaign.record.read().await.chronicle()?;
         let game = table.record.clone().read_owned().await;
         let debrief = move |_: &Self| Ok(chronicle.debrief(battle, &game.game, game.head().hash.to_string()));
-        tell(
-            self.in_lane(Lane::Play, debrief)
-                .await?
-                .ok_or_else(|| fault("a finished battle gives no result"))?,
-        )
-        .await?;
-        Ok(())
+        let result = self.in_lane(Lane::Play, debrief).await?;
+        tell(result.ok_or_else(|| fault("a finished battle gives no result"))?).await
     }
 
     /// The same request, for each battle of a campaign that belongs in the caller's export. A game has none.

@@ -123,11 +123,8 @@ impl Service {
             return Ok(first_reply);
         }
         let founding = self.in_lane(lane, move |service| prepare(service, attempt.mint.game_id())).await?;
-        let service = self.clone();
-        // A task of its own: a client that hangs up must not leave battles with no campaign, or bots with no alarm.
-        actix_web::rt::spawn(async move { service.establish(attempt, founding).await })
-            .await
-            .map_err(fault)?
+        // A client that hangs up must not leave battles with no campaign, or bots with no alarm.
+        self.run_to_end(async move |service| service.establish(attempt, founding).await).await
     }
 
     async fn establish(

@@ -63,6 +63,15 @@ impl Service {
         actix_web::rt::task::spawn_blocking(job).await.map_err(fault)?
     }
 
+    /// Runs a job as a task of its own. A request's future is dropped when its client hangs up, and this is not.
+    pub(super) async fn run_to_end<T: 'static>(
+        self: &Arc<Self>,
+        job: impl AsyncFnOnce(Arc<Self>) -> Outcome<T> + 'static,
+    ) -> Outcome<T> {
+        let service = self.clone();
+        actix_web::rt::spawn(async move { job(service).await }).await.map_err(fault)?
+    }
+
     /// Runs a job on one game. Most take less time than a change of threads would, so they run in place unless
     /// the game has lately been slow.
     pub(super) async fn promptly<T: Send + 'static>(

@@ -9,11 +9,8 @@ use umpire_openapi::{Code, reply};
 use umpire_store::WriteError;
 
 use super::cache::Role;
-use super::campaign::battle_id;
-use super::{Kind, Lane, Outcome, Secret, Service, fault, lock, no_such_game, unwritten};
-
-/// As many as the rules let a campaign have.
-const MOST_BATTLES: u32 = 1000;
+use super::campaign::battle_prefix;
+use super::{Kind, Lane, Outcome, Secret, Service, lock, no_such_game, unread, unwritten};
 
 /// How the service stands. Campaigns and their battles count as games.
 pub(crate) struct Figures {
@@ -80,35 +77,35 @@ impl Service {
         self.store.backup(out).inspect_err(|error| tracing::error!(%error, "a backup was cut short"))
     }
 
-    /// One that cannot be loaded is removed too, and by either route, since nothing says which is its own.
+    /// Removes a game, or a campaign with its battles.
     pub(crate) async fn remove(self: &Arc<Self>, kind: Kind, id: String) -> Outcome<()> {
-        match self.table(&id).await.as_deref().map(|table| &table.role) {
-            Ok(role) if matches!(role, Role::Campaign(_)) != (kind == Kind::Campaign) => {
-                return Err(no_such_game());
-            }
-            Ok(Role::Battle { .. }) => {
-                return Err(
-                    Code::Forbidden.because("A battle is part of its campaign's record. Remove the campaign")
-                );
-            }
-            _ => {}
-        }
-        if !self.store.contains(&id) {
-            return Err(no_such_game());
-        }
-        let service = self.clone();
-        // A task of its own: a client that hangs up must not stop this half way.
-        let task = async move {
+        self.check_removal(kind, &id).await?;
+        self.run_to_end(async move |service| {
             // A campaign goes first, so that it musters no battle meanwhile.
             service.remove_one(&id).await?;
-            let stored = move |service: &Self| {
-                let battles = (1..=MOST_BATTLES).map(|battle| battle_id(&id, battle));
-                Ok(battles.filter(|battle| service.store.contains(battle)).collect())
-            };
-            let battles: Vec<String> = service.in_lane(Lane::Play, stored).await?;
-            try_join_all(battles.iter().map(|battle| service.remove_one(battle))).await
-        };
-        actix_web::rt::spawn(task).await.map_err(fault)?.map(drop)
+            let stored =
+                move |service: &Self| service.store.names_starting(&battle_prefix(&id)).map_err(unread);
+            let battles = service.in_lane(Lane::Play, stored).await?;
+            try_join_all(battles.iter().map(|battle| service.remove_one(battle))).await.map(drop)
+        })
+        .await
+    }
+
+    async fn check_removal(self: &Arc<Self>, kind: Kind, id: &str) -> Outcome<()> {
+        match self.table(id).await {
+            Ok(table) if table.role.kind() != kind => Err(no_such_game()),
+            Ok(table) if matches!(table.role, Role::Battle { .. }) => {
+                Err(Code::Forbidden.because("A battle is part of its campaign's record. Remove the campaign"))
+            }
+            Ok(_) => Ok(()),
+            // A damaged game, or a battle whose campaign is gone, will never load. Either route removes it, since
+            // nothing says which is its own.
+            Err(problem) if [Code::GameDamaged, Code::NotFound].contains(&problem.code) => {
+                if self.store.contains(id) { Ok(()) } else { Err(no_such_game()) }
+            }
+            // Any other failure may pass, and the game may be a sound battle.
+            Err(problem) => Err(problem),
+        }
     }
 
     async fn remove_one(&self, id: &str) -> Outcome<()> {

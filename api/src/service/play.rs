@@ -52,7 +52,7 @@ impl Service {
             }
             Ok((Input::Claim { seat, name: request.name, entropy: request.entropy }, Some(seated)))
         };
-        self.write(self.visited(&visit).await?, attempt, None, change, |_, _| ()).await?;
+        self.write_seating(self.visited(&visit).await?, attempt, change).await?;
         Ok(reply::SeatClaimed { token: token.0 })
     }
 
@@ -78,14 +78,7 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Token(token), &())?;
         let invite = attempt.mint.invite(seat);
         let invited = Fact::Invited { seat, invite: invite.fingerprint() };
-        self.write(
-            table,
-            attempt,
-            None,
-            move |_, _| Ok((Input::Reinvite { seat }, Some(invited))),
-            |_, _| (),
-        )
-        .await?;
+        self.write_seating(table, attempt, move |_, _| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
         Ok(reply::Invitation { seat, invite: invite.0 })
     }
 
@@ -122,6 +115,16 @@ impl Service {
         .await
     }
 
+    /// Writes a claim or a fresh invite, whose reply is a credential and needs nothing from the log.
+    async fn write_seating(
+        self: &Arc<Self>,
+        table: Arc<Table>,
+        attempt: Attempt,
+        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
+    ) -> Outcome<()> {
+        self.write(table, attempt, None, change, |_, _| ()).await
+    }
+
     /// Appends a change, and then does what a campaign needs done because of it.
     async fn write<T: Send + 'static>(
         self: &Arc<Self>,
@@ -131,21 +134,30 @@ impl Service {
         change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
         reply: impl FnOnce(Written<'_, '_>, &Position) -> T + Send + 'static,
     ) -> Outcome<T> {
-        let service = self.clone();
-        // A task of its own: a client that hangs up must not stop this between the disk and memory.
-        let task = actix_web::rt::spawn(async move {
+        // A client that hangs up must not stop this between the disk and memory.
+        self.run_to_end(async move |service| {
             let reply = service.append(&table, attempt, sender, change, reply).await?;
             service.follow_up(&table).await;
             Ok(reply)
-        });
-        task.await.map_err(fault)?
+        })
+        .await
+    }
+
+    /// Appends an input that the service gives by itself, with no request to answer. It must be run to its end.
+    pub(super) async fn append_own(
+        self: &Arc<Self>,
+        table: &Table,
+        input: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Input> + Send + 'static,
+    ) -> Outcome<()> {
+        let change = |record: &Record, at| Ok((input(record, at)?, None));
+        self.append(table, Attempt::unrepeatable(), None, change, |_, _| ()).await
     }
 
     /// Decides a change, stores it, and only then lets anyone see it. It must be run to its end.
     ///
     /// The `reply` is made from the entries and the position that they lead to, so a repeat gets the very same.
     /// It is made before anything is stored, so that no fault in the rules comes after.
-    pub(super) async fn append<T: Send + 'static>(
+    async fn append<T: Send + 'static>(
         self: &Arc<Self>,
         table: &Table,
         attempt: Attempt,

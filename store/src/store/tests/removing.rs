@@ -22,3 +22,14 @@ fn a_removed_stream_is_gone_for_good_and_its_name_with_it() {
     check(store);
     check(Store::open(folder.path()).unwrap());
 }
+
+#[test]
+fn a_prefix_finds_the_streams_that_are_there_and_no_others() {
+    let (_folder, store) = new_store();
+    for stream in ["war", "war-2", "war-1001", "war-1", "war-3", "warp-1", "a-war-1"] {
+        write(&store, stream, Head::EMPTY, &["one"]);
+    }
+    block_on(store.remove("war-3")).unwrap();
+    assert_eq!(store.names_starting("war-").unwrap(), ["war-1", "war-1001", "war-2"]);
+    assert!(store.names_starting("war-1-").unwrap().is_empty());
+}

@@ -26,7 +26,7 @@ pub(crate) enum OpenCause {
     #[error(
         "its database is damaged, and has lost the last {lost} of its writes. Restore a backup into another \
          folder, or delete the file `{}` in this one to go on without them",
-        crate::tally::FILE
+        crate::sync_count::FILE
     )]
     RolledBack { lost: u64 },
     #[error("it is a data folder already, and a backup is restored only into an empty one")]

@@ -8,7 +8,7 @@
 //! | `s`, name                           | the stream's [summary](crate::summary)             |
 //! | `x`, name                           | nothing: the stream has been removed               |
 //!
-//! The [tally](crate::tally) has a tree to itself, so that rewriting it never rewrites a large page.
+//! The [count of syncs](crate::sync_count) has a tree to itself, so that rewriting it never rewrites a large page.
 //!
 //! A commit has one key, unless it is too large for one part. A key for each entry would be about four
 //! times slower under load, and would need sled's batches, which take a process-wide lock.

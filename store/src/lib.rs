@@ -42,7 +42,7 @@ mod keys;
 mod store;
 mod streams;
 mod summary;
-mod tally;
+mod sync_count;
 mod writer;
 
 pub use backup::{BackupError, Inventory, check_backup};

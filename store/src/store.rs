@@ -10,7 +10,7 @@ use crate::database::Database;
 use crate::error::OpenCause;
 use crate::folder::{self, Folder};
 use crate::streams::Streams;
-use crate::tally::Tally;
+use crate::sync_count::SyncCount;
 use crate::writer::{Change, Writer};
 use crate::{Commit, Inventory, Listing, OpenError, ReadError, WriteError, backup};
 
@@ -62,8 +62,8 @@ impl Store {
         let database = Database::open(&folder.database())?;
         // An emptied database has lost its count of syncs too. This comes first so that the error says which it is.
         database.secret()?;
-        let mut tally = Tally::open(&database.db, dir)?;
-        Self::start(database, Some(folder), move |database| tally.count(|| sync(database)))
+        let mut sync_count = SyncCount::open(&database.db, dir)?;
+        Self::start(database, Some(folder), move |database| sync_count.count(|| sync(database)))
     }
 
     fn start(

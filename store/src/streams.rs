@@ -35,7 +35,7 @@ pub struct Listing {
 }
 
 /// The streams as they all stood at one moment.
-pub(crate) struct Cut {
+pub(crate) struct Snapshot {
     /// Oldest first.
     pub(crate) listings: Vec<Result<Listing, ReadError>>,
     pub(crate) removed: BTreeSet<String>,
@@ -43,13 +43,13 @@ pub(crate) struct Cut {
 
 pub(crate) struct Streams {
     db: sled::Db,
-    shown: RwLock<Shown>,
+    visible: RwLock<Visible>,
     /// Every stream has one position, a removed one too, and they count from 1 without a gap.
     last_position: AtomicU64,
 }
 
 /// Where readers must not go by what sled shows.
-struct Shown {
+struct Visible {
     /// For each stream with unsynced inserts, its last acknowledged summary, or `None` if it is new.
     held: HashMap<String, Option<Summary>>,
     removed: BTreeSet<String>,
@@ -68,25 +68,25 @@ impl Streams {
                 db.get(keys::summary(&name)).is_ok_and(|found| found.is_none()) && !removed.contains(&*name);
             last_position = keys::position_in(&key).unwrap_or(0).saturating_sub(is_torn.into());
         }
-        let shown = Shown { held: HashMap::new(), removed }.into();
-        Ok(Self { db, shown, last_position: last_position.into() })
+        let visible = Visible { held: HashMap::new(), removed }.into();
+        Ok(Self { db, visible, last_position: last_position.into() })
     }
 
-    fn shown(&self) -> RwLockReadGuard<'_, Shown> {
-        self.shown.read().unwrap_or_else(PoisonError::into_inner)
+    fn visible(&self) -> RwLockReadGuard<'_, Visible> {
+        self.visible.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn count(&self) -> u64 {
-        self.last_position.load(Ordering::Relaxed).saturating_sub(self.shown().removed.len() as u64)
+        self.last_position.load(Ordering::Relaxed).saturating_sub(self.visible().removed.len() as u64)
     }
 
     pub(crate) fn is_removed(&self, stream: &str) -> bool {
-        self.shown().removed.contains(stream)
+        self.visible().removed.contains(stream)
     }
 
     /// A damaged stream is there too.
     pub(crate) fn contains(&self, stream: &str) -> bool {
-        !matches!(self.acknowledged(&self.shown(), stream), Ok(None))
+        !matches!(self.acknowledged(&self.visible(), stream), Ok(None))
     }
 
     pub(crate) fn names_starting(&self, prefix: &str) -> sled::Result<Vec<String>> {
@@ -98,7 +98,7 @@ impl Streams {
     }
 
     pub(crate) fn commits(&self, stream: &str) -> impl Iterator<Item = Result<Commit, Fault>> + use<'_> {
-        let (summary, fault) = match self.acknowledged(&self.shown(), stream) {
+        let (summary, fault) = match self.acknowledged(&self.visible(), stream) {
             Ok(summary) => (summary, None),
             Err(fault) => (None, Some(Err(fault))),
         };
@@ -126,16 +126,16 @@ impl Streams {
     }
 
     pub(crate) fn list(&self, before: Option<u64>) -> impl Iterator<Item = Result<Listing, ReadError>> {
-        self.rows(before).filter_map(|row| self.listing(&self.shown(), row).transpose())
+        self.rows(before).filter_map(|row| self.listing(&self.visible(), row).transpose())
     }
 
     /// The writer waits meanwhile, so no stream is ahead of another.
-    pub(crate) fn cut(&self) -> Cut {
-        let shown = self.shown();
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let visible = self.visible();
         let mut listings: Vec<_> =
-            self.rows(None).filter_map(|row| self.listing(&shown, row).transpose()).collect();
+            self.rows(None).filter_map(|row| self.listing(&visible, row).transpose()).collect();
         listings.reverse();
-        Cut { listings, removed: shown.removed.clone() }
+        Snapshot { listings, removed: visible.removed.clone() }
     }
 
     /// Positions with their names, newest first.
@@ -151,21 +151,21 @@ impl Streams {
     }
 
     /// `None` for a position whose first commit was torn or is not synced yet, or whose stream is removed.
-    fn listing(&self, shown: &Shown, row: Row) -> Result<Option<Listing>, ReadError> {
+    fn listing(&self, visible: &Visible, row: Row) -> Result<Option<Listing>, ReadError> {
         let (key, name) = row.map_err(|error| ReadError::Io(error.to_string()))?;
         let stream = String::from_utf8_lossy(&name).into_owned();
-        let summary = self.acknowledged(shown, &stream).map_err(|fault| fault.in_stream(&stream))?;
+        let summary = self.acknowledged(visible, &stream).map_err(|fault| fault.in_stream(&stream))?;
         Ok(summary
             .filter(|summary| keys::position_in(&key) == Some(summary.position))
             .map(|Summary { position, head, label }| Listing { position, stream, label, head }))
     }
 
-    /// `shown` stays locked across the lookup in sled, so that the writer cannot start on this stream in between.
-    fn acknowledged(&self, shown: &Shown, stream: &str) -> Result<Option<Summary>, Fault> {
-        if shown.removed.contains(stream) {
+    /// `visible` stays locked across the lookup in sled, so that the writer cannot start on this stream in between.
+    fn acknowledged(&self, visible: &Visible, stream: &str) -> Result<Option<Summary>, Fault> {
+        if visible.removed.contains(stream) {
             return Ok(None);
         }
-        shown.held.get(stream).map_or_else(|| self.latest(stream), |summary| Ok(summary.clone()))
+        visible.held.get(stream).map_or_else(|| self.latest(stream), |summary| Ok(summary.clone()))
     }
 
     fn record(&self, position: u64, seq: u64) -> Result<sled::IVec, Fault> {
@@ -210,7 +210,7 @@ impl Streams {
             Some(summary) => summary.position,
             None => self.take_position(stream)?,
         };
-        self.shown_mut().held.entry(stream.to_owned()).or_insert(previous);
+        self.visible_mut().held.entry(stream.to_owned()).or_insert(previous);
         for (number, part) in (0..).zip(record.bytes.chunks(MAX_VALUE)) {
             self.db.insert(keys::part(position, record.first.seq, number), part)?;
         }
@@ -229,13 +229,13 @@ impl Streams {
 
     /// Shows readers everything inserted so far, which must be on disk, and hides the streams `removed`.
     pub(crate) fn publish(&self, removed: Vec<String>) {
-        let mut shown = self.shown_mut();
-        shown.held.clear();
-        shown.removed.extend(removed);
+        let mut visible = self.visible_mut();
+        visible.held.clear();
+        visible.removed.extend(removed);
     }
 
-    fn shown_mut(&self) -> RwLockWriteGuard<'_, Shown> {
-        self.shown.write().unwrap_or_else(PoisonError::into_inner)
+    fn visible_mut(&self) -> RwLockWriteGuard<'_, Visible> {
+        self.visible.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn take_position(&self, stream: &str) -> sled::Result<u64> {

@@ -14,7 +14,7 @@ use umpire_store::Store;
 
 use super::Failure;
 use crate::http::{self, Gate, Metrics};
-use crate::service::{Policy, Secret, Service};
+use crate::service::{Credential, Policy, Service};
 
 const SHORTEST_OPERATOR_KEY: usize = 16;
 /// How long a stop waits for replies to be read. Container runtimes kill a process after 10 seconds.
@@ -70,7 +70,7 @@ impl Settings {
         }
         let bytes = |mebibytes: u16| usize::from(mebibytes).saturating_mul(1 << 20);
         Ok(Policy {
-            operator_key: self.operator_key.clone().map(Secret),
+            operator_key: self.operator_key.clone().map(Credential),
             restricts_creation: self.restrict_creation,
             most_streams: self.stream_limit.get(),
             largest_log: bytes(self.size_limit.get()),
@@ -97,7 +97,7 @@ pub(super) fn run(settings: &Settings, out: &mut impl Write) -> Result<(), Failu
 async fn serve(service: Arc<Service>, settings: &Settings, out: &mut impl Write) -> Result<(), Failure> {
     let gate = Arc::new(Gate::new(settings.rate_limit, settings.open_limit.get(), settings.trust_proxy));
     let (metrics, stop, closing) = (Arc::new(Metrics::new()?), stop_signal()?, service.clone());
-    let (watch, sweep) = (service.clone().keep_watch(), gate.clone().sweep());
+    let (watch, sweep) = (service.clone().run_alarms(), gate.clone().sweep());
     let server = HttpServer::new(move || http::app(service.clone(), gate.clone(), metrics.clone()))
         .tcp_nodelay(true)
         // A client that hangs up frees its stream or its wait at once.

@@ -6,7 +6,7 @@ use umpire_openapi::request::CreateCampaign;
 use super::extract::{Creator, Json, parameter};
 use super::games::{Bare, created, ok};
 use super::{Reply, Umpire};
-use crate::service::{Kind, Repeatable, Visit};
+use crate::service::{Access, Kind, Repeatable};
 
 pub(super) async fn create(
     umpire: Umpire,
@@ -18,10 +18,10 @@ pub(super) async fn create(
     created(Kind::Campaign, umpire.create(Kind::Campaign, body.0.into(), repeat).await?)
 }
 
-pub(super) async fn standings(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.standings(visit).await)
+pub(super) async fn standings(umpire: Umpire, access: Access, _: Bare) -> Reply {
+    ok(umpire.standings(access).await)
 }
 
-pub(super) async fn service_record(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.service_record(visit, parameter(&request, "unit")?).await)
+pub(super) async fn service_record(umpire: Umpire, request: HttpRequest, access: Access, _: Bare) -> Reply {
+    ok(umpire.service_record(access, parameter(&request, "unit")?).await)
 }

@@ -14,7 +14,7 @@ use umpire_openapi::Code;
 use super::failure::Failure;
 use super::{Umpire, gate, upload};
 use crate::json;
-use crate::service::{Kind, Lane, Outcome, Repeatable, Secret, Visit, fault};
+use crate::service::{Access, Credential, Kind, Lane, Repeatable, ServiceResult, fault};
 
 /// A body of more bytes than this is parsed on another thread.
 const LARGE_BODY: usize = 16 << 10;
@@ -39,7 +39,7 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest for Json<T> {
     }
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> ServiceResult<T> {
     let json =
         json::object(bytes).map_err(|fault| Code::MalformedRequest.because(format!("The body {fault}")))?;
     Ok(umpire_domain::read(&json)?)
@@ -103,11 +103,11 @@ pub(super) fn header_text<'a>(request: &'a HttpRequest, name: &str) -> Result<Op
     })
 }
 
-pub(super) fn token(request: &HttpRequest) -> Result<Option<Secret>, Failure> {
+pub(super) fn token(request: &HttpRequest) -> Result<Option<Credential>, Failure> {
     let Some(value) = header_text(request, header::AUTHORIZATION.as_str())? else { return Ok(None) };
     match value.split_once(' ') {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-            Ok(Some(Secret(token.trim().to_owned())))
+            Ok(Some(Credential(token.trim().to_owned())))
         }
         _ => Err(Code::Unauthorized.because("Send a token as `Authorization: Bearer …`").into()),
     }
@@ -118,12 +118,12 @@ pub(super) fn kind(request: &HttpRequest) -> Kind {
     request.app_data().copied().unwrap_or(Kind::Game)
 }
 
-impl FromRequest for Visit {
+impl FromRequest for Access {
     type Error = actix_web::Error;
     type Future = Ready<Result<Self, Self::Error>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        gate::note_visit(request);
+        gate::note_token_check(request);
         let read =
             || Ok(Self { kind: kind(request), game: parameter(request, "id")?, token: token(request)? });
         ready(read())
@@ -135,7 +135,8 @@ impl FromRequest for Repeatable {
     type Future = Ready<Result<Self, Self::Error>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let key = header_text(request, "Idempotency-Key").map(|key| key.map(|key| Secret(key.to_owned())));
+        let key =
+            header_text(request, "Idempotency-Key").map(|key| key.map(|key| Credential(key.to_owned())));
         let target = format!("{}?{}", request.path(), request.query_string());
         ready(key.map(|key| Self { key, target }).map_err(Into::into))
     }

@@ -46,6 +46,6 @@ pub(super) async fn survive_panic(
     next: Next<BoxBody>,
 ) -> Result<ServiceResponse, Error> {
     let original = request.request().clone();
-    let outcome = AssertUnwindSafe(async { next.call(request).await }).catch_unwind().await;
-    outcome.unwrap_or_else(|_| Ok(ServiceResponse::from_err(Failure(fault("a handler panicked")), original)))
+    let result = AssertUnwindSafe(async { next.call(request).await }).catch_unwind().await;
+    result.unwrap_or_else(|_| Ok(ServiceResponse::from_err(Failure(fault("a handler panicked")), original)))
 }

@@ -11,15 +11,15 @@ use umpire_openapi::{limit, reply};
 use super::extract::{self, Creator, Json, Query, parameter};
 use super::failure::Failure;
 use super::{Reply, Umpire, upload};
-use crate::service::{Kind, Outcome, Repeatable, Visit, fault};
+use crate::service::{Access, Kind, Repeatable, ServiceResult, fault};
 
 /// Refuses any query string.
 pub(super) type Bare = Query<Nothing>;
 
-pub(super) fn ok(outcome: Outcome<impl Serialize>) -> Reply {
+pub(super) fn ok(result: ServiceResult<impl Serialize>) -> Reply {
     // Room for most replies, which would otherwise be copied several times as they grow.
     let mut body = Vec::with_capacity(8 << 10);
-    serde_json::to_writer(&mut body, &outcome?).map_err(fault)?;
+    serde_json::to_writer(&mut body, &result?).map_err(fault)?;
     Ok(HttpResponse::Ok().insert_header(ContentType::json()).body(body))
 }
 
@@ -42,12 +42,12 @@ pub(super) async fn create(
 pub(super) async fn fork(
     umpire: Umpire,
     _: Creator,
-    visit: Visit,
+    access: Access,
     _: Bare,
     repeat: Repeatable,
     body: Json<ForkGame>,
 ) -> Reply {
-    created(Kind::Game, umpire.fork(visit, body.0, repeat).await?)
+    created(Kind::Game, umpire.fork(access, body.0, repeat).await?)
 }
 
 pub(super) async fn import(
@@ -68,8 +68,8 @@ pub(super) async fn list(umpire: Umpire, request: HttpRequest, query: Query<quer
     ok(umpire.list(extract::kind(&request), query.0).await)
 }
 
-pub(super) async fn summary(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.summary(visit).await)
+pub(super) async fn summary(umpire: Umpire, access: Access, _: Bare) -> Reply {
+    ok(umpire.summary(access).await)
 }
 
 pub(super) async fn claim(
@@ -79,65 +79,65 @@ pub(super) async fn claim(
     repeat: Repeatable,
     body: Json<ClaimSeat>,
 ) -> Reply {
-    let visit = Visit { kind: extract::kind(&request), game: parameter(&request, "id")?, token: None };
-    ok(umpire.claim(visit, parameter(&request, "seat")?, body.0, repeat).await)
+    let access = Access { kind: extract::kind(&request), game: parameter(&request, "id")?, token: None };
+    ok(umpire.claim(access, parameter(&request, "seat")?, body.0, repeat).await)
 }
 
 pub(super) async fn reinvite(
     umpire: Umpire,
     request: HttpRequest,
-    visit: Visit,
+    access: Access,
     _: Bare,
     repeat: Repeatable,
 ) -> Reply {
-    ok(umpire.reinvite(visit, parameter(&request, "seat")?, repeat).await)
+    ok(umpire.reinvite(access, parameter(&request, "seat")?, repeat).await)
 }
 
-pub(super) async fn prompt(umpire: Umpire, visit: Visit, query: Query<query::Prompt>) -> Reply {
-    ok(umpire.prompt(visit, query.0).await)
+pub(super) async fn prompt(umpire: Umpire, access: Access, query: Query<query::Prompt>) -> Reply {
+    ok(umpire.prompt(access, query.0).await)
 }
 
 pub(super) async fn command(
     umpire: Umpire,
-    visit: Visit,
+    access: Access,
     _: Bare,
     repeat: Repeatable,
     body: Json<SendCommand>,
 ) -> Reply {
-    ok(umpire.command(visit, body.0, repeat).await)
+    ok(umpire.command(access, body.0, repeat).await)
 }
 
-pub(super) async fn preview(umpire: Umpire, visit: Visit, _: Bare, body: Json<SendCommand>) -> Reply {
-    ok(umpire.preview(visit, body.0).await)
+pub(super) async fn preview(umpire: Umpire, access: Access, _: Bare, body: Json<SendCommand>) -> Reply {
+    ok(umpire.preview(access, body.0).await)
 }
 
-pub(super) async fn state(umpire: Umpire, visit: Visit, query: Query<query::State>) -> Reply {
-    ok(umpire.state(visit, query.0).await)
+pub(super) async fn state(umpire: Umpire, access: Access, query: Query<query::State>) -> Reply {
+    ok(umpire.state(access, query.0).await)
 }
 
 pub(super) async fn map(
     umpire: Umpire,
     request: HttpRequest,
-    visit: Visit,
+    access: Access,
     query: Query<query::State>,
 ) -> Reply {
     Ok(HttpResponse::Ok()
         .content_type(if prefers_text(&request) { mime::TEXT_PLAIN_UTF_8 } else { mime::IMAGE_SVG })
         .insert_header((header::CONTENT_SECURITY_POLICY, "default-src 'none'"))
-        .body(umpire.map(visit, query.0).await?))
+        .body(umpire.map(access, query.0).await?))
 }
 
-pub(super) async fn log(umpire: Umpire, visit: Visit, query: Query<query::Log>) -> Reply {
-    ok(umpire.log(visit, query.0).await)
+pub(super) async fn log(umpire: Umpire, access: Access, query: Query<query::Log>) -> Reply {
+    ok(umpire.log(access, query.0).await)
 }
 
 pub(super) async fn report(
     umpire: Umpire,
     request: HttpRequest,
-    visit: Visit,
+    access: Access,
     query: Query<query::Report>,
 ) -> Reply {
-    let report = umpire.report(visit, parameter(&request, "turn")?).await?;
+    let report = umpire.report(access, parameter(&request, "turn")?).await?;
     if query.0.format.map_or(prefers_text(&request), |format| format == Format::Text) {
         return Ok(HttpResponse::Ok().content_type(mime::TEXT_PLAIN_UTF_8).body(report.to_string()));
     }
@@ -160,35 +160,35 @@ pub(super) fn json_lines(request: &HttpRequest) -> HttpResponseBuilder {
     reply
 }
 
-pub(super) async fn export(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
-    let pages = stream::try_unfold(umpire.export(visit).await?, async |mut exporter| {
+pub(super) async fn export(umpire: Umpire, request: HttpRequest, access: Access, _: Bare) -> Reply {
+    let pages = stream::try_unfold(umpire.export(access).await?, async |mut exporter| {
         Ok::<_, Failure>(exporter.next().await?.map(|lines| (lines.into(), exporter)))
     });
     Ok(json_lines(&request).streaming(pages))
 }
 
-pub(super) async fn checkpoint(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.checkpoint(visit).await)
+pub(super) async fn checkpoint(umpire: Umpire, access: Access, _: Bare) -> Reply {
+    ok(umpire.checkpoint(access).await)
 }
 
-pub(super) async fn audit(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.audit(visit).await)
+pub(super) async fn audit(umpire: Umpire, access: Access, _: Bare) -> Reply {
+    ok(umpire.audit(access).await)
 }
 
-pub(super) async fn disputes(umpire: Umpire, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.disputes(visit, None).await.map(|items| reply::DisputeList { items }))
+pub(super) async fn disputes(umpire: Umpire, access: Access, _: Bare) -> Reply {
+    ok(umpire.disputes(access, None).await.map(|items| reply::DisputeList { items }))
 }
 
 pub(super) async fn open_dispute(
     umpire: Umpire,
-    visit: Visit,
+    access: Access,
     _: Bare,
     repeat: Repeatable,
     body: Json<OpenDispute>,
 ) -> Reply {
-    Ok(HttpResponse::Created().json(umpire.open_dispute(visit, body.0, repeat).await?))
+    Ok(HttpResponse::Created().json(umpire.open_dispute(access, body.0, repeat).await?))
 }
 
-pub(super) async fn dispute(umpire: Umpire, request: HttpRequest, visit: Visit, _: Bare) -> Reply {
-    ok(umpire.dispute(visit, parameter(&request, "dispute")?).await)
+pub(super) async fn dispute(umpire: Umpire, request: HttpRequest, access: Access, _: Bare) -> Reply {
+    ok(umpire.dispute(access, parameter(&request, "dispute")?).await)
 }

@@ -21,7 +21,7 @@ use umpire_openapi::limit::CALLERS_AN_ADDRESS;
 
 use super::extract;
 use super::failure::Failure;
-use crate::service::{Kind, Outcome, lock};
+use crate::service::{Kind, ServiceResult, lock};
 
 /// How many seconds' worth of requests may come at once, as they do when a page loads.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(2).expect("not zero");
@@ -37,7 +37,7 @@ pub(crate) struct Gate {
 }
 
 struct Limits {
-    rate: Option<(NonZeroU32, DefaultKeyedRateLimiter<Caller>)>,
+    rate: Option<(NonZeroU32, DefaultKeyedRateLimiter<LimitKey>)>,
     most_open: usize,
 }
 
@@ -49,8 +49,9 @@ impl Limits {
     }
 }
 
+/// What a limit is counted against.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Caller {
+enum LimitKey {
     Address(IpAddr),
     /// Its hash. Only a token that a game has lately accepted counts, or made-up ones would get round the limits.
     Token(u64),
@@ -60,16 +61,16 @@ enum Caller {
 
 #[derive(Default)]
 struct Callers {
-    open: HashMap<Caller, usize>,
+    open: HashMap<LimitKey, usize>,
     /// The tokens accepted since the last sweep, and in the interval before it.
     accepted: [HashSet<u64>; 2],
 }
 
 /// Marks a request that succeeds only if its game accepts its token.
-struct Visiting;
+struct ChecksToken;
 
-pub(super) fn note_visit(request: &HttpRequest) {
-    request.extensions_mut().insert(Visiting);
+pub(super) fn note_token_check(request: &HttpRequest) {
+    request.extensions_mut().insert(ChecksToken);
 }
 
 impl Gate {
@@ -99,7 +100,7 @@ impl Gate {
         if !self.trusts_proxy {
             return (!peer.is_loopback()).then(|| network(peer));
         }
-        // The proxy adds the last one. Any before it are the sender's own word.
+        // The proxy adds the last one. The sender could have made up any before it.
         let forwarded = request.headers().get_all(header::X_FORWARDED_FOR).last().and_then(|value| {
             let last = str::from_utf8(value.as_bytes().rsplit(|&byte| byte == b',').next()?).ok()?.trim();
             last.parse().or_else(|_| last.parse().map(|socket: SocketAddr| socket.ip())).ok()
@@ -107,31 +108,30 @@ impl Gate {
         Some(network(forwarded.unwrap_or(peer).to_canonical()))
     }
 
-    fn admit(self: &Arc<Self>, address: IpAddr, token: Option<u64>) -> Outcome<[Pass; 2]> {
+    fn admit(self: &Arc<Self>, address: IpAddr, token: Option<u64>) -> ServiceResult<[Permit; 2]> {
         let token =
             token.filter(|token| lock(&self.callers).accepted.iter().any(|tokens| tokens.contains(token)));
         let own = match token {
-            Some(token) => self.pass(Caller::Token(token), &self.each, "A token"),
-            None => self.pass(Caller::Address(address), &self.each, "An address"),
+            Some(token) => self.permit(LimitKey::Token(token), &self.each, "A token"),
+            None => self.permit(LimitKey::Address(address), &self.each, "An address"),
         };
-        Ok([own?, self.pass(Caller::Everyone(address), &self.together, "An address and all its tokens")?])
+        Ok([own?, self.permit(LimitKey::Everyone(address), &self.together, "An address and all its tokens")?])
     }
 
-    fn pass(self: &Arc<Self>, caller: Caller, limits: &Limits, whom: &str) -> Outcome<Pass> {
-        if let Some((rate, _)) =
-            limits.rate.as_ref().filter(|(_, limiter)| limiter.check_key(&caller).is_err())
+    fn permit(self: &Arc<Self>, key: LimitKey, limits: &Limits, whom: &str) -> ServiceResult<Permit> {
+        if let Some((rate, _)) = limits.rate.as_ref().filter(|(_, limiter)| limiter.check_key(&key).is_err())
         {
             return Err(Code::TooManyRequests.because(format!("{whom} may send {rate} requests a second")));
         }
         let mut callers = lock(&self.callers);
-        let open = callers.open.entry(caller).or_default();
+        let open = callers.open.entry(key).or_default();
         if *open >= limits.most_open {
             return Err(Code::TooManyRequests.because(format!(
                 "{whom} may have {open} requests open at once, streams and waits included"
             )));
         }
         *open += 1;
-        Ok(Pass { gate: self.clone(), caller })
+        Ok(Permit { gate: self.clone(), key })
     }
 
     pub(super) async fn keep(
@@ -143,19 +143,19 @@ impl Gate {
         let token =
             extract::token(request.request()).ok().flatten().filter(|_| is_for_a_game(request.path()));
         let token = token.map(|token| self.hasher.hash_one(token.0));
-        let passes = match self.admit(address, token) {
-            Ok(passes) => passes,
+        let permits = match self.admit(address, token) {
+            Ok(permits) => permits,
             Err(problem) => return Ok(request.error_response(Failure(problem))),
         };
         let reply = next.call(request).await?;
-        if reply.status().is_success() && reply.request().extensions().contains::<Visiting>() {
+        if reply.status().is_success() && reply.request().extensions().contains::<ChecksToken>() {
             lock(&self.callers).accepted[0].extend(token);
         }
-        Ok(reply.map_body(|_, body| Escorted { body, _passes: passes }.boxed()))
+        Ok(reply.map_body(|_, body| BodyWithPermits { body, _permits: permits }.boxed()))
     }
 }
 
-/// Whether a token has a use on this path. Creating a game is the address's own doing, whatever it sends.
+/// Whether a token has a use on this path. Creating a game counts against the address, whatever token is sent.
 fn is_for_a_game(path: &str) -> bool {
     let is_under = |kind: Kind| path.strip_prefix(kind.path()).is_some_and(|rest| rest.starts_with('/'));
     (is_under(Kind::Game) || is_under(Kind::Campaign))
@@ -172,27 +172,27 @@ fn network(address: IpAddr) -> IpAddr {
 }
 
 /// One open request.
-struct Pass {
+struct Permit {
     gate: Arc<Gate>,
-    caller: Caller,
+    key: LimitKey,
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
         let open = &mut lock(&self.gate.callers).open;
-        if let Some(count @ 2..) = open.remove(&self.caller) {
-            open.insert(self.caller, count - 1);
+        if let Some(count @ 2..) = open.remove(&self.key) {
+            open.insert(self.key, count - 1);
         }
     }
 }
 
 /// A request is open until the last of its reply has gone.
-struct Escorted {
+struct BodyWithPermits {
     body: BoxBody,
-    _passes: [Pass; 2],
+    _permits: [Permit; 2],
 }
 
-impl MessageBody for Escorted {
+impl MessageBody for BodyWithPermits {
     type Error = <BoxBody as MessageBody>::Error;
 
     fn size(&self) -> BodySize {

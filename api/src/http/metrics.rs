@@ -7,7 +7,7 @@ use prometheus::{
     HistogramOpts, HistogramVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, TextEncoder,
 };
 
-use crate::service::Figures;
+use crate::service::Statistics;
 
 const BUCKETS: [f64; 12] = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
 
@@ -34,21 +34,21 @@ impl Metrics {
         self.latency.with_label_values(&[method, route]).observe(time.as_secs_f64());
     }
 
-    pub(super) fn text(&self, figures: &Figures) -> prometheus::Result<String> {
+    pub(super) fn text(&self, statistics: &Statistics) -> prometheus::Result<String> {
         let commits = IntCounter::new("umpire_commits_total", "Creations, claims and commands stored.")?;
-        commits.inc_by(figures.commits);
+        commits.inc_by(statistics.commits);
         let mut all: Vec<Box<dyn Collector>> =
             vec![Box::new(self.requests.clone()), Box::new(self.latency.clone()), Box::new(commits)];
         for (name, help, value) in [
-            ("umpire_games", "Games stored, with campaigns and their battles.", figures.games as i64),
-            ("umpire_games_in_memory", "Those of them that are loaded.", figures.games_in_memory as i64),
+            ("umpire_games", "Games stored, with campaigns and their battles.", statistics.games as i64),
+            ("umpire_games_in_memory", "Those of them that are loaded.", statistics.games_in_memory as i64),
             (
                 "umpire_games_damaged",
                 "Those that were asked for and could not be read.",
-                figures.damaged_games as i64,
+                statistics.damaged_games as i64,
             ),
-            ("umpire_streams", "Streams and waits that are open.", figures.streams as i64),
-            ("umpire_store_writable", "0 once a write has failed.", figures.is_writable.into()),
+            ("umpire_streams", "Streams and waits that are open.", statistics.streams as i64),
+            ("umpire_store_writable", "0 once a write has failed.", statistics.is_writable.into()),
         ] {
             let gauge = IntGauge::new(name, help)?;
             gauge.set(value);

@@ -19,7 +19,7 @@ pub(super) async fn health(umpire: Umpire) -> Reply {
 }
 
 pub(super) async fn metrics(umpire: Umpire, metrics: Data<Metrics>) -> Reply {
-    let text = metrics.text(&umpire.figures()).map_err(fault)?;
+    let text = metrics.text(&umpire.statistics()).map_err(fault)?;
     Ok(HttpResponse::Ok().content_type(prometheus::TEXT_FORMAT).body(text))
 }
 

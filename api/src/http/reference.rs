@@ -8,10 +8,10 @@ use umpire_openapi::{Code, reply};
 use super::extract::{Json, Query};
 use super::games::{Bare, ok};
 use super::{Reply, Umpire};
-use crate::service::{Kind, Lane, Outcome};
+use crate::service::{Kind, Lane, ServiceResult};
 
 /// The items of one ruleset, or all of them.
-fn shelved<T>(items: &'static [T], shelf: Shelf, ruleset: fn(&T) -> &str) -> Outcome<Vec<&'static T>> {
+fn shelved<T>(items: &'static [T], shelf: Shelf, ruleset: fn(&T) -> &str) -> ServiceResult<Vec<&'static T>> {
     let found: Vec<&T> =
         items.iter().filter(|item| shelf.ruleset.as_ref().is_none_or(|id| ruleset(item) == id)).collect();
     match shelf.ruleset {
@@ -22,7 +22,7 @@ fn shelved<T>(items: &'static [T], shelf: Shelf, ruleset: fn(&T) -> &str) -> Out
     }
 }
 
-fn find<T>(items: &'static [T], kind: &str, wanted: &str, id: fn(&T) -> &str) -> Outcome<&'static T> {
+fn find<T>(items: &'static [T], kind: &str, wanted: &str, id: fn(&T) -> &str) -> ServiceResult<&'static T> {
     let found = items.iter().find(|item| id(item) == wanted);
     found.ok_or_else(|| Code::NotFound.because(unknown(kind, wanted, items.iter().map(id))))
 }

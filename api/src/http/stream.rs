@@ -10,7 +10,7 @@ use umpire_openapi::{Code, query};
 
 use super::extract::{Query, header_text};
 use super::{Reply, Umpire};
-use crate::service::{Follower, Visit};
+use crate::service::{Access, Follower};
 
 /// A comment this often keeps proxies from closing a quiet stream, and finds a reader that has gone.
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -19,13 +19,13 @@ const COMMENT: Bytes = Bytes::from_static(b":\n\n");
 pub(super) async fn follow(
     umpire: Umpire,
     request: HttpRequest,
-    visit: Visit,
+    access: Access,
     query: Query<query::Stream>,
 ) -> Reply {
     let resumed = header_text(&request, "Last-Event-ID")?.map(str::parse).transpose();
     let resumed = resumed
         .map_err(|_| Code::MalformedRequest.because("Last-Event-ID: expected the `seq` of an entry"))?;
-    let Some(follower) = umpire.follow(visit, resumed.or(query.0.after).unwrap_or(0)).await? else {
+    let Some(follower) = umpire.follow(access, resumed.or(query.0.after).unwrap_or(0)).await? else {
         // The one reply after which a browser's EventSource does not reconnect.
         return Ok(HttpResponse::NoContent().finish());
     };

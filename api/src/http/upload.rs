@@ -62,7 +62,7 @@ pub(super) async fn streamed<T>(
     };
     tokio::select! {
         failure = receive => failure,
-        outcome = read(Upload { chunks, chunk: Some(Bytes::new()) }) => Ok(outcome),
+        result = read(Upload { chunks, chunk: Some(Bytes::new()) }) => Ok(result),
     }
 }
 

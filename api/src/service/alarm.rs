@@ -13,33 +13,33 @@ use umpire_domain::{Input, Position, Status};
 use umpire_openapi::{Code, reply};
 
 use super::record::Record;
-use super::{Outcome, Service, lock, now};
+use super::{Service, ServiceResult, lock, now};
 
-/// Sleep does not follow the wall clock when that is set or the machine is suspended, so it is cut this short.
+/// Sleep does not follow the wall clock when that is set or the machine is suspended, so none is longer than this.
 const LONGEST_SLEEP: Duration = Duration::from_secs(60);
 
 /// At most one for each game.
 #[derive(Default)]
 pub(super) struct Alarms {
-    book: Mutex<Book>,
+    schedule: Mutex<Schedule>,
     changed: Notify,
 }
 
 #[derive(Default)]
-struct Book {
+struct Schedule {
     in_order: BTreeSet<(DateTime<Utc>, String)>,
     by_game: HashMap<String, DateTime<Utc>>,
 }
 
 impl Alarms {
-    /// Keeps an earlier alarm: whoever answers that sets the next.
+    /// Does nothing if the game has an earlier alarm, since answering that one sets the next.
     fn set(&self, game: &str, time: DateTime<Utc>) {
-        let mut book = lock(&self.book);
-        if book.by_game.get(game).is_none_or(|earlier| time < *earlier) {
-            if let Some(later) = book.by_game.insert(game.to_owned(), time) {
-                book.in_order.remove(&(later, game.to_owned()));
+        let mut schedule = lock(&self.schedule);
+        if schedule.by_game.get(game).is_none_or(|earlier| time < *earlier) {
+            if let Some(later) = schedule.by_game.insert(game.to_owned(), time) {
+                schedule.in_order.remove(&(later, game.to_owned()));
             }
-            book.in_order.insert((time, game.to_owned()));
+            schedule.in_order.insert((time, game.to_owned()));
             self.changed.notify_one();
         }
     }
@@ -54,13 +54,13 @@ impl Alarms {
     async fn next(&self) -> String {
         loop {
             let time_left = {
-                let mut book = lock(&self.book);
+                let mut schedule = lock(&self.schedule);
                 let time_left =
-                    book.in_order.first().map(|(time, _)| (*time - now()).to_std().unwrap_or_default());
+                    schedule.in_order.first().map(|(time, _)| (*time - now()).to_std().unwrap_or_default());
                 if time_left == Some(Duration::ZERO)
-                    && let Some((_, game)) = book.in_order.pop_first()
+                    && let Some((_, game)) = schedule.in_order.pop_first()
                 {
-                    book.by_game.remove(&game);
+                    schedule.by_game.remove(&game);
                     return game;
                 }
                 time_left.unwrap_or(LONGEST_SLEEP).min(LONGEST_SLEEP)
@@ -72,7 +72,7 @@ impl Alarms {
 
 impl Service {
     /// Answers alarms for as long as the service runs.
-    pub(crate) async fn keep_watch(self: Arc<Self>) {
+    pub(crate) async fn run_alarms(self: Arc<Self>) {
         let service = self.clone();
         actix_web::rt::task::spawn_blocking(move || service.set_stored_alarms());
         loop {
@@ -80,7 +80,7 @@ impl Service {
             actix_web::rt::spawn(async move {
                 // Nothing is due after all if a player has got in first, or the game has been removed.
                 if let Some(problem) = service
-                    .attend(&game)
+                    .give_due_order(&game)
                     .await
                     .err()
                     .filter(|problem| ![Code::StaleDecision, Code::NotFound].contains(&problem.code))
@@ -93,7 +93,7 @@ impl Service {
 
     /// Finds, from their summaries, the games that were waiting on an alarm when the service last stopped.
     fn set_stored_alarms(&self) {
-        let listings = self.store.list(None).take_while(|_| !self.bells.is_closed());
+        let listings = self.store.list(None).take_while(|_| !self.notifier.is_closed());
         let labels = listings.flatten().map(|listing| listing.label);
         let games = labels.filter_map(|label| serde_json::from_slice::<reply::GameSummary>(&label).ok());
         for game in games.filter(|game| game.status == Status::Running) {
@@ -106,8 +106,8 @@ impl Service {
     }
 
     /// Gives one order that is due. Its write sets the alarm for the next.
-    async fn attend(self: &Arc<Self>, game: &str) -> Outcome<()> {
-        let table = self.table(game).await?;
+    async fn give_due_order(self: &Arc<Self>, game: &str) -> ServiceResult<()> {
+        let loaded = self.loaded(game).await?;
         let service = self.clone();
         let due = move |record: &Record, at| {
             let position = record.game.now();
@@ -120,8 +120,8 @@ impl Service {
                 Code::StaleDecision.because("Nothing is due")
             })
         };
-        self.append_own(&table, due).await?;
-        self.follow_up(&table).await;
+        self.append_own(&loaded, due).await?;
+        self.follow_up(&loaded).await;
         Ok(())
     }
 }

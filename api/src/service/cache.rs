@@ -9,37 +9,39 @@ use futures_util::future::LocalBoxFuture;
 use tokio::sync::{OnceCell, OwnedRwLockReadGuard, RwLock};
 use umpire_openapi::Code;
 
-use super::lanes::Wariness;
+use super::lanes::OffThreadJobs;
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Kind, Lane, Outcome, Service, Visit, lock, no_such_game};
+use super::{Access, Kind, Lane, Service, ServiceResult, lock, no_such_game};
 
-/// So many games stay in memory however large they are, or one that fills the cache would be loaded for each request.
+/// This many games stay in memory however large they are. Otherwise one that fills the cache would be loaded again
+/// for each request.
 const FEWEST_KEPT: usize = 4;
-/// So many may overfill it by a factor, since they are probably all in play and would be loaded over and over.
+/// Up to this many games may take `OVERFILL` times the cache's size, since they are probably all in play and would
+/// be loaded over and over.
 const IN_PLAY: usize = 128;
 const OVERFILL: usize = 4;
 
 /// A game that is in memory.
-pub(super) struct Table {
+pub(super) struct LoadedGame {
     /// Holds only what is on disk.
     pub(super) record: Arc<RwLock<Record>>,
     /// Held from deciding a command until it is in `record`. Readers do not wait for it.
-    pub(super) pen: tokio::sync::Mutex<()>,
+    pub(super) write_lock: tokio::sync::Mutex<()>,
     /// The record's [weight](Record::weight), which can be read without its lock.
     pub(super) weight: AtomicUsize,
-    pub(super) wariness: Wariness,
+    pub(super) off_thread_jobs: OffThreadJobs,
     pub(super) role: Role,
 }
 
-/// What a table has to do with campaigns.
+/// What a loaded game has to do with campaigns.
 pub(super) enum Role {
     Game,
     /// Holds whether its errands have been run since it was loaded, and is locked while they are.
     Campaign(tokio::sync::Mutex<bool>),
     /// The campaign decides who may enter. Its record is never held while waiting for a battle's.
     Battle {
-        campaign: Arc<Table>,
+        campaign: Arc<LoadedGame>,
         battle: u32,
     },
 }
@@ -53,7 +55,7 @@ impl Role {
     }
 }
 
-type Slot = Arc<OnceCell<Arc<Table>>>;
+type Slot = Arc<OnceCell<Arc<LoadedGame>>>;
 
 pub(super) struct Cache {
     /// Each with when it was last used.
@@ -77,8 +79,8 @@ impl Cache {
         slot.clone()
     }
 
-    /// Has a game read again, though requests in hand may keep the old copy. The store takes no commit from a
-    /// copy that is behind.
+    /// Makes the next request load the game again. Requests under way may keep the old copy, but the store takes no
+    /// commit from a copy that is behind.
     pub(super) fn forget(&self, id: &str) {
         lock(&self.slots).remove(id);
     }
@@ -86,9 +88,9 @@ impl Cache {
     /// Drops the idle slots that are empty, and then the least lately used while the games weigh too much.
     pub(super) fn trim(&self) {
         let is_idle = |slot: &Slot| {
-            Arc::strong_count(slot) == 1 && slot.get().is_none_or(|table| Arc::strong_count(table) == 1)
+            Arc::strong_count(slot) == 1 && slot.get().is_none_or(|loaded| Arc::strong_count(loaded) == 1)
         };
-        let weight = |slot: &Slot| slot.get().map_or(0, |table| table.weight.load(Ordering::Relaxed));
+        let weight = |slot: &Slot| slot.get().map_or(0, |loaded| loaded.weight.load(Ordering::Relaxed));
         // Declared first, so that the games are freed after the lock is let go.
         let mut dropped = Vec::new();
         let mut slots = lock(&self.slots);
@@ -116,15 +118,15 @@ impl Cache {
     }
 }
 
-/// A game, held still for one caller to read.
+/// A game under its read lock, and who is reading it.
 pub(super) struct Reading {
     pub(super) record: OwnedRwLockReadGuard<Record>,
     pub(super) caller: Caller,
 }
 
-impl Table {
-    pub(super) async fn read(&self, visit: &Visit) -> Outcome<Reading> {
-        let token = visit.token.as_ref();
+impl LoadedGame {
+    pub(super) async fn read(&self, access: &Access) -> ServiceResult<Reading> {
+        let token = access.token.as_ref();
         let guest = match &self.role {
             Role::Battle { campaign, battle } => Some(campaign.record.read().await.admit_to(*battle, token)?),
             Role::Game | Role::Campaign(_) => None,
@@ -136,13 +138,13 @@ impl Table {
 }
 
 impl Service {
-    pub(super) async fn table(self: &Arc<Self>, id: &str) -> Outcome<Arc<Table>> {
+    pub(super) async fn loaded(self: &Arc<Self>, id: &str) -> ServiceResult<Arc<LoadedGame>> {
         if id.len() > 64 {
             return Err(no_such_game());
         }
         let slot = self.cache.slot(id);
-        if let Some(table) = slot.get() {
-            return Ok(table.clone());
+        if let Some(loaded) = slot.get() {
+            return Ok(loaded.clone());
         }
         let id = id.to_owned();
         // The work of loading is kept even if the client hangs up.
@@ -150,53 +152,64 @@ impl Service {
     }
 
     /// Boxed because it recurses: a battle loads its campaign.
-    fn fill(self: Arc<Self>, slot: Slot, id: String) -> LocalBoxFuture<'static, Outcome<Arc<Table>>> {
+    fn fill(
+        self: Arc<Self>,
+        slot: Slot,
+        id: String,
+    ) -> LocalBoxFuture<'static, ServiceResult<Arc<LoadedGame>>> {
         Box::pin(async move {
-            let table = slot.get_or_try_init(|| self.load_table(id.clone())).await.cloned();
-            if table.as_ref().is_err_and(|problem| problem.code == Code::GameDamaged) {
+            let loaded = slot.get_or_try_init(|| self.load_with_role(id.clone())).await.cloned();
+            if loaded.as_ref().is_err_and(|problem| problem.code == Code::GameDamaged) {
                 lock(&self.damaged).insert(id);
             }
             drop(slot);
             self.cache.trim();
-            table
+            loaded
         })
     }
 
-    async fn load_table(self: &Arc<Self>, id: String) -> Outcome<Arc<Table>> {
+    async fn load_with_role(self: &Arc<Self>, id: String) -> ServiceResult<Arc<LoadedGame>> {
         let record = self.in_lane(Lane::Play, move |service| service.load(&id)).await?;
         let role = match (&record.ledger.engagement, Kind::of(record.game.now())) {
             (Some((campaign, battle)), _) => {
-                Role::Battle { campaign: self.table(campaign).await?, battle: *battle }
+                Role::Battle { campaign: self.loaded(campaign).await?, battle: *battle }
             }
             (None, Kind::Campaign) => Role::Campaign(false.into()),
             (None, Kind::Game) => Role::Game,
         };
-        let (weight, pen, wariness) = (record.weight().into(), Default::default(), Default::default());
-        Ok(Arc::new(Table { record: Arc::new(RwLock::new(record)), pen, weight, wariness, role }))
+        let (weight, write_lock, off_thread_jobs) =
+            (record.weight().into(), Default::default(), Default::default());
+        Ok(Arc::new(LoadedGame {
+            record: Arc::new(RwLock::new(record)),
+            write_lock,
+            weight,
+            off_thread_jobs,
+            role,
+        }))
     }
 
-    /// The table that a request is about. A campaign first catches up with its battles.
-    pub(super) async fn visited(self: &Arc<Self>, visit: &Visit) -> Outcome<Arc<Table>> {
-        let table = self.table(&visit.game).await?;
-        if table.role.kind() != visit.kind {
+    /// The game that a request is about. A campaign first catches up with its battles.
+    pub(super) async fn loaded_for(self: &Arc<Self>, access: &Access) -> ServiceResult<Arc<LoadedGame>> {
+        let loaded = self.loaded(&access.game).await?;
+        if loaded.role.kind() != access.kind {
             return Err(no_such_game());
         }
-        self.catch_up(&table).await?;
-        Ok(table)
+        self.catch_up(&loaded).await?;
+        Ok(loaded)
     }
 
-    pub(super) async fn read(self: &Arc<Self>, visit: &Visit) -> Outcome<Reading> {
-        self.visited(visit).await?.read(visit).await
+    pub(super) async fn read(self: &Arc<Self>, access: &Access) -> ServiceResult<Reading> {
+        self.loaded_for(access).await?.read(access).await
     }
 
     /// Reads a game for something that is quick in most games, and slow in the largest.
-    pub(super) async fn look<T: Send + 'static>(
+    pub(super) async fn read_with<T: Send + 'static>(
         self: &Arc<Self>,
-        visit: &Visit,
-        job: impl FnOnce(Reading) -> Outcome<T> + Send + 'static,
-    ) -> Outcome<T> {
-        let table = self.visited(visit).await?;
-        let reading = table.read(visit).await?;
-        self.promptly(&table.wariness, |_| job(reading)).await
+        access: &Access,
+        job: impl FnOnce(Reading) -> ServiceResult<T> + Send + 'static,
+    ) -> ServiceResult<T> {
+        let loaded = self.loaded_for(access).await?;
+        let reading = loaded.read(access).await?;
+        self.in_place_if_quick(&loaded.off_thread_jobs, |_| job(reading)).await
     }
 }

@@ -10,11 +10,11 @@ use umpire_domain::{Admission, Chronicle, Errand, Input, Status, UnitId, admissi
 use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, reply};
 
-use super::cache::{Reading, Role, Table};
-use super::create::Founding;
+use super::cache::{LoadedGame, Reading, Role};
+use super::create::NewGame;
 use super::ledger::Caller;
 use super::record::Record;
-use super::{Kind, Lane, Outcome, Secret, Service, Visit, fault, no_such_game, now};
+use super::{Access, Credential, Kind, Lane, Service, ServiceResult, fault, no_such_game, now};
 
 /// How the id of each of a campaign's battles starts. No other game's id has a hyphen.
 pub(super) fn battle_prefix(campaign: &str) -> String {
@@ -27,7 +27,7 @@ pub(super) fn battle_id(campaign: &str, battle: u32) -> String {
 
 impl Record {
     /// What the holder of one of this campaign's tokens, or of none, is in one of its battles.
-    pub(super) fn admit_to(&self, battle: u32, token: Option<&Secret>) -> Outcome<Caller> {
+    pub(super) fn admit_to(&self, battle: u32, token: Option<&Credential>) -> ServiceResult<Caller> {
         match admission(self.game.now(), battle, self.ledger.admit(token)?.seat()) {
             Some(Admission::Seat(seat)) => Ok(Caller::Seat(seat)),
             Some(Admission::Teammate(side)) => Ok(Caller::Teammate(side)),
@@ -36,18 +36,18 @@ impl Record {
         }
     }
 
-    fn chronicle(&self) -> Outcome<Chronicle> {
+    fn chronicle(&self) -> ServiceResult<Chronicle> {
         Chronicle::of(self.game.now()).ok_or_else(no_such_game)
     }
 }
 
 impl Service {
     /// Runs a campaign's errands if they have not been run since it was loaded.
-    pub(super) async fn catch_up(self: &Arc<Self>, table: &Arc<Table>) -> Outcome<()> {
-        if matches!(&table.role, Role::Campaign(is_up_to_date) if !*is_up_to_date.lock().await) {
-            let table = table.clone();
+    pub(super) async fn catch_up(self: &Arc<Self>, loaded: &Arc<LoadedGame>) -> ServiceResult<()> {
+        if matches!(&loaded.role, Role::Campaign(is_up_to_date) if !*is_up_to_date.lock().await) {
+            let loaded = loaded.clone();
             self.run_to_end(async move |service| {
-                service.run_errands(&table).await;
+                service.run_errands(&loaded).await;
                 Ok(())
             })
             .await?;
@@ -55,13 +55,13 @@ impl Service {
         Ok(())
     }
 
-    /// Follows every write.
-    pub(super) async fn follow_up(self: &Arc<Self>, table: &Table) {
-        match &table.role {
+    /// Runs a campaign's errands after a write to it, or after the write that ends one of its battles.
+    pub(super) async fn follow_up(self: &Arc<Self>, loaded: &LoadedGame) {
+        match &loaded.role {
             Role::Game => {}
-            Role::Campaign(_) => self.run_errands(table).await,
+            Role::Campaign(_) => self.run_errands(loaded).await,
             Role::Battle { campaign, .. } => {
-                let is_over = table.record.read().await.game.now().status() == Status::Finished;
+                let is_over = loaded.record.read().await.game.now().status() == Status::Finished;
                 if is_over {
                     self.run_errands(campaign).await;
                 }
@@ -69,8 +69,8 @@ impl Service {
         }
     }
 
-    /// One that fails is logged and left, so that a damaged battle does not stop its campaign.
-    async fn run_errands(self: &Arc<Self>, campaign: &Table) {
+    /// An errand that fails is logged and left, so that a damaged battle does not stop its campaign.
+    async fn run_errands(self: &Arc<Self>, campaign: &LoadedGame) {
         let Role::Campaign(is_up_to_date) = &campaign.role else { return };
         let mut is_up_to_date = is_up_to_date.lock().await;
         let (id, chronicle) = {
@@ -85,53 +85,58 @@ impl Service {
         *is_up_to_date = true;
     }
 
-    async fn run_errand(self: &Arc<Self>, id: &str, campaign: &Table, errand: Errand) -> Outcome<()> {
+    async fn run_errand(
+        self: &Arc<Self>,
+        id: &str,
+        campaign: &LoadedGame,
+        errand: Errand,
+    ) -> ServiceResult<()> {
         let tell = async |input: Input| self.append_own(campaign, |_, _| Ok(input)).await;
         let (Errand::Open(battle) | Errand::Watch(battle)) = errand;
         if errand == Errand::Open(battle) {
             let record = campaign.record.clone().read_owned().await;
-            let found = move |_: &Self| {
+            let prepare = move |_: &Self| {
                 let made =
                     battle_game(&record.game, battle, battle_id(&record.id, battle), &record.dice, now())?;
                 let visibility = if made.is_private { Visibility::Private } else { record.ledger.visibility };
-                Founding::new(made.game, visibility)
+                NewGame::new(made.game, visibility)
             };
-            self.store_battle(id, battle, self.in_lane(Lane::Play, found).await?).await?;
+            self.store_battle(id, battle, self.in_lane(Lane::Play, prepare).await?).await?;
             tell(Chronicle::opened(battle, battle_id(id, battle))).await?;
         }
-        let table = self.table(&battle_id(id, battle)).await?;
-        if table.record.read().await.game.now().status() != Status::Finished {
+        let loaded = self.loaded(&battle_id(id, battle)).await?;
+        if loaded.record.read().await.game.now().status() != Status::Finished {
             return Ok(());
         }
         let chronicle = campaign.record.read().await.chronicle()?;
-        let game = table.record.clone().read_owned().await;
+        let game = loaded.record.clone().read_owned().await;
         let debrief = move |_: &Self| Ok(chronicle.debrief(battle, &game.game, game.head().hash.to_string()));
         let result = self.in_lane(Lane::Play, debrief).await?;
         tell(result.ok_or_else(|| fault("a finished battle gives no result"))?).await
     }
 
     /// The same request, for each battle of a campaign that belongs in the caller's export. A game has none.
-    pub(super) fn battles_of(visit: &Visit, Reading { record, caller }: &Reading) -> Vec<Visit> {
+    pub(super) fn battles_of(access: &Access, Reading { record, caller }: &Reading) -> Vec<Access> {
         let battles =
             record.chronicle().map(|campaign| campaign.games(record.viewer(*caller))).unwrap_or_default();
-        let visit = |battle| Visit {
+        let access = |battle| Access {
             kind: Kind::Game,
             game: battle_id(&record.id, battle),
-            token: visit.token.clone(),
+            token: access.token.clone(),
         };
-        battles.into_iter().map(visit).collect()
+        battles.into_iter().map(access).collect()
     }
 
-    pub(crate) async fn standings(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Standings> {
-        Ok(reply::Standings { items: self.read(&visit).await?.record.chronicle()?.standings() })
+    pub(crate) async fn standings(self: &Arc<Self>, access: Access) -> ServiceResult<reply::Standings> {
+        Ok(reply::Standings { items: self.read(&access).await?.record.chronicle()?.standings() })
     }
 
     pub(crate) async fn service_record(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         unit: UnitId,
-    ) -> Outcome<reply::ServiceRecord> {
-        let Reading { record, caller } = self.read(&visit).await?;
+    ) -> ServiceResult<reply::ServiceRecord> {
+        let Reading { record, caller } = self.read(&access).await?;
         let mut items = self
             .in_lane(Lane::Play, move |_| Ok(record.game.service_record(unit, record.viewer(caller))))
             .await?;
@@ -139,7 +144,7 @@ impl Service {
             return Err(Code::NotFound.because(format!("There is no unit `{unit}`, or its roster is secret")));
         }
         for item in &mut items {
-            let game = item.battle.map(|battle| battle_id(&visit.game, battle)).unwrap_or_default();
+            let game = item.battle.map(|battle| battle_id(&access.game, battle)).unwrap_or_default();
             item.links =
                 item.turns.iter().map(|turn| format!("{}/{game}/turns/{turn}", Kind::Game.path())).collect();
         }

@@ -13,7 +13,7 @@ use super::campaign::battle_id;
 use super::idempotency::{Attempt, Scope};
 use super::ledger::{Fact, Ledger};
 use super::record::link;
-use super::{Kind, Lane, Outcome, Repeatable, Service, Visit, fault, now};
+use super::{Access, Kind, Lane, Repeatable, Service, ServiceResult, fault, now};
 use crate::export::WHOLE_LOG;
 
 /// What the requests for a game and for a fork have in common. A shared struct would have to be flattened, and
@@ -28,22 +28,22 @@ macro_rules! creation {
 }
 
 /// A game that is ready to be stored.
-pub(super) struct Founding {
+pub(super) struct NewGame {
     pub(super) game: Game,
     pub(super) entries: Vec<Entry>,
     pub(super) visibility: Visibility,
     pub(super) imported: Option<reply::Checkpoint>,
-    /// Those that an imported campaign brings, by number.
+    /// The battles that an imported campaign brings, by number.
     pub(super) battles: Vec<(u32, Self)>,
 }
 
-impl Founding {
-    pub(super) fn new(game: Game, visibility: Visibility) -> Outcome<Self> {
+impl NewGame {
+    pub(super) fn new(game: Game, visibility: Visibility) -> ServiceResult<Self> {
         let entries = link(Head::EMPTY, game.bodies())?;
         Ok(Self { game, entries, visibility, imported: None, battles: Vec::new() })
     }
 
-    pub(super) fn of_kind(self, kind: Kind) -> Outcome<Self> {
+    pub(super) fn of_kind(self, kind: Kind) -> ServiceResult<Self> {
         match Kind::of(self.game.now()) {
             found if found == kind => Ok(self),
             found => Err(Code::MalformedRequest.because(format!("That belongs under {}", found.path()))),
@@ -57,9 +57,9 @@ impl Service {
         kind: Kind,
         request: CreateGame,
         repeat: Repeatable,
-    ) -> Outcome<reply::GameCreated> {
+    ) -> ServiceResult<reply::GameCreated> {
         let attempt = repeat.attempt(&self.keys, Scope::Nobody, &request)?;
-        self.found(attempt, Lane::Setup, move |service, id| {
+        self.create_once(attempt, Lane::Setup, move |service, id| {
             let source = match (&request.scenario, &request.setup) {
                 (Some(scenario), None) => Source::Scenario(scenario),
                 (None, Some(setup)) => Source::Setup(setup),
@@ -75,26 +75,29 @@ impl Service {
                 }
                 game.extend(game.decide(Input::Claim { seat, name: None, entropy: None }, &keys, now())?);
             }
-            Founding::new(game, request.visibility)?.of_kind(kind)
+            NewGame::new(game, request.visibility)?.of_kind(kind)
         })
         .await
     }
 
     pub(crate) async fn fork(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         request: ForkGame,
         repeat: Repeatable,
-    ) -> Outcome<reply::GameCreated> {
-        let table = self.visited(&visit).await?;
-        if !self.is_operator(visit.token.as_ref()) {
-            table.read(&visit).await?;
+    ) -> ServiceResult<reply::GameCreated> {
+        let loaded = self.loaded_for(&access).await?;
+        if !self.is_operator(access.token.as_ref()) {
+            loaded.read(&access).await?;
         }
-        let attempt =
-            repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
-        self.found(attempt, Lane::Audit, move |service, id| {
+        let attempt = repeat.attempt(
+            &self.keys,
+            access.token.as_ref().map_or(Scope::Nobody, Scope::Token),
+            &request,
+        )?;
+        self.create_once(attempt, Lane::Audit, move |service, id| {
             // Not held any earlier: looking for a repeat may lock this same game.
-            let parent = table.record.blocking_read();
+            let parent = loaded.record.blocking_read();
             if parent.ledger.imported.is_some()
                 && audit_rules(parent.game.bodies(), None).finding(&WHOLE_LOG).verdict != Verdict::Ok
             {
@@ -104,7 +107,7 @@ impl Service {
             let keys = service.keys.dice(&id);
             let creation = creation!(id, request);
             let bodies = creation.fork(&parent.game, request.seq, |seq| parent.hash_of(seq), &keys, now())?;
-            Founding::new(
+            NewGame::new(
                 with_bots_seated(bodies, &keys)?,
                 request.visibility.unwrap_or(parent.ledger.visibility),
             )
@@ -113,42 +116,42 @@ impl Service {
     }
 
     /// Stores the game that `prepare` makes for an id, unless an earlier attempt has.
-    pub(super) async fn found(
+    pub(super) async fn create_once(
         self: &Arc<Self>,
         attempt: Attempt,
         lane: Lane,
-        prepare: impl FnOnce(&Self, String) -> Outcome<Founding> + Send + 'static,
-    ) -> Outcome<reply::GameCreated> {
-        if let Some(first_reply) = self.founded_earlier(attempt).await? {
+        prepare: impl FnOnce(&Self, String) -> ServiceResult<NewGame> + Send + 'static,
+    ) -> ServiceResult<reply::GameCreated> {
+        if let Some(first_reply) = self.created_earlier(attempt).await? {
             return Ok(first_reply);
         }
-        let founding = self.in_lane(lane, move |service| prepare(service, attempt.mint.game_id())).await?;
+        let new_game = self.in_lane(lane, move |service| prepare(service, attempt.mint.game_id())).await?;
         // A client that hangs up must not leave battles with no campaign, or bots with no alarm.
-        self.run_to_end(async move |service| service.establish(attempt, founding).await).await
+        self.run_to_end(async move |service| service.store_created(attempt, new_game).await).await
     }
 
-    async fn establish(
+    async fn store_created(
         self: &Arc<Self>,
         attempt: Attempt,
-        mut founding: Founding,
-    ) -> Outcome<reply::GameCreated> {
+        mut new_game: NewGame,
+    ) -> ServiceResult<reply::GameCreated> {
         let id = attempt.mint.game_id();
         // These go first, so that a campaign is never there without them.
-        for (number, battle) in std::mem::take(&mut founding.battles) {
+        for (number, battle) in std::mem::take(&mut new_game.battles) {
             self.store_battle(&id, number, battle).await?;
         }
 
-        let (position, visibility) = (founding.game.now().clone(), founding.visibility);
+        let (position, visibility) = (new_game.game.now().clone(), new_game.visibility);
         let mut facts = vec![Fact::Hosted { token: attempt.mint.token().fingerprint(), visibility }];
         let invited = |seat| Fact::Invited { seat, invite: attempt.mint.invite(seat).fingerprint() };
         facts.extend(unclaimed(&position).chain(creators_seat(&position)).map(invited));
         let seated = |seat| Fact::Seated { seat, token: attempt.mint.seat_token().fingerprint() };
         facts.extend(creators_seat(&position).map(seated));
         facts.extend(attempt.receipt(&(1..=position.seq())));
-        match self.store_new(&id, founding, facts).await {
+        match self.store_new(&id, new_game, facts).await {
             Ok(()) => Ok(credentials(attempt, &position)),
-            // A twin of this request may have got there first.
-            Err(problem) => self.founded_earlier(attempt).await?.ok_or(problem),
+            // A repeat of this request may have got there first.
+            Err(problem) => self.created_earlier(attempt).await?.ok_or(problem),
         }
     }
 
@@ -157,39 +160,42 @@ impl Service {
         self: &Arc<Self>,
         campaign: &str,
         battle: u32,
-        founding: Founding,
-    ) -> Outcome<()> {
+        new_game: NewGame,
+    ) -> ServiceResult<()> {
         let id = battle_id(campaign, battle);
         if self.store.contains(&id) {
             return Ok(());
         }
         let engaged =
-            Fact::Engaged { campaign: campaign.to_owned(), battle, visibility: founding.visibility };
-        self.store_new(&id, founding, vec![engaged]).await
+            Fact::Engaged { campaign: campaign.to_owned(), battle, visibility: new_game.visibility };
+        self.store_new(&id, new_game, vec![engaged]).await
     }
 
-    async fn store_new(&self, id: &str, founding: Founding, mut facts: Vec<Fact>) -> Outcome<()> {
-        facts.extend(founding.imported.map(|checkpoint| Fact::Imported { checkpoint }));
+    async fn store_new(&self, id: &str, new_game: NewGame, mut facts: Vec<Fact>) -> ServiceResult<()> {
+        facts.extend(new_game.imported.map(|checkpoint| Fact::Imported { checkpoint }));
         let mut ledger = Ledger::default();
         facts.iter().cloned().for_each(|fact| ledger.apply(fact));
-        self.save(&ledger.summary(id, founding.game.now()), founding.entries, &facts).await?;
-        self.alarms.set_for(id, founding.game.now());
+        self.save(&ledger.summary(id, new_game.game.now()), new_game.entries, &facts).await?;
+        self.alarms.set_for(id, new_game.game.now());
         Ok(())
     }
 
     /// An idempotency key decides the id of its game, so that game is where its receipt is.
-    async fn founded_earlier(self: &Arc<Self>, attempt: Attempt) -> Outcome<Option<reply::GameCreated>> {
+    async fn created_earlier(
+        self: &Arc<Self>,
+        attempt: Attempt,
+    ) -> ServiceResult<Option<reply::GameCreated>> {
         if !self.store.contains(&attempt.mint.game_id()) {
             return Ok(None);
         }
-        let table = self.table(&attempt.mint.game_id()).await?;
-        let record = table.record.read().await;
+        let loaded = self.loaded(&attempt.mint.game_id()).await?;
+        let record = loaded.record.read().await;
         let then = attempt.earlier(&record.ledger)?.and_then(|span| record.game.at(*span.end()));
         Ok(then.map(|position| credentials(attempt, &position)))
     }
 }
 
-fn with_bots_seated(opening: Vec<Body>, keys: &DiceKeys) -> Outcome<Game> {
+fn with_bots_seated(opening: Vec<Body>, keys: &DiceKeys) -> ServiceResult<Game> {
     let mut game = Game::replay(opening).map_err(fault)?;
     let bots: Vec<SeatId> = game.now().seats().iter().filter(|seat| seat.bot).map(|seat| seat.seat).collect();
     for seat in bots {

@@ -6,17 +6,17 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use umpire_domain::{DiceKeys, SeatId};
 
-/// A token or an invite. It has no `Debug` or `Display`, so it cannot slip into a log.
+/// A token, an invite, the operator key or an idempotency key. It has no `Debug` or `Display`, so it cannot slip into a log.
 #[derive(Clone)]
-pub(crate) struct Secret(pub(crate) String);
+pub(crate) struct Credential(pub(crate) String);
 
-impl Secret {
+impl Credential {
     pub(super) fn fingerprint(&self) -> Fingerprint {
         Fingerprint::of(&[self.0.as_bytes()])
     }
 }
 
-/// What is stored in place of a secret. Comparing these, in any time, tells nothing of the secret.
+/// What is stored in place of a credential. The time taken to compare two tells nothing of the credential.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Fingerprint(#[serde(with = "hex")] [u8; 32]);
 
@@ -71,20 +71,20 @@ impl Mint {
         hex::encode(&derive(&self.0, &[b"game"])[..10])
     }
 
-    pub(super) fn token(self) -> Secret {
-        self.secret(&[b"token"])
+    pub(super) fn token(self) -> Credential {
+        self.credential(&[b"token"])
     }
 
     /// For a request that gives out a seat's token as well as the host's.
-    pub(super) fn seat_token(self) -> Secret {
-        self.secret(&[b"seat token"])
+    pub(super) fn seat_token(self) -> Credential {
+        self.credential(&[b"seat token"])
     }
 
-    pub(super) fn invite(self, seat: SeatId) -> Secret {
-        self.secret(&[b"invite", seat.as_ref().as_bytes()])
+    pub(super) fn invite(self, seat: SeatId) -> Credential {
+        self.credential(&[b"invite", seat.as_ref().as_bytes()])
     }
 
-    fn secret(self, parts: &[&[u8]]) -> Secret {
-        Secret(hex::encode(&derive(&self.0, parts)[..24]))
+    fn credential(self, parts: &[&[u8]]) -> Credential {
+        Credential(hex::encode(&derive(&self.0, parts)[..24]))
     }
 }

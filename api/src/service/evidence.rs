@@ -10,15 +10,15 @@ use umpire_openapi::request::OpenDispute;
 use umpire_openapi::{Code, reply};
 use umpire_store::ReadError;
 
-use super::cache::Table;
+use super::cache::LoadedGame;
 use super::campaign::battle_id;
 use super::record::Record;
-use super::{Lane, Outcome, Repeatable, Service, Visit, unread};
+use super::{Access, Lane, Repeatable, Service, ServiceResult, read_problem};
 use crate::export::{self, Examination, WHOLE_LOG};
 
 impl Service {
-    pub(crate) async fn checkpoint(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Checkpoint> {
-        Ok(self.checkpoint_of(&self.read(&visit).await?.record))
+    pub(crate) async fn checkpoint(self: &Arc<Self>, access: Access) -> ServiceResult<reply::Checkpoint> {
+        Ok(self.checkpoint_of(&self.read(&access).await?.record))
     }
 
     pub(super) fn checkpoint_of(&self, record: &Record) -> reply::Checkpoint {
@@ -26,15 +26,16 @@ impl Service {
         record.ledger.imported.clone().unwrap_or_else(sign)
     }
 
-    pub(crate) async fn audit(self: &Arc<Self>, visit: Visit) -> Outcome<reply::Audit> {
-        let examination = match self.visited(&visit).await {
-            Ok(table) => {
-                table.read(&visit).await?;
-                self.examine(table).await?
+    pub(crate) async fn audit(self: &Arc<Self>, access: Access) -> ServiceResult<reply::Audit> {
+        let examination = match self.loaded_for(&access).await {
+            Ok(loaded) => {
+                loaded.read(&access).await?;
+                self.examine(loaded).await?
             }
             Err(problem) if problem.code == Code::GameDamaged => {
-                let chain =
-                    self.in_lane(Lane::Audit, move |service| service.check_stored_chain(&visit.game)).await?;
+                let chain = self
+                    .in_lane(Lane::Audit, move |service| service.check_stored_chain(&access.game))
+                    .await?;
                 let unchecked = Trail::unchecked(format!("The game cannot be loaded. {problem}"));
                 Examination { chain, dice: unchecked.clone(), rules: unchecked, results: None }
             }
@@ -45,34 +46,38 @@ impl Service {
 
     pub(crate) async fn open_dispute(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         request: OpenDispute,
         repeat: Repeatable,
-    ) -> Outcome<reply::AuditedDispute> {
+    ) -> ServiceResult<reply::AuditedDispute> {
         let command = json!({ "type": "open_dispute", "from": request.from, "to": request.to, "statement": request.statement });
-        let opened = self.command(visit.clone(), read(&json!({ "command": command }))?, repeat).await?;
-        self.dispute(visit, opened.seq).await
+        let opened = self.command(access.clone(), read(&json!({ "command": command }))?, repeat).await?;
+        self.dispute(access, opened.seq).await
     }
 
-    pub(crate) async fn dispute(self: &Arc<Self>, visit: Visit, id: u64) -> Outcome<reply::AuditedDispute> {
-        let found = self.disputes(visit, Some(id)).await?.pop();
+    pub(crate) async fn dispute(
+        self: &Arc<Self>,
+        access: Access,
+        id: u64,
+    ) -> ServiceResult<reply::AuditedDispute> {
+        let found = self.disputes(access, Some(id)).await?.pop();
         found.ok_or_else(|| Code::NotFound.because(format!("The game has no dispute {id}")))
     }
 
     /// Every dispute, or `only` the one with that id.
     pub(crate) async fn disputes(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         only: Option<u64>,
-    ) -> Outcome<Vec<reply::AuditedDispute>> {
-        let table = self.visited(&visit).await?;
+    ) -> ServiceResult<Vec<reply::AuditedDispute>> {
+        let loaded = self.loaded_for(&access).await?;
         let is_wanted = |dispute: &&Dispute| only.is_none_or(|id| dispute.id == id);
         let wanted: Vec<Dispute> =
-            table.read(&visit).await?.record.game.now().disputes().filter(is_wanted).cloned().collect();
+            loaded.read(&access).await?.record.game.now().disputes().filter(is_wanted).cloned().collect();
         if wanted.is_empty() {
             return Ok(Vec::new());
         }
-        let examination = self.examine(table).await?;
+        let examination = self.examine(loaded).await?;
         let audited = |dispute: Dispute| reply::AuditedDispute {
             audit: examination.audit(&(dispute.from..=dispute.to)),
             dispute,
@@ -80,9 +85,9 @@ impl Service {
         Ok(wanted.into_iter().map(audited).collect())
     }
 
-    async fn examine(self: &Arc<Self>, table: Arc<Table>) -> Outcome<Examination> {
+    async fn examine(self: &Arc<Self>, loaded: Arc<LoadedGame>) -> ServiceResult<Examination> {
         self.in_lane(Lane::Audit, move |service| {
-            let record = table.record.blocking_read();
+            let record = loaded.record.blocking_read();
             let (id, bodies) = (record.id.clone(), record.game.bodies().to_vec());
             let held_keys = (record.game.now().status() != Status::Finished).then(|| record.dice.clone());
             let battles = Chronicle::of(record.game.now()).map(|campaign| campaign.games(Viewer::Omniscient));
@@ -115,13 +120,13 @@ impl Service {
     }
 
     /// Reading a stream from the disk checks every digest and link in it.
-    fn check_stored_chain(&self, id: &str) -> Outcome<Trail> {
+    fn check_stored_chain(&self, id: &str) -> ServiceResult<Trail> {
         match self.store.read(id).try_for_each(|commit| commit.map(drop)) {
             Ok(()) => Ok(Trail::default()),
             Err(ReadError::Damaged { seq, cause, .. }) => {
                 Ok(Trail::failed(seq, "the entry as it was stored", cause))
             }
-            Err(error) => Err(unread(error)),
+            Err(error) => Err(read_problem(error)),
         }
     }
 }

@@ -9,7 +9,7 @@ use umpire_openapi::reply::Checkpoint;
 
 use super::cache::Reading;
 use super::record::exported;
-use super::{Outcome, Service, Visit, fault};
+use super::{Access, Service, ServiceResult, fault};
 use crate::export;
 
 const PAGE: u64 = 256;
@@ -30,14 +30,14 @@ struct Log {
 }
 
 impl Service {
-    pub(crate) async fn export(self: &Arc<Self>, visit: Visit) -> Outcome<Exporter> {
+    pub(crate) async fn export(self: &Arc<Self>, access: Access) -> ServiceResult<Exporter> {
         let log = |Reading { record, caller }, battles| {
             let (id, viewer, checkpoint) =
                 (record.id.clone(), record.viewer(caller), self.checkpoint_of(&record));
             Log { id, viewer, checkpoint, battles, written: 0 }
         };
-        let reading = self.read(&visit).await?;
-        let battles = Self::battles_of(&visit, &reading);
+        let reading = self.read(&access).await?;
+        let battles = Self::battles_of(&access, &reading);
         let mut logs = VecDeque::from([log(reading, battles.len())]);
         for battle in battles {
             logs.push_back(log(self.read(&battle).await?, 0));
@@ -48,14 +48,14 @@ impl Service {
 
 impl Exporter {
     /// Some more lines; `None` after the last.
-    pub(crate) async fn next(&mut self) -> Outcome<Option<Vec<u8>>> {
+    pub(crate) async fn next(&mut self) -> ServiceResult<Option<Vec<u8>>> {
         let Some(log) = self.logs.front_mut() else { return Ok(None) };
-        let (table, mut lines) = (self.service.table(&log.id).await?, Vec::new());
+        let (loaded, mut lines) = (self.service.loaded(&log.id).await?, Vec::new());
         if log.written == 0 {
             add(&mut lines, &export::header(&log.checkpoint.game, log.battles))?;
         }
         let end = log.checkpoint.seq.min(log.written + PAGE);
-        for entry in table.record.read().await.span(log.written + 1..=end) {
+        for entry in loaded.record.read().await.span(log.written + 1..=end) {
             add(&mut lines, &exported(entry, log.viewer))?;
         }
         log.written = end;
@@ -67,6 +67,6 @@ impl Exporter {
     }
 }
 
-fn add(lines: &mut Vec<u8>, value: &impl Serialize) -> Outcome<()> {
+fn add(lines: &mut Vec<u8>, value: &impl Serialize) -> ServiceResult<()> {
     serde_json::to_writer(&mut *lines, value).map(|()| lines.push(b'\n')).map_err(fault)
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use umpire_domain::Status;
 use umpire_openapi::reply;
 
-use super::bells::Listener;
 use super::cache::Reading;
-use super::query::beyond;
+use super::notifier::Listener;
+use super::query::no_such_entry;
 use super::record::shown;
-use super::{Outcome, Service, Visit};
+use super::{Access, Service, ServiceResult};
 
 /// How many entries are in hand for one reader at a time.
 const BATCH: u64 = 64;
@@ -17,7 +17,7 @@ const BATCH: u64 = 64;
 /// One reader of a stream. It holds only its place in the log, so a slow one costs nobody anything.
 pub(crate) struct Follower {
     service: Arc<Service>,
-    visit: Visit,
+    access: Access,
     after: u64,
     listener: Listener,
     is_up_to_date: bool,
@@ -25,23 +25,27 @@ pub(crate) struct Follower {
 
 impl Service {
     /// Follows a log from `after`; `None` if the game is over and there is nothing to follow.
-    pub(crate) async fn follow(self: &Arc<Self>, visit: Visit, after: u64) -> Outcome<Option<Follower>> {
-        let record = self.read(&visit).await?.record;
+    pub(crate) async fn follow(
+        self: &Arc<Self>,
+        access: Access,
+        after: u64,
+    ) -> ServiceResult<Option<Follower>> {
+        let record = self.read(&access).await?.record;
         match record.game.now() {
-            now if after > now.seq() => Err(beyond(now)),
+            now if after > now.seq() => Err(no_such_entry(now)),
             now if after == now.seq() && now.status() == Status::Finished => Ok(None),
             _ => {
-                let listener = self.bells.listen(&visit.game)?;
-                Ok(Some(Follower { service: self.clone(), visit, after, listener, is_up_to_date: false }))
+                let listener = self.notifier.listen(&access.game)?;
+                Ok(Some(Follower { service: self.clone(), access, after, listener, is_up_to_date: false }))
             }
         }
     }
 
     /// Waits until the caller's seat has something to answer, or for a caller with none until the next entry.
-    pub(super) async fn await_turn(self: &Arc<Self>, visit: &Visit) -> Outcome<()> {
-        let (mut listener, mut has_grown) = (self.bells.listen(&visit.game)?, false);
+    pub(super) async fn await_turn(self: &Arc<Self>, access: &Access) -> ServiceResult<()> {
+        let (mut listener, mut has_grown) = (self.notifier.listen(&access.game)?, false);
         loop {
-            let Reading { record, caller } = self.read(visit).await?;
+            let Reading { record, caller } = self.read(access).await?;
             let now = record.game.now();
             if now.status() == Status::Finished || caller.seat().map_or(has_grown, |seat| now.waits_for(seat))
             {
@@ -65,7 +69,7 @@ impl Follower {
                 self.listener.changed().await?;
                 self.is_up_to_date = false;
             }
-            let Reading { record, caller } = self.service.read(&self.visit).await.ok()?;
+            let Reading { record, caller } = self.service.read(&self.access).await.ok()?;
             let (now, viewer) = (record.game.now(), record.viewer(caller));
             let batch = record.span(self.after + 1..=self.after + BATCH);
             let entries: Vec<_> = batch.map(|entry| shown(entry, now, viewer)).collect();

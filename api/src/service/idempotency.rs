@@ -5,32 +5,32 @@ use std::ops::RangeInclusive;
 use serde::Serialize;
 use umpire_openapi::Code;
 
-use super::credentials::{Fingerprint, Mint, Secret, ServerKeys};
+use super::credentials::{Credential, Fingerprint, Mint, ServerKeys};
 use super::ledger::{Fact, Ledger};
-use super::{Outcome, fault};
+use super::{ServiceResult, fault};
 
 const LONGEST_KEY: usize = 255;
 const SHORTEST_SECRET_KEY: usize = 20;
 
 /// A request's idempotency key, if it has one, and where it was sent.
 pub(crate) struct Repeatable {
-    pub(crate) key: Option<Secret>,
+    pub(crate) key: Option<Credential>,
     pub(crate) target: String,
 }
 
 /// One request that may be a repeat of another.
 #[derive(Clone, Copy)]
 pub(super) struct Attempt {
-    /// Of the key in its scope, and of the request.
+    /// The fingerprints of the key in its scope, and of the request.
     prints: Option<(Fingerprint, Fingerprint)>,
     pub(super) mint: Mint,
 }
 
 /// The credential to which a key belongs.
 pub(super) enum Scope<'a> {
-    Token(&'a Secret),
+    Token(&'a Credential),
     /// The host knows every invite, so only a long key keeps the host from replaying a claim for its token.
-    Invite(&'a Secret),
+    Invite(&'a Credential),
     Nobody,
 }
 
@@ -40,11 +40,11 @@ impl Repeatable {
         keys: &ServerKeys,
         scope: Scope<'_>,
         body: &impl Serialize,
-    ) -> Outcome<Attempt> {
-        let Some(Secret(key)) = &self.key else { return Ok(Attempt::unrepeatable()) };
+    ) -> ServiceResult<Attempt> {
+        let Some(Credential(key)) = &self.key else { return Ok(Attempt::unrepeatable()) };
         let (scope, shortest, why) = match scope {
-            Scope::Token(Secret(token)) => (token.as_str(), 1, ""),
-            Scope::Invite(Secret(invite)) => {
+            Scope::Token(Credential(token)) => (token.as_str(), 1, ""),
+            Scope::Invite(Credential(invite)) => {
                 (invite.as_str(), SHORTEST_SECRET_KEY, " here, since it can fetch the token again")
             }
             Scope::Nobody => ("", SHORTEST_SECRET_KEY, " here, since it can fetch the credentials again"),
@@ -72,7 +72,7 @@ impl Attempt {
     }
 
     /// The entries that the first such request wrote, if this is a repeat.
-    pub(super) fn earlier(self, ledger: &Ledger) -> Outcome<Option<RangeInclusive<u64>>> {
+    pub(super) fn earlier(self, ledger: &Ledger) -> ServiceResult<Option<RangeInclusive<u64>>> {
         let Some((key, request)) = self.prints else { return Ok(None) };
         match ledger.receipt(key) {
             Some((first, span)) if first == request => Ok(Some(span)),

@@ -8,9 +8,9 @@ use umpire_domain::{Game, Status};
 use umpire_openapi::request::Visibility;
 use umpire_openapi::{Code, reply};
 
-use super::create::Founding;
+use super::create::NewGame;
 use super::idempotency::Scope;
-use super::{Kind, Lane, Outcome, Repeatable, Service};
+use super::{Kind, Lane, Repeatable, Service, ServiceResult};
 use crate::export::{Export, WHOLE_LOG};
 
 impl Service {
@@ -21,7 +21,7 @@ impl Service {
         file: impl Read + Send + 'static,
         visibility: Visibility,
         repeat: Repeatable,
-    ) -> Outcome<reply::GameCreated> {
+    ) -> ServiceResult<reply::GameCreated> {
         let read = move |_: &Self| {
             let mut file = Hashing(file, Sha256::new());
             let export =
@@ -29,10 +29,11 @@ impl Service {
             if let Some(failure) = export.first_failure(&export.examine(&[]).audit(&WHOLE_LOG)) {
                 return Err(Code::InvalidExport.because(failure));
             }
-            Ok((Founding::imported(export, visibility)?.of_kind(kind)?, hex::encode(file.1.finalize())))
+            Ok((NewGame::imported(export, visibility)?.of_kind(kind)?, hex::encode(file.1.finalize())))
         };
-        let (founding, hash) = self.in_lane(Lane::Import, read).await?;
-        self.found(repeat.attempt(&self.keys, Scope::Nobody, &hash)?, Lane::Play, |_, _| Ok(founding)).await
+        let (new_game, hash) = self.in_lane(Lane::Import, read).await?;
+        self.create_once(repeat.attempt(&self.keys, Scope::Nobody, &hash)?, Lane::Play, |_, _| Ok(new_game))
+            .await
     }
 }
 
@@ -45,9 +46,9 @@ impl<R: Read> Read for Hashing<R> {
     }
 }
 
-impl Founding {
+impl NewGame {
     /// From an export that has been examined.
-    fn imported(mut export: Export, visibility: Visibility) -> Outcome<Self> {
+    fn imported(mut export: Export, visibility: Visibility) -> ServiceResult<Self> {
         let game = export.whole_log().and_then(|bodies| Game::replay(bodies).ok());
         let game = game.filter(|game| game.now().status() == Status::Finished);
         let game = game.ok_or_else(|| {
@@ -67,7 +68,8 @@ impl Founding {
             // An archive's battles are reached through it, and are not listed among this service's games.
             Ok((number, Self::imported(export, Visibility::Private)?))
         };
-        let battles = std::mem::take(&mut export.battles).into_iter().map(battle).collect::<Outcome<_>>()?;
+        let battles =
+            std::mem::take(&mut export.battles).into_iter().map(battle).collect::<ServiceResult<_>>()?;
         Ok(Self {
             game,
             visibility,

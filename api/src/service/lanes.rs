@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 
-use super::{Outcome, Service, fault};
+use super::{Service, ServiceResult, fault};
 
 /// A job that takes this long holds up other connections enough to be worth a thread of its own.
 const SLOW: Duration = Duration::from_millis(20);
-/// How many jobs of a game get one, after it is loaded and after a slow job.
-const TRIAL_JOBS: u32 = 4;
-const WARY_JOBS: u32 = 100;
+/// How many of a game's jobs run off the request thread after it is loaded, and after a slow job.
+const JOBS_AFTER_LOADING: u32 = 4;
+const JOBS_AFTER_SLOW: u32 = 100;
 
 /// Each runs only so many jobs at once, and the rest wait their turn.
 #[derive(Clone, Copy)]
@@ -38,12 +38,12 @@ impl Lanes {
     }
 }
 
-/// How many more of a game's jobs are to be taken for slow ones.
-pub(super) struct Wariness(AtomicU32);
+/// While this is above 0, the game's work runs off the request thread. Each quick job takes 1 from it.
+pub(super) struct OffThreadJobs(AtomicU32);
 
-impl Default for Wariness {
+impl Default for OffThreadJobs {
     fn default() -> Self {
-        Self(TRIAL_JOBS.into())
+        Self(JOBS_AFTER_LOADING.into())
     }
 }
 
@@ -52,8 +52,8 @@ impl Service {
     pub(crate) async fn in_lane<T: Send + 'static>(
         self: &Arc<Self>,
         lane: Lane,
-        job: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
-    ) -> Outcome<T> {
+        job: impl FnOnce(&Self) -> ServiceResult<T> + Send + 'static,
+    ) -> ServiceResult<T> {
         let (service, turn) = (self.clone(), self.lanes.0[lane as usize].clone().acquire_owned().await);
         // The job keeps its place even if its client hangs up.
         let job = move || {
@@ -66,26 +66,27 @@ impl Service {
     /// Runs a job as a task of its own. A request's future is dropped when its client hangs up, and this is not.
     pub(super) async fn run_to_end<T: 'static>(
         self: &Arc<Self>,
-        job: impl AsyncFnOnce(Arc<Self>) -> Outcome<T> + 'static,
-    ) -> Outcome<T> {
+        job: impl AsyncFnOnce(Arc<Self>) -> ServiceResult<T> + 'static,
+    ) -> ServiceResult<T> {
         let service = self.clone();
         actix_web::rt::spawn(async move { job(service).await }).await.map_err(fault)?
     }
 
     /// Runs a job on one game. Most take less time than a change of threads would, so they run in place unless
     /// the game has lately been slow.
-    pub(super) async fn promptly<T: Send + 'static>(
+    pub(super) async fn in_place_if_quick<T: Send + 'static>(
         self: &Arc<Self>,
-        Wariness(jobs_left): &Wariness,
-        job: impl FnOnce(&Self) -> Outcome<T> + Send + 'static,
-    ) -> Outcome<T> {
+        OffThreadJobs(jobs_left): &OffThreadJobs,
+        job: impl FnOnce(&Self) -> ServiceResult<T> + Send + 'static,
+    ) -> ServiceResult<T> {
         let timed = |service: &Self| {
             let start = Instant::now();
             Ok((job(service), start.elapsed()))
         };
         let left = jobs_left.load(Ordering::Relaxed);
-        let (outcome, time) = if left == 0 { timed(self)? } else { self.in_lane(Lane::Play, timed).await? };
-        jobs_left.store(if time > SLOW { WARY_JOBS } else { left.saturating_sub(1) }, Ordering::Relaxed);
-        outcome
+        let (result, time) = if left == 0 { timed(self)? } else { self.in_lane(Lane::Play, timed).await? };
+        jobs_left
+            .store(if time > SLOW { JOBS_AFTER_SLOW } else { left.saturating_sub(1) }, Ordering::Relaxed);
+        result
     }
 }

@@ -9,8 +9,8 @@ use umpire_openapi::Code;
 use umpire_openapi::reply::{Checkpoint, GameSummary};
 use umpire_openapi::request::Visibility;
 
-use super::credentials::{Fingerprint, Secret};
-use super::{Outcome, no_such_game};
+use super::credentials::{Credential, Fingerprint};
+use super::{ServiceResult, no_such_game};
 
 /// Stored as a list in the same write as the entries that it goes with. This is part of the stored format.
 #[derive(Clone, Serialize, Deserialize)]
@@ -111,8 +111,8 @@ impl Ledger {
     }
 
     /// Whose token this is. To anyone else, a private game does not exist.
-    pub(super) fn admit(&self, token: Option<&Secret>) -> Outcome<Caller> {
-        let print = token.map(Secret::fingerprint);
+    pub(super) fn admit(&self, token: Option<&Credential>) -> ServiceResult<Caller> {
+        let print = token.map(Credential::fingerprint);
         let seat = self.seats.iter().find(|(_, held)| print.is_some() && held.token == print);
         match (print, seat) {
             (Some(_), _) if self.host == print => Ok(Caller::Host),
@@ -126,7 +126,7 @@ impl Ledger {
     }
 
     /// Checks that an invite is the seat's own, and says whether it has been used.
-    pub(super) fn invite_is_spent(&self, seat: SeatId, invite: &Secret) -> Outcome<bool> {
+    pub(super) fn invite_is_spent(&self, seat: SeatId, invite: &Credential) -> ServiceResult<bool> {
         match self.seats.get(&seat) {
             Some(held) if held.invite == invite.fingerprint() => Ok(held.token.is_some()),
             _ if self.visibility == Visibility::Private => Err(no_such_game()),

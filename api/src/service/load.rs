@@ -10,7 +10,7 @@ use umpire_store::{Commit, Entry, ReadError};
 
 use super::ledger::{Fact, Ledger};
 use super::record::Record;
-use super::{Outcome, Service, no_such_game, unread};
+use super::{Service, ServiceResult, no_such_game, read_problem};
 
 /// How many commits are handed over at a time. A game with no more is not worth a second thread.
 const BATCH: usize = 16;
@@ -20,7 +20,7 @@ type Batch = Result<Vec<Commit>, ReadError>;
 impl Service {
     /// This blocks. Reading and checking the chain takes about as long as parsing and folding, so the two are
     /// done side by side.
-    pub(super) fn load(&self, id: &str) -> Outcome<Record> {
+    pub(super) fn load(&self, id: &str) -> ServiceResult<Record> {
         thread::scope(|scope| {
             let mut commits = self.store.read(id);
             let first: Batch = commits.by_ref().take(BATCH).collect();
@@ -36,21 +36,23 @@ impl Service {
         })
     }
 
-    fn fold(&self, id: &str, batches: impl Iterator<Item = Batch>) -> Outcome<Record> {
+    fn fold(&self, id: &str, batches: impl Iterator<Item = Batch>) -> ServiceResult<Record> {
         let (mut game, mut entries, mut ledger) = (None::<Game>, Vec::new(), Ledger::default());
         for batch in batches {
-            for commit in batch.map_err(unread)? {
+            for commit in batch.map_err(read_problem)? {
                 let facts = serde_json::from_slice::<Vec<Fact>>(&commit.attachment);
-                let facts = facts.map_err(|cause| senseless(id, entries.len() as u64 + 1, cause))?;
+                let facts = facts.map_err(|cause| unreadable_entry(id, entries.len() as u64 + 1, cause))?;
                 facts.into_iter().for_each(|fact| ledger.apply(fact));
 
                 let parse = |entry: &Entry| {
-                    serde_json::from_str(entry.body.get()).map_err(|it| senseless(id, entry.seq, it))
+                    serde_json::from_str(entry.body.get()).map_err(|it| unreadable_entry(id, entry.seq, it))
                 };
-                let bodies: Vec<Body> = commit.entries.iter().map(parse).collect::<Outcome<_>>()?;
+                let bodies: Vec<Body> = commit.entries.iter().map(parse).collect::<ServiceResult<_>>()?;
                 match &mut game {
                     Some(game) => game.extend(bodies),
-                    None => game = Some(Game::replay(bodies).map_err(|cause| senseless(id, 1, cause))?),
+                    None => {
+                        game = Some(Game::replay(bodies).map_err(|cause| unreadable_entry(id, 1, cause))?)
+                    }
                 }
                 entries.extend(commit.entries);
             }
@@ -64,7 +66,7 @@ impl Service {
     }
 }
 
-fn senseless(game: &str, seq: u64, cause: impl Display) -> Problem {
+fn unreadable_entry(game: &str, seq: u64, cause: impl Display) -> Problem {
     tracing::error!(game, seq, %cause, "a stored game makes no sense");
     Code::GameDamaged.because(format!("Entry {seq} cannot be read by this version of Umpire"))
 }

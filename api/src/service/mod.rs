@@ -1,7 +1,6 @@
 //! What the API does, apart from HTTP: who may do what, and the one path from a command to the disk.
 
 mod alarm;
-mod bells;
 mod cache;
 mod campaign;
 mod create;
@@ -14,6 +13,7 @@ mod import;
 mod lanes;
 mod ledger;
 mod load;
+mod notifier;
 mod operator;
 mod play;
 mod query;
@@ -24,18 +24,18 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use chrono::{DateTime, SubsecRound, Utc};
-pub(crate) use credentials::Secret;
+pub(crate) use credentials::Credential;
 pub(crate) use follower::Follower;
 pub(crate) use idempotency::Repeatable;
 pub(crate) use lanes::Lane;
-pub(crate) use operator::Figures;
+pub(crate) use operator::Statistics;
 use umpire_openapi::{Code, Problem};
 use umpire_store::{ReadError, Store, WriteError};
 
 use self::cache::Cache;
 use self::credentials::ServerKeys;
 
-pub(crate) type Outcome<T> = Result<T, Problem>;
+pub(crate) type ServiceResult<T> = Result<T, Problem>;
 
 /// Games and campaigns are kept and played alike, and each is found only by its own routes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,15 +64,15 @@ impl Kind {
 
 /// A request about one game or campaign, and the token that came with it.
 #[derive(Clone)]
-pub(crate) struct Visit {
+pub(crate) struct Access {
     pub(crate) kind: Kind,
     pub(crate) game: String,
-    pub(crate) token: Option<Secret>,
+    pub(crate) token: Option<Credential>,
 }
 
-/// What the operator has settled.
+/// The operator's settings.
 pub(crate) struct Policy {
-    pub(crate) operator_key: Option<Secret>,
+    pub(crate) operator_key: Option<Credential>,
     pub(crate) restricts_creation: bool,
     pub(crate) most_streams: usize,
     /// In bytes of its export.
@@ -87,7 +87,7 @@ pub(crate) struct Service {
     keys: ServerKeys,
     cache: Cache,
     lanes: lanes::Lanes,
-    bells: Arc<bells::Bells>,
+    notifier: Arc<notifier::Notifier>,
     alarms: alarm::Alarms,
     commits: AtomicU64,
     /// The games that have been asked for and could not be read.
@@ -100,7 +100,7 @@ impl Service {
             keys: ServerKeys::new(*store.secret()),
             cache: Cache::new(policy.cache_size),
             lanes: lanes::Lanes::new(),
-            bells: bells::Bells::new(policy.most_streams).into(),
+            notifier: notifier::Notifier::new(policy.most_streams).into(),
             alarms: Default::default(),
             commits: Default::default(),
             damaged: Default::default(),
@@ -111,7 +111,7 @@ impl Service {
 
     /// Ends every stream and wait, which would otherwise hold up a shutdown.
     pub(crate) fn close_streams(&self) {
-        self.bells.close();
+        self.notifier.close();
     }
 }
 
@@ -136,7 +136,7 @@ fn no_such_game() -> Problem {
     Code::NotFound.because("There is no such game or campaign, or it is private")
 }
 
-fn unread(error: ReadError) -> Problem {
+fn read_problem(error: ReadError) -> Problem {
     tracing::error!(%error, "a game cannot be read");
     match error {
         ReadError::Damaged { seq, cause, .. } => Code::GameDamaged.because(format!("At seq {seq}: {cause}")),
@@ -144,7 +144,7 @@ fn unread(error: ReadError) -> Problem {
     }
 }
 
-fn unwritten(error: WriteError) -> Problem {
+fn write_problem(error: WriteError) -> Problem {
     if error == WriteError::Removed {
         return no_such_game();
     }

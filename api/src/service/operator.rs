@@ -10,10 +10,12 @@ use umpire_store::WriteError;
 
 use super::cache::Role;
 use super::campaign::battle_prefix;
-use super::{Kind, Lane, Outcome, Secret, Service, lock, no_such_game, unread, unwritten};
+use super::{
+    Credential, Kind, Lane, Service, ServiceResult, lock, no_such_game, read_problem, write_problem,
+};
 
-/// How the service stands. Campaigns and their battles count as games.
-pub(crate) struct Figures {
+/// The counts behind `/metrics`. Campaigns and their battles count as games.
+pub(crate) struct Statistics {
     pub(crate) commits: u64,
     pub(crate) games: u64,
     pub(crate) games_in_memory: usize,
@@ -23,7 +25,7 @@ pub(crate) struct Figures {
 }
 
 impl Service {
-    pub(super) fn is_operator(&self, token: Option<&Secret>) -> bool {
+    pub(super) fn is_operator(&self, token: Option<&Credential>) -> bool {
         self.policy
             .operator_key
             .as_ref()
@@ -31,7 +33,7 @@ impl Service {
             .is_some_and(|(key, it)| key.fingerprint() == it.fingerprint())
     }
 
-    pub(crate) fn admit_operator(&self, token: Option<&Secret>) -> Outcome<()> {
+    pub(crate) fn admit_operator(&self, token: Option<&Credential>) -> ServiceResult<()> {
         match self.policy.operator_key {
             None => {
                 Err(Code::Forbidden
@@ -42,7 +44,7 @@ impl Service {
         }
     }
 
-    pub(crate) fn admit_creator(&self, token: Option<&Secret>) -> Outcome<()> {
+    pub(crate) fn admit_creator(&self, token: Option<&Credential>) -> ServiceResult<()> {
         if self.policy.restricts_creation && !self.is_operator(token) {
             return Err(Code::Unauthorized.because(
                 "Only the operator creates games here. Send the operator key as `Authorization: Bearer …`",
@@ -51,7 +53,7 @@ impl Service {
         Ok(())
     }
 
-    pub(crate) fn health(&self) -> Outcome<reply::Health> {
+    pub(crate) fn health(&self) -> ServiceResult<reply::Health> {
         if let Some(cause) = self.store.failure() {
             return Err(Code::Unavailable.because(format!(
                 "Nothing can be stored until the service is restarted. A write failed: {cause}"
@@ -61,13 +63,13 @@ impl Service {
         Ok(reply::Health { status: "ok", version: env!("CARGO_PKG_VERSION"), key })
     }
 
-    pub(crate) fn figures(&self) -> Figures {
-        Figures {
+    pub(crate) fn statistics(&self) -> Statistics {
+        Statistics {
             commits: self.commits.load(Ordering::Relaxed),
             games: self.store.count(),
             games_in_memory: self.cache.len(),
             damaged_games: lock(&self.damaged).len(),
-            streams: self.bells.listeners(),
+            streams: self.notifier.listeners(),
             is_writable: self.store.failure().is_none(),
         }
     }
@@ -78,23 +80,23 @@ impl Service {
     }
 
     /// Removes a game, or a campaign with its battles.
-    pub(crate) async fn remove(self: &Arc<Self>, kind: Kind, id: String) -> Outcome<()> {
+    pub(crate) async fn remove(self: &Arc<Self>, kind: Kind, id: String) -> ServiceResult<()> {
         self.check_removal(kind, &id).await?;
         self.run_to_end(async move |service| {
             // A campaign goes first, so that it musters no battle meanwhile.
             service.remove_one(&id).await?;
             let stored =
-                move |service: &Self| service.store.names_starting(&battle_prefix(&id)).map_err(unread);
+                move |service: &Self| service.store.names_starting(&battle_prefix(&id)).map_err(read_problem);
             let battles = service.in_lane(Lane::Play, stored).await?;
             try_join_all(battles.iter().map(|battle| service.remove_one(battle))).await.map(drop)
         })
         .await
     }
 
-    async fn check_removal(self: &Arc<Self>, kind: Kind, id: &str) -> Outcome<()> {
-        match self.table(id).await {
-            Ok(table) if table.role.kind() != kind => Err(no_such_game()),
-            Ok(table) if matches!(table.role, Role::Battle { .. }) => {
+    async fn check_removal(self: &Arc<Self>, kind: Kind, id: &str) -> ServiceResult<()> {
+        match self.loaded(id).await {
+            Ok(loaded) if loaded.role.kind() != kind => Err(no_such_game()),
+            Ok(loaded) if matches!(loaded.role, Role::Battle { .. }) => {
                 Err(Code::Forbidden.because("A battle is part of its campaign's record. Remove the campaign"))
             }
             Ok(_) => Ok(()),
@@ -108,14 +110,14 @@ impl Service {
         }
     }
 
-    async fn remove_one(&self, id: &str) -> Outcome<()> {
+    async fn remove_one(&self, id: &str) -> ServiceResult<()> {
         match self.store.remove(id).await {
             Ok(()) | Err(WriteError::Removed) => tracing::warn!(game = id, "the operator has removed a game"),
-            Err(error) => return Err(unwritten(error)),
+            Err(error) => return Err(write_problem(error)),
         }
         self.cache.forget(id);
         lock(&self.damaged).remove(id);
-        self.bells.ring(id);
+        self.notifier.notify(id);
         Ok(())
     }
 }

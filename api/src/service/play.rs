@@ -9,11 +9,11 @@ use umpire_openapi::request::{ClaimSeat, SendCommand};
 use umpire_openapi::{Code, Problem, reply};
 use umpire_store::Entry;
 
-use super::cache::{Reading, Table};
+use super::cache::{LoadedGame, Reading};
 use super::idempotency::{Attempt, Scope};
 use super::ledger::{Caller, Fact};
 use super::record::{Record, link, shown};
-use super::{Outcome, Repeatable, Secret, Service, Visit, fault, now};
+use super::{Access, Credential, Repeatable, Service, ServiceResult, fault, now};
 
 /// How many bytes past its limit a log still takes claims and invites.
 const SEATING_MARGIN: usize = 1 << 20;
@@ -35,12 +35,12 @@ struct Draft {
 impl Service {
     pub(crate) async fn claim(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         seat: SeatId,
         request: ClaimSeat,
         repeat: Repeatable,
-    ) -> Outcome<reply::SeatClaimed> {
-        let invite = Secret(request.invite.clone());
+    ) -> ServiceResult<reply::SeatClaimed> {
+        let invite = Credential(request.invite.clone());
         let attempt = repeat.attempt(&self.keys, Scope::Invite(&invite), &request)?;
         let token = attempt.mint.token();
         let seated = Fact::Seated { seat, token: token.fingerprint() };
@@ -52,21 +52,21 @@ impl Service {
             }
             Ok((Input::Claim { seat, name: request.name, entropy: request.entropy }, Some(seated)))
         };
-        self.write_seating(self.visited(&visit).await?, attempt, change).await?;
+        self.write_seating(self.loaded_for(&access).await?, attempt, change).await?;
         Ok(reply::SeatClaimed { token: token.0 })
     }
 
     pub(crate) async fn reinvite(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         seat: SeatId,
         repeat: Repeatable,
-    ) -> Outcome<reply::Invitation> {
-        let table = self.visited(&visit).await?;
-        let Reading { record, caller } = table.read(&visit).await?;
+    ) -> ServiceResult<reply::Invitation> {
+        let loaded = self.loaded_for(&access).await?;
+        let Reading { record, caller } = loaded.read(&access).await?;
         let is_moderator = caller.seat().is_some_and(|seat| record.game.now().is_moderator(seat));
         drop(record);
-        let token = match (caller, &visit.token) {
+        let token = match (caller, &access.token) {
             (_, Some(token)) if caller == Caller::Host || is_moderator => token,
             (Caller::Seat(_) | Caller::Teammate(_), _) => {
                 return Err(
@@ -78,39 +78,43 @@ impl Service {
         let attempt = repeat.attempt(&self.keys, Scope::Token(token), &())?;
         let invite = attempt.mint.invite(seat);
         let invited = Fact::Invited { seat, invite: invite.fingerprint() };
-        self.write_seating(table, attempt, move |_, _| Ok((Input::Reinvite { seat }, Some(invited)))).await?;
+        self.write_seating(loaded, attempt, move |_, _| Ok((Input::Reinvite { seat }, Some(invited))))
+            .await?;
         Ok(reply::Invitation { seat, invite: invite.0 })
     }
 
     pub(crate) async fn command(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         request: SendCommand,
         repeat: Repeatable,
-    ) -> Outcome<reply::CommandAccepted> {
-        let table = self.visited(&visit).await?;
-        let seat = player(table.read(&visit).await?.caller)?;
-        let attempt =
-            repeat.attempt(&self.keys, visit.token.as_ref().map_or(Scope::Nobody, Scope::Token), &request)?;
+    ) -> ServiceResult<reply::CommandAccepted> {
+        let loaded = self.loaded_for(&access).await?;
+        let seat = player(loaded.read(&access).await?.caller)?;
+        let attempt = repeat.attempt(
+            &self.keys,
+            access.token.as_ref().map_or(Scope::Nobody, Scope::Token),
+            &request,
+        )?;
         let change = move |record: &Record, at| {
-            Ok((Input::Command { seat, command: meant(record.game.now(), seat, request, at)? }, None))
+            Ok((Input::Command { seat, command: command_of(record.game.now(), seat, request, at)? }, None))
         };
         let accepted = move |written: Written<'_, '_>, then: &Position| reply::CommandAccepted {
             seq: then.seq(),
             entries: written.map(|entry| shown(entry, then, then.viewer(Some(seat)))).collect(),
             prompt: then.prompt(Some(seat)),
         };
-        self.write(table, attempt, Some(visit), change, accepted).await
+        self.write(loaded, attempt, Some(access), change, accepted).await
     }
 
     pub(crate) async fn preview(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         request: SendCommand,
-    ) -> Outcome<reply::Preview> {
-        self.look(&visit, move |Reading { record, caller }| {
+    ) -> ServiceResult<reply::Preview> {
+        self.read_with(&access, move |Reading { record, caller }| {
             let seat = player(caller)?;
-            Ok(record.game.preview(seat, &meant(record.game.now(), seat, request, now())?).into())
+            Ok(record.game.preview(seat, &command_of(record.game.now(), seat, request, now())?).into())
         })
         .await
     }
@@ -118,26 +122,26 @@ impl Service {
     /// Writes a claim or a fresh invite, whose reply is a credential and needs nothing from the log.
     async fn write_seating(
         self: &Arc<Self>,
-        table: Arc<Table>,
+        loaded: Arc<LoadedGame>,
         attempt: Attempt,
-        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
-    ) -> Outcome<()> {
-        self.write(table, attempt, None, change, |_, _| ()).await
+        change: impl FnOnce(&Record, DateTime<Utc>) -> ServiceResult<Change> + Send + 'static,
+    ) -> ServiceResult<()> {
+        self.write(loaded, attempt, None, change, |_, _| ()).await
     }
 
     /// Appends a change, and then does what a campaign needs done because of it.
     async fn write<T: Send + 'static>(
         self: &Arc<Self>,
-        table: Arc<Table>,
+        loaded: Arc<LoadedGame>,
         attempt: Attempt,
-        sender: Option<Visit>,
-        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
+        sender: Option<Access>,
+        change: impl FnOnce(&Record, DateTime<Utc>) -> ServiceResult<Change> + Send + 'static,
         reply: impl FnOnce(Written<'_, '_>, &Position) -> T + Send + 'static,
-    ) -> Outcome<T> {
+    ) -> ServiceResult<T> {
         // A client that hangs up must not stop this between the disk and memory.
         self.run_to_end(async move |service| {
-            let reply = service.append(&table, attempt, sender, change, reply).await?;
-            service.follow_up(&table).await;
+            let reply = service.append(&loaded, attempt, sender, change, reply).await?;
+            service.follow_up(&loaded).await;
             Ok(reply)
         })
         .await
@@ -146,11 +150,11 @@ impl Service {
     /// Appends an input that the service gives by itself, with no request to answer. It must be run to its end.
     pub(super) async fn append_own(
         self: &Arc<Self>,
-        table: &Table,
-        input: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Input> + Send + 'static,
-    ) -> Outcome<()> {
+        loaded: &LoadedGame,
+        input: impl FnOnce(&Record, DateTime<Utc>) -> ServiceResult<Input> + Send + 'static,
+    ) -> ServiceResult<()> {
         let change = |record: &Record, at| Ok((input(record, at)?, None));
-        self.append(table, Attempt::unrepeatable(), None, change, |_, _| ()).await
+        self.append(loaded, Attempt::unrepeatable(), None, change, |_, _| ()).await
     }
 
     /// Decides a change, stores it, and only then lets anyone see it. It must be run to its end.
@@ -159,17 +163,17 @@ impl Service {
     /// It is made before anything is stored, so that no fault in the rules comes after.
     async fn append<T: Send + 'static>(
         self: &Arc<Self>,
-        table: &Table,
+        loaded: &LoadedGame,
         attempt: Attempt,
-        sender: Option<Visit>,
-        change: impl FnOnce(&Record, DateTime<Utc>) -> Outcome<Change> + Send + 'static,
+        sender: Option<Access>,
+        change: impl FnOnce(&Record, DateTime<Utc>) -> ServiceResult<Change> + Send + 'static,
         reply: impl FnOnce(Written<'_, '_>, &Position) -> T + Send + 'static,
-    ) -> Outcome<T> {
-        let _pen = table.pen.lock().await;
+    ) -> ServiceResult<T> {
+        let _writing = loaded.write_lock.lock().await;
         let record = match sender {
             // The token may have been replaced while this waited its turn.
-            Some(visit) => table.read(&visit).await?.record,
-            None => table.record.clone().read_owned().await,
+            Some(access) => loaded.read(&access).await?.record,
+            None => loaded.record.clone().read_owned().await,
         };
         let decide = move |service: &Self| {
             if let Some(span) = attempt.earlier(&record.ledger)? {
@@ -181,7 +185,7 @@ impl Service {
             let draft = service.draft(&record, attempt, change(&record, at)?, at)?;
             Ok((reply(&mut draft.entries.iter().zip(&draft.bodies), &draft.after), Some(draft)))
         };
-        let (reply, draft) = self.promptly(&table.wariness, decide).await?;
+        let (reply, draft) = self.in_place_if_quick(&loaded.off_thread_jobs, decide).await?;
         let Some(Draft { bodies, entries, facts, summary, after }) = draft else { return Ok(reply) };
 
         if let Err(problem) = self.save(&summary, entries.clone(), &facts).await {
@@ -194,15 +198,15 @@ impl Service {
         self.alarms.set_for(&summary.id, &after);
         // While a second position shares the board, folding would have to copy it.
         drop(after);
-        let mut record = table.record.write().await;
+        let mut record = loaded.record.write().await;
         record.extend(bodies, entries, facts);
-        let (weight, before) = (record.weight(), table.weight.swap(record.weight(), Ordering::Relaxed));
+        let (weight, before) = (record.weight(), loaded.weight.swap(record.weight(), Ordering::Relaxed));
         drop(record);
         // Games that grow fill the cache as loading does. Once for each MiB of one is often enough to look.
         if weight >> 20 != before >> 20 {
             self.cache.trim();
         }
-        self.bells.ring(&summary.id);
+        self.notifier.notify(&summary.id);
         Ok(reply)
     }
 
@@ -212,7 +216,7 @@ impl Service {
         attempt: Attempt,
         (input, fact): Change,
         at: DateTime<Utc>,
-    ) -> Outcome<Draft> {
+    ) -> ServiceResult<Draft> {
         // A seat that has lost its token needs another before it can concede.
         let margin =
             if matches!(input, Input::Claim { .. } | Input::Reinvite { .. }) { SEATING_MARGIN } else { 0 };
@@ -237,7 +241,7 @@ impl Service {
     }
 }
 
-fn player(caller: Caller) -> Outcome<SeatId> {
+fn player(caller: Caller) -> ServiceResult<SeatId> {
     match caller {
         Caller::Seat(seat) => Ok(seat),
         Caller::Host => {
@@ -251,7 +255,12 @@ fn player(caller: Caller) -> Outcome<SeatId> {
 }
 
 /// The command that a request gives or chooses.
-fn meant(position: &Position, seat: SeatId, request: SendCommand, at: DateTime<Utc>) -> Outcome<Command> {
+fn command_of(
+    position: &Position,
+    seat: SeatId,
+    request: SendCommand,
+    at: DateTime<Utc>,
+) -> ServiceResult<Command> {
     let stale = request.decision.filter(|named| position.decision_id() != Some(*named));
     match (request.command, request.decision.and(request.choice.as_ref())) {
         (Some(_), _) if request.choice.is_some() => {

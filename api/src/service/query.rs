@@ -10,18 +10,18 @@ use umpire_openapi::{Code, Problem, query, reply};
 
 use super::cache::Reading;
 use super::record::shown;
-use super::{Kind, Lane, Outcome, Service, Visit, unread};
+use super::{Access, Kind, Lane, Service, ServiceResult, read_problem};
 
 /// How many games one page of a filtered list looks through.
 const LONGEST_SEARCH: usize = 5000;
 
-fn page_size(limit: Option<usize>, default: usize) -> Outcome<usize> {
+fn page_size(limit: Option<usize>, default: usize) -> ServiceResult<usize> {
     let limit = Some(limit.unwrap_or(default)).filter(|limit| (1..=PAGE).contains(limit));
     limit.ok_or_else(|| Malformed::new("limit", format!("expected 1 to {PAGE}")).into())
 }
 
 /// Refuses a filter that could match nothing, which is more likely a slip than a question.
-fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> Outcome<()> {
+fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> ServiceResult<()> {
     match value.filter(|value| !known.contains(value)) {
         Some(value) => Err(Malformed::new(field, unknown(field, value, known)).into()),
         None => Ok(()),
@@ -29,7 +29,7 @@ fn check_filter(field: &str, value: Option<&str>, known: &[&str]) -> Outcome<()>
 }
 
 /// The entry and the viewer that a query for a state names.
-fn moment(game: &Game, caller: Viewer, query: &query::State) -> Outcome<(u64, Viewer)> {
+fn moment(game: &Game, caller: Viewer, query: &query::State) -> ServiceResult<(u64, Viewer)> {
     let now = game.now();
     let viewer = match (query.side, caller) {
         (None, viewer) => viewer,
@@ -49,15 +49,19 @@ fn moment(game: &Game, caller: Viewer, query: &query::State) -> Outcome<(u64, Vi
             .ok_or_else(|| Code::NotFound.because(format!("Turn {turn} has not ended")))?,
         (at, None) => at.unwrap_or(now.seq()),
     };
-    if (1..=now.seq()).contains(&seq) { Ok((seq, viewer)) } else { Err(beyond(now)) }
+    if (1..=now.seq()).contains(&seq) { Ok((seq, viewer)) } else { Err(no_such_entry(now)) }
 }
 
-pub(super) fn beyond(now: &Position) -> Problem {
+pub(super) fn no_such_entry(now: &Position) -> Problem {
     Code::NotFound.because(format!("The game's entries run from 1 to {}", now.seq()))
 }
 
 impl Service {
-    pub(crate) async fn list(self: &Arc<Self>, kind: Kind, query: query::Games) -> Outcome<reply::GamePage> {
+    pub(crate) async fn list(
+        self: &Arc<Self>,
+        kind: Kind,
+        query: query::Games,
+    ) -> ServiceResult<reply::GamePage> {
         let limit = page_size(query.limit, 50)?;
         check_filter("ruleset", query.ruleset.as_deref(), &rulesets().collect::<Vec<_>>())?;
         let is_wanted = move |game: &reply::GameSummary| {
@@ -73,7 +77,7 @@ impl Service {
                 if last.is_some() && (items.len() == limit || searched >= LONGEST_SEARCH) {
                     return Ok(reply::GamePage { items, next: last });
                 }
-                match listing.map_err(unread) {
+                match listing.map_err(read_problem) {
                     Ok(listing) => {
                         last = Some(listing.position);
                         items.extend(serde_json::from_slice(&listing.label).ok().filter(&is_wanted));
@@ -87,48 +91,57 @@ impl Service {
         .await
     }
 
-    pub(crate) async fn summary(self: &Arc<Self>, visit: Visit) -> Outcome<reply::GameSummary> {
-        let record = self.read(&visit).await?.record;
+    pub(crate) async fn summary(self: &Arc<Self>, access: Access) -> ServiceResult<reply::GameSummary> {
+        let record = self.read(&access).await?.record;
         Ok(record.summary(record.game.now()))
     }
 
-    pub(crate) async fn prompt(self: &Arc<Self>, visit: Visit, query: query::Prompt) -> Outcome<Prompt> {
+    pub(crate) async fn prompt(
+        self: &Arc<Self>,
+        access: Access,
+        query: query::Prompt,
+    ) -> ServiceResult<Prompt> {
         match query.wait {
             None | Some(0) => {}
             Some(seconds @ ..=WAIT_SECONDS) => {
-                let turn = tokio::time::timeout(Duration::from_secs(seconds), self.await_turn(&visit));
+                let turn = tokio::time::timeout(Duration::from_secs(seconds), self.await_turn(&access));
                 turn.await.unwrap_or(Ok(()))?;
             }
             Some(_) => return Err(Malformed::new("wait", format!("expected 0 to {WAIT_SECONDS}")).into()),
         }
-        self.look(&visit, |Reading { record, caller }| Ok(record.game.now().prompt(caller.seat()))).await
+        self.read_with(&access, |Reading { record, caller }| Ok(record.game.now().prompt(caller.seat())))
+            .await
     }
 
     pub(crate) async fn state(
         self: &Arc<Self>,
-        visit: Visit,
+        access: Access,
         query: query::State,
-    ) -> Outcome<reply::GameState> {
-        self.look(&visit, move |Reading { record, caller }| {
+    ) -> ServiceResult<reply::GameState> {
+        self.read_with(&access, move |Reading { record, caller }| {
             let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
-            let then = record.game.at(seq).ok_or_else(|| beyond(record.game.now()))?;
+            let then = record.game.at(seq).ok_or_else(|| no_such_entry(record.game.now()))?;
             Ok(reply::GameState { seq, turn: then.turn(), dice: then.dice(), state: then.view(viewer) })
         })
         .await
     }
 
     /// The board as an SVG document.
-    pub(crate) async fn map(self: &Arc<Self>, visit: Visit, query: query::State) -> Outcome<String> {
-        let Reading { record, caller } = self.read(&visit).await?;
+    pub(crate) async fn map(self: &Arc<Self>, access: Access, query: query::State) -> ServiceResult<String> {
+        let Reading { record, caller } = self.read(&access).await?;
         let (seq, viewer) = moment(&record.game, record.viewer(caller), &query)?;
         let no_board = || Code::NotFound.because("This game has no board to draw");
         self.in_lane(Lane::Play, move |_| record.game.picture(seq, viewer).ok_or_else(no_board)).await
     }
 
-    pub(crate) async fn log(self: &Arc<Self>, visit: Visit, query: query::Log) -> Outcome<reply::LogPage> {
+    pub(crate) async fn log(
+        self: &Arc<Self>,
+        access: Access,
+        query: query::Log,
+    ) -> ServiceResult<reply::LogPage> {
         let limit = page_size(query.limit, 200)?;
         check_filter("type", query.kind.as_deref(), &Body::types())?;
-        let Reading { record, caller } = self.read(&visit).await?;
+        let Reading { record, caller } = self.read(&access).await?;
         let viewer = record.viewer(caller);
         // A filter that looked inside a sealed entry would tell what it holds.
         let is_wanted = move |body: &Body| {
@@ -146,8 +159,8 @@ impl Service {
         .await
     }
 
-    pub(crate) async fn report(self: &Arc<Self>, visit: Visit, turn: u32) -> Outcome<TurnReport> {
-        let Reading { record, caller } = self.read(&visit).await?;
+    pub(crate) async fn report(self: &Arc<Self>, access: Access, turn: u32) -> ServiceResult<TurnReport> {
+        let Reading { record, caller } = self.read(&access).await?;
         let future = move || Code::NotFound.because(format!("Turn {turn} has not begun"));
         self.in_lane(Lane::Play, move |_| record.game.report(turn, record.viewer(caller)).ok_or_else(future))
             .await

@@ -8,7 +8,7 @@ use umpire_openapi::reply;
 use umpire_store::{Commit, Entry, Head, Salt, canonical};
 
 use super::ledger::{Caller, Fact, Ledger};
-use super::{Outcome, Service, fault, unwritten};
+use super::{Service, ServiceResult, fault, write_problem};
 
 /// What a line of an export has besides its entry's body, at most.
 const LINE_OVERHEAD: usize = 220;
@@ -19,7 +19,7 @@ pub(super) struct Record {
     pub(super) ledger: Ledger,
     pub(super) dice: DiceKeys,
     entries: Vec<Entry>,
-    /// That of its export, in bytes.
+    /// The size of its export, in bytes.
     pub(super) size: usize,
 }
 
@@ -28,7 +28,7 @@ fn size_of(entries: &[Entry]) -> usize {
 }
 
 /// Salts bodies and chains them on to a log.
-pub(super) fn link(mut head: Head, bodies: &[Body]) -> Outcome<Vec<Entry>> {
+pub(super) fn link(mut head: Head, bodies: &[Body]) -> ServiceResult<Vec<Entry>> {
     let link = |body| {
         let entry = Entry::link(head, canonical(body).map_err(fault)?, Salt::random());
         head = entry.head();
@@ -44,12 +44,12 @@ impl Service {
         summary: &reply::GameSummary,
         entries: Vec<Entry>,
         facts: &[Fact],
-    ) -> Outcome<()> {
+    ) -> ServiceResult<()> {
         let commit = Commit::new(entries, serde_json::to_vec(facts).map_err(fault)?);
         self.store
             .append(&summary.id, commit, serde_json::to_vec(summary).map_err(fault)?)
             .await
-            .map_err(unwritten)?;
+            .map_err(write_problem)?;
         self.commits.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
 
-use crate::streams::{Cut, Streams};
+use crate::streams::{Snapshot, Streams};
 use crate::{Commit, Entry, Hash, ReadError, Salt};
 
 const FORMAT: &str = "umpire-backup";
@@ -70,7 +70,7 @@ struct Link {
 }
 
 pub(crate) fn write(streams: &Streams, secret: [u8; 32], out: impl Write) -> io::Result<()> {
-    let Cut { listings, removed } = streams.cut();
+    let Snapshot { listings, removed } = streams.snapshot();
     let mut file = Lines { out, hash: Sha256::new() };
     file.add(&Header { format: FORMAT.to_owned(), version: VERSION, secret })?;
     for listing in listings {

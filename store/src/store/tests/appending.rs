@@ -102,7 +102,7 @@ fn dropping_the_store_finishes_appends_that_were_never_polled() {
     let store = Store::open(folder.path()).unwrap();
     let listed = store.list(None).map(|listing| listing.unwrap().stream.parse::<u32>().unwrap());
     assert!(listed.eq((0..600).rev()));
-    assert!(queued.into_iter().all(|outcome| block_on(outcome).is_ok()));
+    assert!(queued.into_iter().all(|result| block_on(result).is_ok()));
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn racing_threads_each_get_their_commits_in_whole() {
         let head = store.commits("game").unwrap().last().map_or(Head::EMPTY, head_of);
         match block_on(store.append("game", commit(head, &[name, name]), Vec::new())) {
             Err(WriteError::Conflict) => {}
-            outcome => break outcome.unwrap(),
+            result => break result.unwrap(),
         }
     };
     let names = ["a", "b", "c", "d"];

@@ -168,8 +168,8 @@ fn a_damaged_summary_stops_neither_the_list_nor_the_writer() {
     let store = reopen_after(&folder, store, |db| scribble(db, &keys::summary("game"), "label"));
 
     assert_eq!(store.list(None).map(|listing| listing.is_ok()).collect::<Vec<_>>(), [false, true]);
-    let outcome = block_on(store.append("game", commit(head, &["two"]), Vec::new()));
-    assert!(matches!(outcome, Err(WriteError::Unavailable(_))));
+    let result = block_on(store.append("game", commit(head, &["two"]), Vec::new()));
+    assert!(matches!(result, Err(WriteError::Unavailable(_))));
     assert_eq!(store.failure(), None);
 }
 

@@ -11,7 +11,7 @@ use crate::WriteError;
 /// A store whose every sync waits to be told how it ends.
 struct Gated {
     // Dropped before the store, so that a failed assertion does not leave the writer waiting.
-    verdicts: Sender<io::Result<()>>,
+    sync_results: Sender<io::Result<()>>,
     arrivals: Receiver<()>,
     store: Store,
     folder: TempDir,
@@ -23,21 +23,21 @@ impl Gated {
         let (folder, store) = new_store();
         let head = write(&store, "game", Head::EMPTY, &["one"]);
         drop(store);
-        let ((arrive, arrivals), (verdicts, verdict)) = (channel(), channel::<io::Result<()>>());
+        let ((arrive, arrivals), (sync_results, sync_result)) = (channel(), channel::<io::Result<()>>());
         let store = Store::open_with(folder.path(), move |database| {
             arrive.send(()).unwrap();
-            verdict.recv().unwrap()?;
+            sync_result.recv().unwrap()?;
             database.sync()
         });
-        (Self { verdicts, arrivals, store: store.unwrap(), folder }, head)
+        (Self { sync_results, arrivals, store: store.unwrap(), folder }, head)
     }
 
     fn await_sync(&self) {
         self.arrivals.recv().unwrap();
     }
 
-    fn end_sync(&self, verdict: io::Result<()>) {
-        self.verdicts.send(verdict).unwrap();
+    fn end_sync(&self, sync_result: io::Result<()>) {
+        self.sync_results.send(sync_result).unwrap();
     }
 }
 
@@ -51,13 +51,13 @@ fn nothing_is_acknowledged_or_readable_before_its_sync() {
     for (stream, head) in [("game", head), ("new", Head::EMPTY)] {
         let visible = || (texts(&gated.store, stream), labels(&gated.store));
         let before = visible();
-        let mut outcome = pin!(gated.store.append(stream, commit(head, &["more"]), b"more".to_vec()));
+        let mut result = pin!(gated.store.append(stream, commit(head, &["more"]), b"more".to_vec()));
         gated.await_sync();
-        assert!(is_pending(outcome.as_mut()));
+        assert!(is_pending(result.as_mut()));
         assert_eq!(visible(), before);
 
         gated.end_sync(Ok(()));
-        assert_eq!(block_on(outcome), Ok(()));
+        assert_eq!(block_on(result), Ok(()));
         assert_eq!(texts(&gated.store, stream).last().unwrap(), "more");
     }
     assert_eq!(labels(&gated.store), ["new=more", "game=more"]);
@@ -71,13 +71,13 @@ fn waiting_commits_share_one_sync_and_are_checked_against_each_other() {
     let winner = commit(head, &["two"]);
     let follower = commit(head_of(&winner), &["three"]);
     let group = [winner, commit(head, &["rival"]), follower];
-    let outcomes = group.map(|commit| gated.store.append("game", commit, b"later".to_vec()));
+    let results = group.map(|commit| gated.store.append("game", commit, b"later".to_vec()));
     gated.end_sync(Ok(()));
 
     gated.await_sync();
     assert_eq!(texts(&gated.store, "game"), ["one"]);
     gated.end_sync(Ok(()));
-    assert_eq!(outcomes.map(block_on), [Ok(()), Err(WriteError::Conflict), Ok(())]);
+    assert_eq!(results.map(block_on), [Ok(()), Err(WriteError::Conflict), Ok(())]);
     assert_eq!(texts(&gated.store, "game"), ["one", "two", "three"]);
 }
 
@@ -88,13 +88,13 @@ fn a_failed_sync_stops_writes_and_hides_its_commit_until_reopening() {
     gated.await_sync();
     let queued = gated.store.append("queued", commit(Head::EMPTY, &["x"]), Vec::new());
     gated.end_sync(Err(io::Error::other("disk full")));
-    let outcomes = [block_on(failed), block_on(queued)];
+    let results = [block_on(failed), block_on(queued)];
 
     let Gated { store, folder, .. } = gated;
     let cause = store.failure().unwrap();
     assert!(cause.contains("disk full"), "{cause}");
     let unavailable = Err(WriteError::Unavailable(cause));
-    assert!(outcomes.iter().all(|outcome| *outcome == unavailable));
+    assert!(results.iter().all(|result| *result == unavailable));
     assert_eq!(block_on(store.append("later", commit(Head::EMPTY, &["x"]), Vec::new())), unavailable);
     assert_eq!(texts(&store, "game"), ["one"]);
     assert_eq!(labels(&store), ["game=one"]);
@@ -109,7 +109,7 @@ fn a_failed_sync_stops_writes_and_hides_its_commit_until_reopening() {
 fn a_panic_while_writing_is_a_failure_like_any_other() {
     let folder = TempDir::new().unwrap();
     let store = Store::open_with(folder.path(), |_| panic!("a bug in the database")).unwrap();
-    let outcome = block_on(store.append("game", commit(Head::EMPTY, &["x"]), Vec::new()));
-    assert_eq!(outcome, Err(WriteError::Unavailable(store.failure().unwrap())));
+    let result = block_on(store.append("game", commit(Head::EMPTY, &["x"]), Vec::new()));
+    assert_eq!(result, Err(WriteError::Unavailable(store.failure().unwrap())));
     assert!(labels(&store).is_empty());
 }

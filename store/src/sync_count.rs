@@ -14,13 +14,13 @@ use crate::error::OpenCause;
 pub(crate) const FILE: &str = "umpire-tally";
 const NAME: &str = "tally";
 
-pub(crate) struct Tally {
+pub(crate) struct SyncCount {
     tree: sled::Tree,
     file: File,
     syncs: u64,
 }
 
-impl Tally {
+impl SyncCount {
     pub(crate) fn open(db: &sled::Db, folder: &Path) -> Result<Self, OpenCause> {
         let tree = db.open_tree(NAME)?;
         let syncs = tree.get(NAME)?.map_or(0, |stored| number(&stored));

@@ -72,8 +72,8 @@ impl Battle {
         plotted.chain(unseen.flat_map(|side| side.seats.iter().copied())).collect()
     }
 
-    pub(crate) fn picture(&self, seat: Seat) -> Picture<'_> {
-        Picture {
+    pub(crate) fn known_to(&self, seat: Seat) -> Knowledge<'_> {
+        Knowledge {
             seat: seat.id,
             turn: self.turn,
             rules: self.rules(),
@@ -88,7 +88,7 @@ impl Battle {
 
 /// What one seat may know. Every check, menu and forecast works from this, and never from the battle.
 #[derive(Clone, Copy)]
-pub(crate) struct Picture<'a> {
+pub(crate) struct Knowledge<'a> {
     pub(crate) seat: SeatId,
     pub(crate) turn: u32,
     pub(crate) rules: Switches,
@@ -99,7 +99,7 @@ pub(crate) struct Picture<'a> {
     pub(crate) own: &'a Squadron,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> Knowledge<'a> {
     /// The enemy's counters.
     pub(crate) fn contacts(self) -> impl Iterator<Item = &'a Counter> {
         self.plot.iter().filter(move |counter| counter.side != self.own.side)

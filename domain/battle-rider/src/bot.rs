@@ -19,7 +19,7 @@ pub(crate) fn advise(briefing: &Briefing<'_>) -> Option<Order> {
         Options::OrderTaskForces(_) if briefing.view.surprised == Some(briefing.seat.side) => None,
         Options::OrderTaskForces(options) => Some(command(briefing, options).into()),
         Options::GuideSalvos(_) => briefing.listed::<GuideSalvos>("intercept").next().map(Order::from),
-        // This is the plan for the most damage, but that lasers take salvos first.
+        // This choice does the most damage, except that lasers fire at salvos first.
         Options::FireBatteries(_) => briefing.listed::<FireBatteries>("anti_missile").next().map(Order::from),
     }
 }

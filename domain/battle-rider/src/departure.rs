@@ -5,8 +5,8 @@ use umpire_kernel::hex::Hex;
 use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Cast, Flow, Narrate, Refusal, SideId, Step, UnitId};
 
-use super::backstage::{Backstage, Plan};
 use super::plot::Removal;
+use super::sealed_stage::{Rehearsal, SealedStage};
 use super::ship::{Fate, Ship};
 use super::squadron::{Force, Squadron};
 use super::{Resolution, detection};
@@ -64,38 +64,38 @@ impl Secret {
     }
 }
 
-pub(crate) fn order_jump(plan: &mut Plan<'_>, ship: &Ship, jump: bool) -> Result<(), Refusal> {
+pub(crate) fn order_jump(rehearsal: &mut Rehearsal<'_>, ship: &Ship, jump: bool) -> Result<(), Refusal> {
     let name = &ship.name;
     if !jump {
         require!(ship.jumps_on.is_some(), "battle-rider.jump", "{name} has no jump to cancel");
-        plan.note(rule!("battle-rider.jump"), Secret::JumpStopped { ship: ship.id });
+        rehearsal.note(rule!("battle-rider.jump"), Secret::JumpStopped { ship: ship.id });
         return Ok(());
     }
-    plan.picture.check_alert("jump")?;
+    rehearsal.known.check_alert("jump")?;
     require!(ship.can_jump(), "battle-rider.jump", "{name} has no working jump drive");
     require!(ship.jumps_on.is_none(), "battle-rider.jump", "{name} has a jump under way already");
-    plan.note(
+    rehearsal.note(
         rule!("battle-rider.jump"),
-        Secret::JumpDeclared { ship: ship.id, turn: plan.picture.turn + 1 },
+        Secret::JumpDeclared { ship: ship.id, turn: rehearsal.known.turn + 1 },
     );
     Ok(())
 }
 
 /// Stops the jump of a ship that has lost the means.
-pub(crate) fn review_jump(stage: &mut Backstage<'_, '_>, side: SideId, ship: &Ship) {
+pub(crate) fn review_jump(stage: &mut SealedStage<'_, '_>, side: SideId, ship: &Ship) {
     if ship.jumps_on.is_some() && !ship.can_jump() {
         stage.tell(side, rule!("battle-rider.jump"), Secret::JumpStopped { ship: ship.id });
     }
 }
 
-pub(crate) fn order_withdrawal(plan: &mut Plan<'_>, force: UnitId) -> Result<(), Refusal> {
-    plan.picture.check_alert("withdraw")?;
-    plan.note(rule!("battle-rider.withdrawal"), Secret::WithdrawalOrdered { force });
+pub(crate) fn order_withdrawal(rehearsal: &mut Rehearsal<'_>, force: UnitId) -> Result<(), Refusal> {
+    rehearsal.known.check_alert("withdraw")?;
+    rehearsal.note(rule!("battle-rider.withdrawal"), Secret::WithdrawalOrdered { force });
     Ok(())
 }
 
 /// Takes a ship and its riders off the map, and their counter too if they were the last in it.
-pub(crate) fn take_off_map(stage: &mut Backstage<'_, '_>, side: SideId, ship: &Ship, fate: Fate) {
+pub(crate) fn take_off_map(stage: &mut SealedStage<'_, '_>, side: SideId, ship: &Ship, fate: Fate) {
     let why = match fate {
         Fate::Destroyed => Removal::Destroyed,
         Fate::Jumped => Removal::Jumped,
@@ -118,7 +118,7 @@ fn gets_away(force: &Force, enemy: &Squadron) -> bool {
 }
 
 pub(crate) fn leave(resolution: &mut Resolution<'_>) -> Step<Flow> {
-    Backstage::run(resolution, |stage| {
+    SealedStage::run(resolution, |stage| {
         let battle = stage.battle().clone();
         for own in &battle.squadrons {
             let jumping = own.ships.iter().filter(|ship| ship.jumps_on == Some(battle.turn));

@@ -2,7 +2,7 @@
 //!
 //! Start at `sequence`, which lists a turn's stages. The state has two parts: the `plot`, which everyone
 //! sees, and each side's `squadron`, which only secrets addressed to it fill. Orders are judged against a
-//! `Picture`, which holds the plot and one squadron, and so cannot tell a secret. `task` works out and
+//! `Knowledge`, which holds the plot and one squadron, and so cannot tell a secret. `task` works out and
 //! rolls one task from plain numbers, and knows nothing of the map.
 
 #![expect(
@@ -16,7 +16,6 @@ include!(concat!(env!("OUT_DIR"), "/rule.rs"));
 #[macro_use]
 extern crate umpire_kernel;
 
-mod backstage;
 mod battle;
 mod bot;
 mod charts;
@@ -33,6 +32,7 @@ mod orders;
 mod picture;
 mod plot;
 mod repair;
+mod sealed_stage;
 mod sequence;
 mod setup;
 mod ship;

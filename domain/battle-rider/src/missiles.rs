@@ -8,10 +8,10 @@ use umpire_kernel::{
     clauses, counted,
 };
 
-use super::backstage::{Backstage, Plan};
-use super::battle::Picture;
+use super::battle::Knowledge;
 use super::charts::Crew;
 use super::plot::{Counter, CounterKind};
+use super::sealed_stage::{Rehearsal, SealedStage};
 use super::ship::Ship;
 use super::squadron::{Salvo, Squadron, check_named_once};
 use super::vector::{Track, Vector};
@@ -85,11 +85,11 @@ impl Secret {
     }
 }
 
-pub(crate) fn launch(plan: &mut Plan<'_>, ship: &Ship, missiles: u8) -> Result<(), Refusal> {
+pub(crate) fn launch(rehearsal: &mut Rehearsal<'_>, ship: &Ship, missiles: u8) -> Result<(), Refusal> {
     if missiles == 0 {
         return Ok(());
     }
-    plan.picture.check_alert("launch missiles")?;
+    rehearsal.known.check_alert("launch missiles")?;
     let (name, most) = (&ship.name, ship.launches());
     let launchers = ship
         .design
@@ -103,14 +103,14 @@ pub(crate) fn launch(plan: &mut Plan<'_>, ship: &Ship, missiles: u8) -> Result<(
     );
     let launched = Secret::SalvoLaunched {
         ship: ship.id,
-        salvo: plan.own.next_id(CounterKind::Salvo),
+        salvo: rehearsal.own.next_id(CounterKind::Salvo),
         missiles,
         damage: launchers.damage,
         crew: ship.crew(),
         fuel: FUEL,
-        last_turn: plan.picture.turn + TURNS_OF_FLIGHT - 1,
+        last_turn: rehearsal.known.turn + TURNS_OF_FLIGHT - 1,
     };
-    plan.note(Guiding::RULE, launched);
+    rehearsal.note(Guiding::RULE, launched);
     Ok(())
 }
 
@@ -159,7 +159,7 @@ fn reaches(salvo: &Salvo, target: &Counter) -> bool {
 }
 
 impl Guidance {
-    fn thrust(self, picture: Picture<'_>, salvo: &Salvo) -> Result<Vector, Refusal> {
+    fn thrust(self, known: Knowledge<'_>, salvo: &Salvo) -> Result<Vector, Refusal> {
         let (id, most) = (salvo.id, g_turns(salvo));
         let Some(target) = self.intercept else {
             let asked = self.thrust.length();
@@ -175,26 +175,26 @@ impl Guidance {
             "battle-rider.orders",
             "Give {id} a thrust or an intercept, not both"
         );
-        let turns = (salvo.last_turn + 1).saturating_sub(picture.turn);
+        let turns = (salvo.last_turn + 1).saturating_sub(known.turn);
         let cruising = salvo.fuel.saturating_sub(RESERVE).min(G);
-        Ok(salvo.track.ram(picture.find_contact(target)?.track(), turns, most, cruising))
+        Ok(salvo.track.ram(known.find_contact(target)?.track(), turns, most, cruising))
     }
 }
 
 impl GuideSalvos {
-    fn plan<'a>(&self, picture: Picture<'a>) -> Result<Plan<'a>, Refusal> {
-        let Picture { own, seat, .. } = picture;
+    fn rehearse<'a>(&self, known: Knowledge<'a>) -> Result<Rehearsal<'a>, Refusal> {
+        let Knowledge { own, seat, .. } = known;
         check_named_once(self.salvos.iter().map(|order| order.salvo))?;
         self.salvos.iter().try_for_each(|order| own.find_salvo(seat, order.salvo).map(drop))?;
-        let mut plan = Plan::new(picture);
+        let mut rehearsal = Rehearsal::new(known);
         for salvo in own.salvos_of(seat) {
             let order = self.salvos.iter().find(|order| order.salvo == salvo.id);
-            let thrust = order.map_or(Ok(Vector::default()), |order| order.thrust(picture, salvo))?;
+            let thrust = order.map_or(Ok(Vector::default()), |order| order.thrust(known, salvo))?;
             let (Track { hex, velocity }, g_turns) =
                 (salvo.track.after(thrust), u8::try_from(thrust.length()).unwrap_or(G));
-            plan.note(Guiding::RULE, Secret::SalvoMoved { salvo: salvo.id, g_turns, hex, velocity });
+            rehearsal.note(Guiding::RULE, Secret::SalvoMoved { salvo: salvo.id, g_turns, hex, velocity });
         }
-        Ok(plan)
+        Ok(rehearsal)
     }
 }
 
@@ -214,22 +214,22 @@ impl Decision<Battle> for Guiding {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<GuideSalvos, Battle> {
-        let picture = battle.picture(seat);
-        let salvos = || picture.own.salvos_of(seat.id);
+        let known = battle.known_to(seat);
+        let salvos = || known.own.salvos_of(seat.id);
         let all_at = |target: &dyn Fn(&Salvo) -> Option<UnitId>| {
             let guide =
                 |it: &Salvo| Guidance { salvo: it.id, thrust: Vector::default(), intercept: target(it) };
             GuideSalvos { salvos: salvos().map(guide).collect() }
         };
-        let nearest = all_at(&|salvo| picture.quarry(salvo.track.coasted().hex).map(|counter| counter.id));
-        let each = picture.enemy_forces().take(MOST_TARGETS).map(|target| all_at(&|_| Some(target.id)));
+        let nearest = all_at(&|salvo| known.quarry(salvo.track.coasted().hex).map(|counter| counter.id));
+        let each = known.enemy_forces().take(MOST_TARGETS).map(|target| all_at(&|_| Some(target.id)));
         let describe = |salvo: &Salvo| SalvoOptions {
             salvo: salvo.id,
             g_turns: g_turns(salvo),
-            reaches: picture.enemy_forces().filter(|it| reaches(salvo, it)).map(|it| it.id).collect(),
+            reaches: known.enemy_forces().filter(|it| reaches(salvo, it)).map(|it| it.id).collect(),
         };
         let options = GuidanceOptions {
-            contacts: picture.contacts().map(|counter| counter.id).collect(),
+            contacts: known.contacts().map(|counter| counter.id).collect(),
             salvos: salvos().map(describe).collect(),
         };
         Menu {
@@ -239,23 +239,23 @@ impl Decision<Battle> for Guiding {
     }
 
     fn check(battle: &Battle, seat: Seat, order: &GuideSalvos) -> Result<(), Refusal> {
-        order.plan(battle.picture(seat)).map(drop)
+        order.rehearse(battle.known_to(seat)).map(drop)
     }
 
     fn forecast(battle: &Battle, seat: Seat, order: &GuideSalvos) -> Forecast {
-        let Ok(plan) = order.plan(battle.picture(seat)) else { return Forecast::default() };
+        let Ok(rehearsal) = order.rehearse(battle.known_to(seat)) else { return Forecast::default() };
         let cost = |(before, after): (&Salvo, &Salvo)| Cost {
             rule: Self::RULE,
             label: format!("{}, to reach {}", after.id, after.track.hex),
             amount: (before.fuel - after.fuel).to_string(),
             of: "G-turns of fuel",
         };
-        let salvos = plan.picture.own.salvos_of(seat.id).zip(plan.own.salvos_of(seat.id));
+        let salvos = rehearsal.known.own.salvos_of(seat.id).zip(rehearsal.own.salvos_of(seat.id));
         Forecast { costs: salvos.map(cost).collect(), ..Forecast::default() }
     }
 
     fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, GuideSalvos)>) -> Step<Flow> {
-        Backstage::obey(battle, orders, |order, picture| Ok(order.plan(picture)?.outline))
+        SealedStage::obey(battle, orders, |order, known| Ok(order.rehearse(known)?.effects))
     }
 }
 

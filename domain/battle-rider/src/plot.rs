@@ -37,7 +37,7 @@ pub(crate) enum CounterKind {
 }
 
 impl CounterKind {
-    /// How the ids begin of those that a side makes in play.
+    /// The prefix of the id of each such counter that a side makes in play.
     pub(crate) fn id_prefix(self, side: SideId) -> String {
         format!("{side}-{}-", if self == Self::Salvo { "salvo" } else { "force" })
     }

@@ -5,8 +5,8 @@ use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Cast, Flow, Narrate, Refusal, Step, UnitId};
 
 use super::Resolution;
-use super::backstage::{Backstage, Plan};
 use super::condition::Critical;
+use super::sealed_stage::{Rehearsal, SealedStage};
 use super::ship::Ship;
 use super::squadron::Squadron;
 use super::task::{Attempt, Task};
@@ -45,7 +45,11 @@ fn take(hits: &mut Vec<Critical>, system: Critical) -> Option<Critical> {
     Some(hits.remove(hits.iter().position(|&hit| hit == system)?))
 }
 
-pub(crate) fn assign(plan: &mut Plan<'_>, ship: &Ship, systems: &[Critical]) -> Result<(), Refusal> {
+pub(crate) fn assign(
+    rehearsal: &mut Rehearsal<'_>,
+    ship: &Ship,
+    systems: &[Critical],
+) -> Result<(), Refusal> {
     let (name, parties, mut open) = (&ship.name, ship.design.repair_parties, ship.repairable());
     require!(
         systems.len() <= parties.into(),
@@ -64,27 +68,27 @@ pub(crate) fn assign(plan: &mut Plan<'_>, ship: &Ship, systems: &[Critical]) -> 
             "battle-rider.repair",
             "{name} has no {system} hit left for a party to take"
         );
-        plan.note(rule!("battle-rider.repair"), Secret::RepairPartyAssigned { ship: ship.id, system });
+        rehearsal.note(rule!("battle-rider.repair"), Secret::RepairPartyAssigned { ship: ship.id, system });
     }
     Ok(())
 }
 
 /// Gives the oldest hits to the parties that have no orders.
-pub(crate) fn assign_the_idle(plan: &mut Plan<'_>) {
+pub(crate) fn assign_the_idle(rehearsal: &mut Rehearsal<'_>) {
     let mut assignments = Vec::new();
-    for (_, ship) in plan.own.ships_of(plan.picture.seat).filter(|(_, ship)| ship.is_under_way()) {
+    for (_, ship) in rehearsal.own.ships_of(rehearsal.known.seat).filter(|(_, ship)| ship.is_under_way()) {
         let (mut open, taken) = (ship.repairable(), &ship.this_turn.repairs);
         taken.iter().for_each(|&system| _ = take(&mut open, system));
         open.truncate(usize::from(ship.design.repair_parties).saturating_sub(taken.len()));
         assignments
             .extend(open.into_iter().map(|system| Secret::RepairPartyAssigned { ship: ship.id, system }));
     }
-    assignments.into_iter().for_each(|secret| plan.note(rule!("battle-rider.repair"), secret));
+    assignments.into_iter().for_each(|secret| rehearsal.note(rule!("battle-rider.repair"), secret));
 }
 
 pub(crate) fn work(resolution: &mut Resolution<'_>) -> Step<Flow> {
     let battle = resolution.state().clone();
-    Backstage::run(resolution, |stage| {
+    SealedStage::run(resolution, |stage| {
         for Squadron { side, ships, .. } in &battle.squadrons {
             for ship in ships.iter().filter(|ship| ship.is_on_map()) {
                 for &system in &ship.this_turn.repairs {

@@ -51,12 +51,12 @@ pub(crate) struct Ship {
     /// The turn at whose end it jumps.
     pub(crate) jumps_on: Option<u32>,
     pub(crate) fired_last_turn: bool,
-    pub(crate) this_turn: Doings,
+    pub(crate) this_turn: Activity,
 }
 
 /// What a ship has done in one turn.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Doings {
+pub(crate) struct Activity {
     pub(crate) launched: bool,
     pub(crate) fired: bool,
     /// The hits that its repair parties are working on.

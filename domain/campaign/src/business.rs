@@ -9,15 +9,15 @@ use super::{Order, menu, organiser, round};
 pub(crate) struct Business;
 
 impl Order {
-    fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
+    fn effects(&self, campaign: &Campaign, seat: Seat) -> Result<Effects, Refusal> {
         match self {
-            Self::Round(order) => order.plan(campaign, seat),
-            Self::Market(order) => order.plan(campaign, campaign.faction_of(seat)?),
-            Self::Transfer(order) => order.plan(campaign, campaign.faction_of(seat)?),
-            Self::Upkeep(order) => order.plan(campaign, campaign.faction_of(seat)?),
-            Self::Muster(order) => order.plan(campaign, seat),
-            Self::Result(order) => order.plan(campaign, seat),
-            Self::Organiser(order) => organiser::check_seat(seat).and_then(|()| order.plan(campaign)),
+            Self::Round(order) => order.effects(campaign, seat),
+            Self::Market(order) => order.effects(campaign, campaign.faction_of(seat)?),
+            Self::Transfer(order) => order.effects(campaign, campaign.faction_of(seat)?),
+            Self::Upkeep(order) => order.effects(campaign, campaign.faction_of(seat)?),
+            Self::Muster(order) => order.effects(campaign, seat),
+            Self::Result(order) => order.effects(campaign, seat),
+            Self::Organiser(order) => organiser::check_seat(seat).and_then(|()| order.effects(campaign)),
         }
     }
 }
@@ -62,7 +62,7 @@ impl Decision<Campaign> for Business {
         match duty(campaign, faction) {
             Some(Order::Muster(muster::Order::CommitForces { battle, .. })) => {
                 let mut offers = menu::commitments(campaign, seat.side, battle).into_iter();
-                let fit = offers.find(|order| order.plan(campaign, seat).is_ok());
+                let fit = offers.find(|order| order.effects(campaign, seat).is_ok());
                 fit.unwrap_or(muster::Order::CommitForces { battle, units: Vec::new() }).into()
             }
             duty => duty.unwrap_or(round::Order::DeclareReady {}.into()),
@@ -75,17 +75,17 @@ impl Decision<Campaign> for Business {
             .map_or_else(|_| menu::of_organiser(campaign), |faction| menu::of(campaign, faction))
     }
 
-    fn check(campaign: &Campaign, seat: Seat, order: &Order) -> Verdict {
-        order.plan(campaign, seat).map(drop)
+    fn check(campaign: &Campaign, seat: Seat, order: &Order) -> Result<(), Refusal> {
+        order.effects(campaign, seat).map(drop)
     }
 
     fn forecast(campaign: &Campaign, seat: Seat, order: &Order) -> Forecast {
-        order.plan(campaign, seat).map(|plan| plan.forecast(seat.side)).unwrap_or_default()
+        order.effects(campaign, seat).map(|effects| effects.forecast(seat.side)).unwrap_or_default()
     }
 
     fn resolve(campaign: &mut Resolution<'_>, orders: Vec<(Seat, Order)>) -> Step<Flow> {
         for (seat, order) in orders {
-            order.plan(campaign.state(), seat).unwrap_or_default().carry_out(campaign);
+            order.effects(campaign.state(), seat).unwrap_or_default().carry_out(campaign);
             match order {
                 Order::Round(order) => return Ok(order.follow_up(campaign)),
                 Order::Muster(

@@ -76,9 +76,15 @@ impl Narrate for Posting {
     }
 }
 
-impl Plan {
+impl Effects {
     /// Takes a price from a treasury that holds it.
-    pub(crate) fn charge(&mut self, rule: RuleId, payer: &Faction, price: u32, purpose: String) -> Verdict {
+    pub(crate) fn charge(
+        &mut self,
+        rule: RuleId,
+        payer: &Faction,
+        price: u32,
+        purpose: String,
+    ) -> Result<(), Refusal> {
         let (faction, treasury) = (payer.charter.id, payer.treasury);
         require!(
             i64::from(price) <= treasury,
@@ -108,7 +114,7 @@ impl Plan {
         self.post(rule, Posting::UnitStruckOff { faction, unit: unit.id, name, how: how.into() });
     }
 
-    /// Strikes a unit off in peace, which leaves its passengers in reserve.
+    /// Takes a unit off its roster outside a battle. Its passengers go into reserve.
     pub(crate) fn release(&mut self, rule: RuleId, campaign: &Campaign, unit: &Unit, how: impl Into<String>) {
         for passenger in campaign.passengers(unit) {
             self.amend(
@@ -122,7 +128,7 @@ impl Plan {
 }
 
 impl Campaign {
-    pub(crate) fn check_room(&self, faction: SideId, newcomers: usize) -> Verdict {
+    pub(crate) fn check_room(&self, faction: SideId, newcomers: usize) -> Result<(), Refusal> {
         let fits = self.roster(faction).count().saturating_add(newcomers) <= LARGEST_ROSTER;
         require!(fits, "campaign.roster", "A roster has room for {LARGEST_ROSTER} units");
         Ok(())

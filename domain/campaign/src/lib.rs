@@ -1,7 +1,7 @@
 //! Campaigns: factions whose units carry their damage from one battle to the next.
 //!
-//! A campaign is a moderated ruleset whose turns are rounds. Each order works out a `plan` of events from the
-//! state, which is both its check and its resolution. `arms` is all that it knows of the games, and `link`
+//! A campaign is a moderated ruleset whose turns are rounds. Each order works out its `effects` from the
+//! state, which is both its check and its resolution. `rulesets` is all that it knows of the games, and `link`
 //! ties it to the logs of its battles.
 
 #![expect(
@@ -15,16 +15,16 @@ include!(concat!(env!("OUT_DIR"), "/rule.rs"));
 #[macro_use]
 extern crate umpire_kernel;
 
-mod arms;
 mod battle;
 mod business;
+mod effects;
 mod ledger;
 mod link;
 mod market;
 mod menu;
 mod organiser;
-mod plan;
 mod round;
+mod rulesets;
 mod setup;
 mod standings;
 mod state;
@@ -48,7 +48,7 @@ mod prelude {
     pub(super) use umpire_kernel::wire::{Condition, Tagged, ToSchema};
     pub(super) use umpire_kernel::{Cast, Flaws, Narrate, Refusal, RuleId, Seat, SeatId, SideId, UnitId};
 
-    pub(super) use super::plan::{Plan, Planned, Verdict, check_amount, check_words};
+    pub(super) use super::effects::{Effects, check_amount, check_words};
     pub(super) use super::state::{Campaign, Faction, Unit, organiser};
 
     pub(super) type Resolution<'a> = umpire_kernel::Resolution<'a, Campaign>;
@@ -94,7 +94,7 @@ pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
 
 impl Ruleset for Campaign {
     const ID: &'static str = "campaign";
-    const REVISION: u32 = 1 + arms::REVISIONS_SINCE_THE_FIRST;
+    const REVISION: u32 = 1 + rulesets::REVISIONS_SINCE_THE_FIRST;
     const SEQUENCE: &'static [Stage<Self>] =
         &[Stage::run("new-round", round::open), Stage::ask::<business::Business>()];
     const MODERATION: Option<Moderation<Self>> =
@@ -114,7 +114,7 @@ impl Ruleset for Campaign {
         &[]
     }
 
-    fn swap_design(_: &mut setup::Draft, _: UnitId, _: &str) -> Verdict {
+    fn swap_design(_: &mut setup::Draft, _: UnitId, _: &str) -> Result<(), Refusal> {
         Err(refusal!("campaign.roster", "A campaign's units have the designs that its setup gives them"))
     }
 
@@ -125,7 +125,7 @@ impl Ruleset for Campaign {
     fn cast(setup: &setup::Setup) -> Cast {
         let chair =
             Side { id: organiser(), name: Some("the organiser".to_owned()), seats: vec![organiser().into()] };
-        let factions = setup.factions.iter().map(state::Charter::side);
+        let factions = setup.factions.iter().map(state::FactionCharter::side);
         Cast { sides: std::iter::once(chair).chain(factions).collect(), units: Default::default() }
     }
 
@@ -177,7 +177,7 @@ impl Ruleset for Campaign {
         if vocabulary.ruleset.is_none() {
             vocabulary.sharing::<Rank>()
         } else {
-            arms::with_forces(vocabulary)
+            rulesets::with_forces(vocabulary)
         }
     }
 }

@@ -27,7 +27,7 @@ pub(crate) enum Order {
 }
 
 impl Ware {
-    pub(crate) fn check_sale(&self, year: u32, buyer: SideId) -> Verdict {
+    pub(crate) fn check_sale(&self, year: u32, buyer: SideId) -> Result<(), Refusal> {
         let name = &self.name;
         let for_buyer =
             self.sale.as_ref().filter(|sale| sale.factions.is_empty() || sale.factions.contains(&buyer));
@@ -47,7 +47,7 @@ impl Ware {
 }
 
 impl Order {
-    pub(crate) fn plan(&self, campaign: &Campaign, buyer: &Faction) -> Planned {
+    pub(crate) fn effects(&self, campaign: &Campaign, buyer: &Faction) -> Result<Effects, Refusal> {
         match self {
             Self::BuyUnit { design, name, aboard } => buy(campaign, buyer, design, name.as_deref(), *aboard),
             Self::RefitUnit { unit, design } => {
@@ -66,24 +66,24 @@ fn buy(
     design: &str,
     name: Option<&str>,
     aboard: Option<UnitId>,
-) -> Planned {
+) -> Result<Effects, Refusal> {
     const RULE: RuleId = rule!("campaign.market");
-    let (ware, faction, mut plan) = (campaign.setup.ware(design)?, buyer.charter.id, Plan::default());
+    let (ware, faction, mut effects) = (campaign.setup.ware(design)?, buyer.charter.id, Effects::default());
     ware.check_sale(campaign.year, faction)?;
     campaign.check_room(faction, 1)?;
     let id =
         campaign.fresh_ids(faction).next().ok_or_else(|| refusal!("campaign.roster", "No id is left"))?;
     let unit = Unit { aboard, ..Unit::fresh(id, name, faction, ware)? };
-    plan.charge(RULE, buyer, ware.price, format!("the purchase of {unit}"))?;
+    effects.charge(RULE, buyer, ware.price, format!("the purchase of {unit}"))?;
     campaign.check_embarked(&unit)?;
-    plan.enlist(RULE, unit, "is bought");
-    Ok(plan)
+    effects.enlist(RULE, unit, "is bought");
+    Ok(effects)
 }
 
-fn refit(campaign: &Campaign, buyer: &Faction, unit: &Unit, design: &str) -> Planned {
+fn refit(campaign: &Campaign, buyer: &Faction, unit: &Unit, design: &str) -> Result<Effects, Refusal> {
     const RULE: RuleId = rule!("campaign.refit");
-    let (old, new, mut plan) =
-        (campaign.setup.ware(&unit.design)?, campaign.setup.ware(design)?, Plan::default());
+    let (old, new, mut effects) =
+        (campaign.setup.ware(&unit.design)?, campaign.setup.ware(design)?, Effects::default());
     require!(buyer.charter.facility == Facility::Shipyard, "campaign.refit", "A refit needs a shipyard");
     require!(
         old.id != new.id
@@ -97,26 +97,26 @@ fn refit(campaign: &Campaign, buyer: &Faction, unit: &Unit, design: &str) -> Pla
     );
     new.check_sale(campaign.year, unit.faction)?;
     let price = new.price.saturating_sub(old.price) + old.fee(campaign.setup.fees.refit);
-    plan.charge(RULE, buyer, price, format!("the refit of {unit}"))?;
+    effects.charge(RULE, buyer, price, format!("the refit of {unit}"))?;
     for work in [Work::Repair { level: RepairLevel::Strategic, first: &[] }, Work::Resupply] {
         let is_sound = campaign.serve(unit, work)?.0 == *unit;
         require!(is_sound, "campaign.refit", "{unit} must be repaired and resupplied in full before a refit");
     }
     let refitted = Unit { design: new.id.clone(), ..unit.clone() };
     campaign.check_fit_as_manned(&refitted)?;
-    plan.amend(RULE, refitted, format!("is refitted as a {}", new.name));
-    Ok(plan)
+    effects.amend(RULE, refitted, format!("is refitted as a {}", new.name));
+    Ok(effects)
 }
 
-fn equip(campaign: &Campaign, buyer: &Faction, unit: &Unit, options: &Extras) -> Planned {
+fn equip(campaign: &Campaign, buyer: &Faction, unit: &Unit, options: &Extras) -> Result<Effects, Refusal> {
     const RULE: RuleId = rule!("campaign.options");
-    let ((equipped, price), mut plan) = (campaign.serve(unit, Work::Equip(options))?, Plan::default());
+    let ((equipped, price), mut effects) = (campaign.serve(unit, Work::Equip(options))?, Effects::default());
     require!(equipped != *unit, "campaign.options", "Those options would add nothing to {unit}");
     campaign.check_fit_as_manned(&equipped)?;
     campaign.check_embarked(&equipped)?;
-    plan.charge(RULE, buyer, price, format!("options for {unit}"))?;
-    plan.amend(RULE, equipped, "takes on its options");
-    Ok(plan)
+    effects.charge(RULE, buyer, price, format!("options for {unit}"))?;
+    effects.amend(RULE, equipped, "takes on its options");
+    Ok(effects)
 }
 
 impl Narrate for Order {

@@ -2,9 +2,9 @@
 
 use umpire_kernel::{Menu, RepairLevel};
 
-use super::arms::{ARMS, arm};
 use super::battle::{Status, Terms, muster, result};
 use super::prelude::*;
+use super::rulesets::{BATTLE_RULESETS, battle_ruleset};
 use super::setup::Ware;
 use super::state::Facility;
 use super::{Order, market, round, transfer, upkeep};
@@ -48,7 +48,7 @@ fn fighters(campaign: &Campaign, faction: SideId, ruleset: &str) -> Vec<UnitId> 
 pub(crate) fn commitments(campaign: &Campaign, faction: SideId, battle: u32) -> Vec<muster::Order> {
     let Ok(terms) = campaign.battle(battle).map(|battle| &battle.terms) else { return Vec::new() };
     let mut units = fighters(campaign, faction, &terms.ruleset);
-    units.truncate(arm(&terms.ruleset).map_or(0, |arm| terms.room(arm)));
+    units.truncate(battle_ruleset(&terms.ruleset).map_or(0, |rules| terms.room(rules)));
     let commit = |units: &[UnitId]| muster::Order::CommitForces {
         battle,
         units: units.iter().map(|&unit| muster::Command { unit, seat: None }).collect(),
@@ -135,13 +135,13 @@ pub(crate) fn of_organiser(campaign: &Campaign) -> Menu<Order, Campaign> {
             choices.push(("call off", muster::Order::CallOffBattle { battle: battle.id, reason }.into()));
         }
     }
-    for arm in ARMS {
+    for rules in BATTLE_RULESETS {
         let ids = campaign.factions.iter().map(|faction| faction.charter.id);
         let able: Vec<SideId> =
-            ids.filter(|&faction| !fighters(campaign, faction, arm.id()).is_empty()).collect();
+            ids.filter(|&faction| !fighters(campaign, faction, rules.id()).is_empty()).collect();
         for (place, &first) in able.iter().enumerate() {
             let schedule = |&second| muster::Order::ScheduleBattle {
-                battle: Terms::plain(arm.id(), vec![first, second]),
+                battle: Terms::plain(rules.id(), vec![first, second]),
             };
             choices.extend(able[place + 1..].iter().map(|second| ("schedule", schedule(second).into())));
         }

@@ -5,11 +5,11 @@ use umpire_kernel::{Side, check_id};
 
 use super::prelude::*;
 use super::setup::{FactionDraft, UnitDraft, check_seats};
-use super::state::{Charter, Facility};
+use super::state::{Facility, FactionCharter};
 
 const RULE: RuleId = rule!("campaign.adjustment");
 
-pub(crate) fn check_seat(seat: Seat) -> Verdict {
+pub(crate) fn check_seat(seat: Seat) -> Result<(), Refusal> {
     require!(seat.id == organiser().into(), "campaign.organiser", "Only the organiser can order that");
     Ok(())
 }
@@ -64,11 +64,11 @@ pub(crate) struct Adjustment {
 }
 
 impl Order {
-    pub(crate) fn plan(&self, campaign: &Campaign) -> Planned {
+    pub(crate) fn effects(&self, campaign: &Campaign) -> Result<Effects, Refusal> {
         match self {
             &Self::AddPlayer(AddPlayer { faction, seat }) => {
                 check_seats(campaign, campaign.faction(faction)?.charter.seats.len(), &[seat])?;
-                Ok(Plan::of(rule!("campaign.factions"), Event::PlayerAdded { faction, seat }))
+                Ok(Effects::of(rule!("campaign.factions"), Event::PlayerAdded { faction, seat }))
             }
             Self::AddFaction(AddFaction { faction }) => {
                 let mut flaws = Flaws::default();
@@ -76,17 +76,18 @@ impl Order {
                 if let Some(flaw) = flaws.into_vec().pop() {
                     return Err(Refusal::new(flaw.rule, format!("{}: {}", flaw.field, flaw.detail)));
                 }
-                let mut plan = Plan::of(rule!("campaign.factions"), Event::FactionAdded { faction: charter });
-                books.postings().for_each(|(rule, posting)| plan.post(rule.clone(), posting.clone()));
-                Ok(plan)
+                let mut effects =
+                    Effects::of(rule!("campaign.factions"), Event::FactionAdded { faction: charter });
+                books.postings().for_each(|(rule, posting)| effects.post(rule.clone(), posting.clone()));
+                Ok(effects)
             }
-            Self::AdjustFaction(adjustment) => adjustment.plan(campaign),
+            Self::AdjustFaction(adjustment) => adjustment.effects(campaign),
         }
     }
 }
 
 impl Adjustment {
-    fn plan(&self, campaign: &Campaign) -> Planned {
+    fn effects(&self, campaign: &Campaign) -> Result<Effects, Refusal> {
         const HOW: &str = "is adjusted by the organiser";
         let Self { faction, treasury, points, income, facility, .. } = *self;
         let held = campaign.faction(faction)?.treasury;
@@ -105,24 +106,25 @@ impl Adjustment {
         }
 
         let reason = self.reason.clone();
-        let mut plan = Plan::of(RULE, Event::FactionAdjusted { faction, reason, points, income, facility });
-        plan.credit(RULE, faction, treasury.into(), "an adjustment by the organiser".to_owned());
+        let mut effects =
+            Effects::of(RULE, Event::FactionAdjusted { faction, reason, points, income, facility });
+        effects.credit(RULE, faction, treasury.into(), "an adjustment by the organiser".to_owned());
         // Each change is checked against a campaign that has had the earlier ones.
         let mut after = campaign.clone();
-        let mut step = |after: &mut Campaign, step: Plan| {
+        let mut step = |after: &mut Campaign, step: Effects| {
             for (rule, posting) in step.postings() {
                 posting.apply(after);
-                plan.post(rule.clone(), posting.clone());
+                effects.post(rule.clone(), posting.clone());
             }
         };
         for &id in &self.remove {
-            let mut removal = Plan::default();
+            let mut removal = Effects::default();
             removal.release(RULE, &after, after.free_unit(faction, id)?, HOW);
             step(&mut after, removal);
         }
         for (place, draft) in self.units.iter().enumerate() {
             check_id(draft.id, self.units[..place].iter().map(|other| other.id))?;
-            let (mut unit, mut change) = (draft.unit(&after, faction)?, Plan::default());
+            let (mut unit, mut change) = (draft.unit(&after, faction)?, Effects::default());
             after.check_fit_as_manned(&unit).and_then(|()| after.check_embarked(&unit))?;
             if after.units.contains_key(&unit.id) {
                 let Unit { name, landed_from, fought, repaired_in, .. } =
@@ -140,7 +142,7 @@ impl Adjustment {
             }
             step(&mut after, change);
         }
-        Ok(plan)
+        Ok(effects)
     }
 }
 
@@ -151,7 +153,7 @@ pub(crate) enum Event {
     /// A faction gains a seat.
     PlayerAdded { faction: SideId, seat: SeatId },
     /// A faction joins the campaign.
-    FactionAdded { faction: Charter },
+    FactionAdded { faction: FactionCharter },
     /// The organiser changes a faction's books. Changes to its treasury and its roster follow.
     FactionAdjusted {
         faction: SideId,

@@ -28,12 +28,12 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    pub(crate) fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
+    pub(crate) fn effects(&self, campaign: &Campaign, seat: Seat) -> Result<Effects, Refusal> {
         match *self {
             Self::DeclareReady {} => {
-                Ok(Plan::of(RULE, Event::FactionReady { faction: campaign.faction_of(seat)?.charter.id }))
+                Ok(Effects::of(RULE, Event::FactionReady { faction: campaign.faction_of(seat)?.charter.id }))
             }
-            Self::EndCampaign {} => organiser::check_seat(seat).map(|()| Plan::default()),
+            Self::EndCampaign {} => organiser::check_seat(seat).map(|()| Effects::default()),
             Self::AdvanceRound { year } => {
                 organiser::check_seat(seat)?;
                 let (now, is_new_year) =
@@ -46,15 +46,15 @@ impl Order {
                 );
                 let is_last = campaign.round >= campaign.setup.rounds;
                 Ok(if is_last || year == now {
-                    Plan::default()
+                    Effects::default()
                 } else {
-                    Plan::of(RULE, Event::YearBegan { year })
+                    Effects::of(RULE, Event::YearBegan { year })
                 })
             }
         }
     }
 
-    /// What follows once the plan is carried out.
+    /// What follows once its effects are carried out.
     pub(crate) fn follow_up(&self, campaign: &mut Resolution<'_>) -> Flow {
         let reason = match self {
             Self::DeclareReady {} => return Flow::Again,
@@ -71,21 +71,21 @@ impl Order {
 
 /// Pays income and heals the wounded.
 pub(crate) fn open(resolution: &mut Resolution<'_>) -> Step<Flow> {
-    let (campaign, mut plan) = (resolution.state(), Plan::default());
+    let (campaign, mut effects) = (resolution.state(), Effects::default());
     if campaign.round == 1 {
         return Ok(Flow::Next);
     }
     for Faction { charter, .. } in &campaign.factions {
-        plan.credit(rule!("campaign.income"), charter.id, charter.income.into(), "its income".to_owned());
+        effects.credit(rule!("campaign.income"), charter.id, charter.income.into(), "its income".to_owned());
     }
     for unit in campaign.units.values().filter(|unit| campaign.battle_of(unit.id).is_none()) {
         if let Some((healed, _)) =
             campaign.serve(unit, Work::Heal).ok().filter(|(healed, _)| healed != unit.as_ref())
         {
-            plan.amend(rule!("campaign.healing"), healed, "has its wounded back on duty");
+            effects.amend(rule!("campaign.healing"), healed, "has its wounded back on duty");
         }
     }
-    plan.carry_out(resolution);
+    effects.carry_out(resolution);
     Ok(Flow::Next)
 }
 

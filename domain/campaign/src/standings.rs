@@ -22,7 +22,7 @@ pub struct Rank {
 }
 
 /// The leader is first.
-pub(crate) fn table(campaign: &Campaign) -> Vec<Rank> {
+pub(crate) fn ranks(campaign: &Campaign) -> Vec<Rank> {
     let line = |Faction { charter, awarded, .. }: &Faction| {
         let (faction, name) = (charter.id, charter.name.clone());
         let mut rank = Rank { place: 0, faction, name, points: *awarded, won: 0, drawn: 0, lost: 0 };
@@ -52,14 +52,14 @@ pub(crate) fn table(campaign: &Campaign) -> Vec<Rank> {
 }
 
 pub(crate) fn scores(campaign: &Campaign) -> Vec<Score> {
-    table(campaign)
+    ranks(campaign)
         .into_iter()
         .map(|rank| Score { side: rank.faction, points: rank.points, grade: None })
         .collect()
 }
 
 pub(crate) fn outcome(campaign: &Campaign, reason: &str) -> Outcome {
-    let winner = match &table(campaign)[..] {
+    let winner = match &ranks(campaign)[..] {
         [first, second, ..] if second.place > 1 => Some(first.faction),
         _ => None,
     };

@@ -32,8 +32,7 @@ pub struct Campaign {
 /// What everyone knows of a faction.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(as = FactionCharter)]
-pub(crate) struct Charter {
+pub(crate) struct FactionCharter {
     pub(crate) id: SideId,
     pub(crate) name: String,
     pub(crate) seats: Vec<SeatId>,
@@ -56,7 +55,7 @@ pub(crate) enum Facility {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Faction {
-    pub(crate) charter: Charter,
+    pub(crate) charter: FactionCharter,
     pub(crate) treasury: i64,
     /// The victory points that the organiser has given or taken.
     pub(crate) awarded: i32,
@@ -89,14 +88,14 @@ pub(crate) struct Unit {
     pub(crate) repaired_in: Option<u32>,
 }
 
-impl Charter {
+impl FactionCharter {
     pub(crate) fn side(&self) -> Side {
         Side { id: self.id, name: Some(self.name.clone()), seats: self.seats.clone() }
     }
 }
 
-impl From<Charter> for Faction {
-    fn from(charter: Charter) -> Self {
+impl From<FactionCharter> for Faction {
+    fn from(charter: FactionCharter) -> Self {
         Self { charter, treasury: 0, awarded: 0, ready: false }
     }
 }
@@ -224,7 +223,7 @@ struct FactionView {
 impl View {
     pub(crate) fn of(campaign: &Campaign, viewer: Viewer) -> Self {
         let faction = |faction: &Faction| {
-            let Charter { id, name, seats, income, facility, marines } = faction.charter.clone();
+            let FactionCharter { id, name, seats, income, facility, marines } = faction.charter.clone();
             let treasury = campaign.shows_roster(id, viewer).then_some(faction.treasury);
             FactionView { id, name, seats, income, facility, marines, ready: faction.ready, treasury }
         };
@@ -237,7 +236,7 @@ impl View {
             factions: campaign.factions.iter().map(faction).collect(),
             units: units.map(|unit| Unit::clone(unit)).collect(),
             battles: campaign.battles.iter().map(|battle| battle.seen_by(campaign, viewer)).collect(),
-            standings: standings::table(campaign),
+            standings: standings::ranks(campaign),
         }
     }
 }

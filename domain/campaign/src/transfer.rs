@@ -39,15 +39,15 @@ impl Campaign {
     }
 
     /// Refuses a passenger that its ship could not take into battle along with the others.
-    pub(crate) fn check_embarked(&self, unit: &Unit) -> Verdict {
+    pub(crate) fn check_embarked(&self, unit: &Unit) -> Result<(), Refusal> {
         let Some(ship) = self.check_berth(unit)? else { return Ok(()) };
         self.check_fit(ship, self.passengers(ship).filter(|other| other.id != unit.id).chain([unit]))
     }
 }
 
 impl Order {
-    pub(crate) fn plan(&self, campaign: &Campaign, giver: &Faction) -> Planned {
-        let (from, mut plan) = (&giver.charter, Plan::default());
+    pub(crate) fn effects(&self, campaign: &Campaign, giver: &Faction) -> Result<Effects, Refusal> {
+        let (from, mut effects) = (&giver.charter, Effects::default());
         let other = |to: SideId| {
             require!(to != from.id, "campaign.transfer", "A transfer is to another faction");
             campaign.faction(to).map(|faction| &faction.charter)
@@ -61,8 +61,8 @@ impl Order {
                     "{unit} is a landing party, and stays with its ship"
                 );
                 campaign.check_all_aboard(unit)?;
-                plan.release(RULE, campaign, unit, format!("is given to {}", to.name));
-                plan.enlist(
+                effects.release(RULE, campaign, unit, format!("is given to {}", to.name));
+                effects.enlist(
                     RULE,
                     Unit { faction: to.id, aboard: None, ..unit.clone() },
                     format!("is given by {}", from.name),
@@ -71,8 +71,8 @@ impl Order {
             Self::TransferFunds { amount, to } => {
                 let to = other(to)?;
                 require!(amount > 0, "campaign.transfer", "A payment is of 1 point or more");
-                plan.charge(RULE, giver, amount, format!("a payment to {}", to.name))?;
-                plan.credit(RULE, to.id, amount.into(), format!("a payment from {}", from.name));
+                effects.charge(RULE, giver, amount, format!("a payment to {}", to.name))?;
+                effects.credit(RULE, to.id, amount.into(), format!("a payment from {}", from.name));
             }
             Self::AssignUnit { unit, aboard } => {
                 let unit = campaign.free_unit(from.id, unit)?;
@@ -82,19 +82,19 @@ impl Order {
                 let how = campaign
                     .check_berth(&moved)?
                     .map_or("goes into reserve".to_owned(), |ship| format!("goes aboard {ship}"));
-                plan.amend(rule!("campaign.passengers"), moved, how);
+                effects.amend(rule!("campaign.passengers"), moved, how);
             }
             Self::RenameUnit { unit, ref name } => {
                 let unit = campaign.free_unit(from.id, unit)?;
                 check_name(name)?;
-                plan.amend(
+                effects.amend(
                     rule!("campaign.roster"),
                     Unit { name: name.clone(), ..unit.clone() },
                     format!("is the new name of {unit}"),
                 );
             }
             Self::DisbandUnit { unit } => {
-                plan.release(
+                effects.release(
                     rule!("campaign.roster"),
                     campaign,
                     campaign.free_unit(from.id, unit)?,
@@ -102,7 +102,7 @@ impl Order {
                 );
             }
         }
-        Ok(plan)
+        Ok(effects)
     }
 }
 

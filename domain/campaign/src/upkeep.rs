@@ -4,8 +4,8 @@
 use umpire_ground as ground;
 use umpire_kernel::{RepairLevel, Work, listed, wire};
 
-use super::arms::written;
 use super::prelude::*;
+use super::rulesets::written;
 use super::state::Facility;
 
 const LANDING: RuleId = rule!("campaign.landing");
@@ -33,7 +33,7 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    pub(crate) fn plan(&self, campaign: &Campaign, owner: &Faction) -> Planned {
+    pub(crate) fn effects(&self, campaign: &Campaign, owner: &Faction) -> Result<Effects, Refusal> {
         let free = |id: &UnitId| campaign.free_unit(owner.charter.id, *id);
         match self {
             Self::RepairUnit { unit, level, first } => repair(campaign, owner, free(unit)?, *level, first),
@@ -91,7 +91,7 @@ fn repair(
     unit: &Unit,
     level: RepairLevel,
     first: &[String],
-) -> Planned {
+) -> Result<Effects, Refusal> {
     const RULE: RuleId = rule!("campaign.repair");
     require!(
         unit.repaired_in != Some(campaign.round),
@@ -100,18 +100,19 @@ fn repair(
     );
     require!(first.len() <= MOST_PARTS_NAMED, "campaign.repair", "Name at most {MOST_PARTS_NAMED} parts");
     let price = campaign.setup.ware(&unit.design)?.fee(repair_fee(campaign, owner, unit, level)?);
-    let ((repaired, _), mut plan) = (campaign.serve(unit, Work::Repair { level, first })?, Plan::default());
+    let ((repaired, _), mut effects) =
+        (campaign.serve(unit, Work::Repair { level, first })?, Effects::default());
     require!(repaired != *unit, "campaign.repair", "{unit} has nothing that {level} repair would mend");
-    plan.charge(RULE, owner, price, format!("the repair of {unit}"))?;
-    plan.amend(
+    effects.charge(RULE, owner, price, format!("the repair of {unit}"))?;
+    effects.amend(
         RULE,
         Unit { fought: false, repaired_in: Some(campaign.round), ..repaired },
         format!("has its {level} repair"),
     );
-    Ok(plan)
+    Ok(effects)
 }
 
-fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Planned {
+fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Result<Effects, Refusal> {
     const RULE: RuleId = rule!("campaign.resupply");
     require!(
         unit.landed_from.is_none(),
@@ -119,17 +120,17 @@ fn resupply(campaign: &Campaign, owner: &Faction, unit: &Unit) -> Planned {
         "{unit} is a landing party, whose dead are replaced aboard ship"
     );
     campaign.check_all_aboard(unit)?;
-    let ((supplied, _), mut plan) = (campaign.serve(unit, Work::Resupply)?, Plan::default());
+    let ((supplied, _), mut effects) = (campaign.serve(unit, Work::Resupply)?, Effects::default());
     require!(supplied != *unit, "campaign.resupply", "{unit} is short of nothing");
     let price = campaign.setup.ware(&unit.design)?.fee(campaign.setup.fees.resupply);
-    plan.charge(RULE, owner, price, format!("the resupply of {unit}"))?;
-    plan.amend(RULE, supplied, "is resupplied");
-    Ok(plan)
+    effects.charge(RULE, owner, price, format!("the resupply of {unit}"))?;
+    effects.amend(RULE, supplied, "is resupplied");
+    Ok(effects)
 }
 
 impl Campaign {
     /// Refuses while a ship has parties ashore. Replacing those would make ground units out of nothing.
-    pub(crate) fn check_all_aboard(&self, ship: &Unit) -> Verdict {
+    pub(crate) fn check_all_aboard(&self, ship: &Unit) -> Result<(), Refusal> {
         match self.roster(ship.faction).find(|unit| unit.landed_from == Some(ship.id)) {
             Some(ashore) => {
                 Err(refusal!("campaign.landing", "{ship} must first take back, or disband, {ashore}"))
@@ -138,7 +139,7 @@ impl Campaign {
         }
     }
 
-    pub(crate) fn check_marines(&self, design: &str) -> Verdict {
+    pub(crate) fn check_marines(&self, design: &str) -> Result<(), Refusal> {
         let ware = self.setup.ware(design)?;
         require!(
             ware.class == ground::TROOPS,
@@ -150,39 +151,43 @@ impl Campaign {
     }
 }
 
-fn land(campaign: &Campaign, owner: &Faction, ship: &Unit, parties: u32) -> Planned {
+fn land(campaign: &Campaign, owner: &Faction, ship: &Unit, parties: u32) -> Result<Effects, Refusal> {
     require!(
         (1..=MOST_PARTIES_LANDED).contains(&parties),
         "campaign.landing",
         "Land from 1 to {MOST_PARTIES_LANDED} parties"
     );
-    let ((lightened, _), mut plan) = (campaign.serve(ship, Work::Land(parties))?, Plan::default());
+    let ((lightened, _), mut effects) = (campaign.serve(ship, Work::Land(parties))?, Effects::default());
     let platoons = ground::Condition::of_parties(parties);
     campaign.check_room(ship.faction, platoons.len())?;
-    plan.amend(LANDING, lightened, format!("lands {parties} of its boarding parties"));
+    effects.amend(LANDING, lightened, format!("lands {parties} of its boarding parties"));
     for (condition, id) in platoons.iter().zip(campaign.fresh_ids(ship.faction)) {
         let (name, condition) = (format!("{ship:.40} marines {id}"), written::<ground::Battle>(condition));
         let unit = Unit::new(id, name, ship.faction, &owner.charter.marines, condition);
-        plan.enlist(LANDING, Unit { landed_from: Some(ship.id), ..unit }, format!("is landed from {ship}"));
+        effects.enlist(
+            LANDING,
+            Unit { landed_from: Some(ship.id), ..unit },
+            format!("is landed from {ship}"),
+        );
     }
-    Ok(plan)
+    Ok(effects)
 }
 
-fn embark(campaign: &Campaign, units: &[&Unit], ship: &Unit) -> Planned {
-    let (mut platoons, mut plan) = (Vec::new(), Plan::default());
+fn embark(campaign: &Campaign, units: &[&Unit], ship: &Unit) -> Result<Effects, Refusal> {
+    let (mut platoons, mut effects) = (Vec::new(), Effects::default());
     for unit in units {
         let condition =
             wire::read(&wire::untagged(&unit.condition.0)).ok().filter(|_| unit.landed_from.is_some());
         platoons.push(
             condition.ok_or_else(|| refusal!("campaign.landing", "{unit} was not landed from a ship"))?,
         );
-        plan.strike_off(LANDING, unit, format!("goes back aboard {ship}"));
+        effects.strike_off(LANDING, unit, format!("goes back aboard {ship}"));
     }
     let parties = ground::Condition::parties(&platoons);
     require!(parties > 0, "campaign.landing", "Those are too few soldiers to make a boarding party");
     let (manned, _) = campaign.serve(ship, Work::Embark(parties))?;
-    plan.amend(LANDING, manned, format!("takes {parties} boarding parties aboard"));
-    Ok(plan)
+    effects.amend(LANDING, manned, format!("takes {parties} boarding parties aboard"));
+    Ok(effects)
 }
 
 impl Narrate for Order {

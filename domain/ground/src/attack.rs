@@ -14,7 +14,7 @@ use super::wording::{soldiers, spoken};
 /// What fire between an aircraft and the surface adds to the range.
 const ALTITUDE: u32 = 2;
 
-/// Troops as they stand when an attack is made.
+/// All about a unit of troops that bears on an attack by it or on it.
 #[derive(Debug, Clone)]
 pub(crate) struct Stance<'a> {
     pub(crate) design: &'a TroopDesign,

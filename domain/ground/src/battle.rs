@@ -15,7 +15,7 @@ use super::map::Landscape;
 use super::raid::Sabotage;
 use super::setup::Setup;
 use super::shipboard::Ship;
-use super::unit::{Activity, Body, Place, Troops, Unit, Vehicle};
+use super::unit::{Activity, Place, Troops, Unit, UnitKind, Vehicle};
 use super::wording::spoken;
 
 #[derive(Debug, Clone)]
@@ -169,7 +169,7 @@ impl Battle {
 
     pub(crate) fn change_troops(&mut self, id: UnitId, change: impl FnOnce(&mut Troops)) {
         self.change(id, |unit| {
-            if let Body::Troops(troops) = &mut unit.body {
+            if let UnitKind::Troops(troops) = &mut unit.kind {
                 change(troops);
             }
         });
@@ -177,7 +177,7 @@ impl Battle {
 
     pub(crate) fn change_vehicle(&mut self, id: UnitId, change: impl FnOnce(&mut Vehicle)) {
         self.change(id, |unit| {
-            if let Body::Vehicle(vehicle) = &mut unit.body {
+            if let UnitKind::Vehicle(vehicle) = &mut unit.kind {
                 change(vehicle);
             }
         });

@@ -143,7 +143,7 @@ pub(crate) fn find<'a>(own: &'a [Design], id: &str) -> Result<&'a Design, Refusa
 #[derive(Deserialize)]
 struct Troops {
     people: Vec<TroopDesign>,
-    kind: Vec<Kind>,
+    kind: Vec<TroopKind>,
 }
 
 static TROOPS: LazyLock<Troops> = LazyLock::new(|| data::file("ground/troops"));
@@ -195,7 +195,7 @@ pub(crate) fn listings() -> &'static [Listing] {
 /// What one kind of troops changes in its people's chart.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Kind {
+struct TroopKind {
     id: String,
     weapons: Vec<WeaponId>,
     run: i8,
@@ -204,7 +204,7 @@ struct Kind {
     points: i8,
 }
 
-impl Kind {
+impl TroopKind {
     fn of(&self, people: &TroopDesign) -> TroopDesign {
         TroopDesign {
             id: format!("{}-{}", people.id, self.id).parse().expect("two ids joined are an id"),

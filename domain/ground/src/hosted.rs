@@ -11,7 +11,7 @@ use super::charts::Charts;
 use super::design::{self, Design, DesignId};
 use super::setup::{Deployment, Setup, library};
 use super::shipboard::{Ship, ShipEnvironment};
-use super::unit::{Body, Place, Unit};
+use super::unit::{Place, Unit, UnitKind};
 
 id! {
     /// A people that has troops in the ground game, such as `klingon`.
@@ -100,7 +100,7 @@ impl Battle {
 
     /// The soldiers that a unit has in the fight.
     pub fn soldiers(&self, unit: UnitId) -> u32 {
-        self.unit(unit).filter(|unit| unit.survives()).map_or(0, |unit| unit.body.strength())
+        self.unit(unit).filter(|unit| unit.survives()).map_or(0, |unit| unit.kind.strength())
     }
 
     pub fn enlist(&mut self, seat: Seat, Recruits { unit: id, design, soldiers, prepared }: Recruits) {
@@ -138,7 +138,7 @@ impl Battle {
         self.clear_for(turn);
         self.units.retain(Unit::survives);
         for unit in &mut self.units {
-            if let Body::Troops(troops) = &mut unit.body {
+            if let UnitKind::Troops(troops) = &mut unit.kind {
                 troops.has_major = led.contains(&unit.id);
             }
         }

@@ -86,7 +86,7 @@ impl Landscape {
     }
 
     pub(crate) fn conditions(&self, hex: Hex) -> (Temperature, Medium) {
-        // Mud at the bottom of the sea, or on an airless moon, is the lesser trouble.
+        // Under water or in a vacuum, the map's medium overrides one that is only waded, such as mud.
         let is_enveloping = matches!(self.map.medium, Medium::Water | Medium::Vacuum);
         let local = self.terrain(hex).and_then(|terrain| terrain.medium);
         let local = local.filter(|medium| !(is_enveloping && medium.is_waded()));

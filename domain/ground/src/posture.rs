@@ -8,7 +8,7 @@ use umpire_kernel::{
 };
 
 use super::attack::{Stance, Target};
-use super::unit::{Body, Place, Troops, Unit};
+use super::unit::{Place, Troops, Unit, UnitKind};
 use super::{Battle, Options, Resolution};
 
 /// How boldly troops fight this turn.
@@ -130,10 +130,10 @@ impl Battle {
     }
 
     pub(crate) fn as_target<'a>(&self, unit: &'a Unit) -> Target<'a> {
-        match &unit.body {
-            Body::Troops(troops) => Target::Troops(self.stance(unit, troops)),
-            Body::Vehicle(_) if unit.flies() => Target::Aircraft,
-            Body::Vehicle(_) => Target::Vehicle { in_cover: self.best_cover(unit) > Cover::None },
+        match &unit.kind {
+            UnitKind::Troops(troops) => Target::Troops(self.stance(unit, troops)),
+            UnitKind::Vehicle(_) if unit.flies() => Target::Aircraft,
+            UnitKind::Vehicle(_) => Target::Vehicle { in_cover: self.best_cover(unit) > Cover::None },
         }
     }
 }

@@ -132,7 +132,7 @@ pub(crate) fn reform(battle: &mut Resolution<'_>, sides: &[SideId]) {
     let megabox = u32::from(UNITS_PER_MEGABOX * FULL_STRENGTH);
     for &side in sides {
         let survivors = battle.state().units.iter().filter(|unit| unit.side == side && unit.survives());
-        let soldiers: u32 = survivors.map(|unit| unit.body.strength()).sum();
+        let soldiers: u32 = survivors.map(|unit| unit.kind.strength()).sum();
         let reformed =
             Event::TroopsReformed { side, soldiers, megaboxes: (soldiers + megabox / 2) / megabox };
         battle.emit(rule!("ground.boarding-party.reform"), reformed);

@@ -95,7 +95,7 @@ pub(crate) fn abandon(battle: &mut Resolution<'_>, wreck: &Unit) -> Step {
         let dice = if wreck.flies() { 2 } else { 1 };
         let lost = battle.roll(dice, 6, format_args!("the losses of {} in the wreck", unit.name))?.into();
         damage::kill(battle, unit.id, lost, Cause::Wreck);
-        if lost < unit.body.strength() {
+        if lost < unit.kind.strength() {
             battle.emit(rule!("ground.transport.wreck"), Event::WreckAbandoned { unit: unit.id, hex });
         }
     }

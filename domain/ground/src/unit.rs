@@ -27,7 +27,7 @@ pub(crate) struct Unit {
     pub(crate) side: SideId,
     pub(crate) seat: SeatId,
     pub(crate) place: Place,
-    pub(crate) body: Body,
+    pub(crate) kind: UnitKind,
     /// Its soldiers, or points of hull, when the game began.
     pub(crate) starting_strength: u32,
     /// How often it has used each weapon.
@@ -50,7 +50,7 @@ pub(crate) enum Place {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Body {
+pub(crate) enum UnitKind {
     Troops(Troops),
     Vehicle(Vehicle),
 }
@@ -111,8 +111,8 @@ pub(crate) struct Activity {
 
 impl Unit {
     pub(crate) fn deploy(unit: &Deployment, design: &Design) -> Self {
-        let body = match design {
-            Design::Troops(design) => Body::Troops(Troops {
+        let kind = match design {
+            Design::Troops(design) => UnitKind::Troops(Troops {
                 design: design.clone().into(),
                 soldiers: unit.soldiers.unwrap_or_default(),
                 has_major: unit.major,
@@ -125,7 +125,7 @@ impl Unit {
                 vehicle.armor -= on_armor;
                 vehicle.hull = vehicle.hull.saturating_sub(unit.damage - on_armor);
                 vehicle.system_hits.clone_from(&unit.system_hits);
-                Body::Vehicle(vehicle)
+                UnitKind::Vehicle(vehicle)
             }
         };
         let place = match (unit.hex, unit.carrier) {
@@ -140,19 +140,19 @@ impl Unit {
             side: unit.side,
             seat: unit.seat,
             place,
-            starting_strength: body.strength(),
-            body,
+            starting_strength: kind.strength(),
+            kind,
             used: BTreeMap::new(),
             this_turn: Activity::default(),
         }
     }
 
     pub(crate) fn troops(&self) -> Option<&Troops> {
-        if let Body::Troops(troops) = &self.body { Some(troops) } else { None }
+        if let UnitKind::Troops(troops) = &self.kind { Some(troops) } else { None }
     }
 
     pub(crate) fn vehicle(&self) -> Option<&Vehicle> {
-        if let Body::Vehicle(vehicle) = &self.body { Some(vehicle) } else { None }
+        if let UnitKind::Vehicle(vehicle) = &self.kind { Some(vehicle) } else { None }
     }
 
     pub(crate) fn hex(&self) -> Option<Hex> {
@@ -187,9 +187,9 @@ impl Unit {
 
     /// The weapons that it has, less any that are knocked out.
     pub(crate) fn weapons(&self) -> Vec<WeaponId> {
-        match &self.body {
-            Body::Troops(troops) => troops.design.armament(),
-            Body::Vehicle(vehicle) => vehicle.working_weapons().collect(),
+        match &self.kind {
+            UnitKind::Troops(troops) => troops.design.armament(),
+            UnitKind::Vehicle(vehicle) => vehicle.working_weapons().collect(),
         }
     }
 
@@ -199,7 +199,7 @@ impl Unit {
     }
 }
 
-impl Body {
+impl UnitKind {
     /// Its soldiers, or its points of hull.
     pub(crate) fn strength(&self) -> u32 {
         match self {

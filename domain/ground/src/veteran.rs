@@ -14,7 +14,7 @@ use super::design::{Chassis, Design, FULL_STRENGTH, Listing, MEGA};
 use super::environment::Hazard;
 use super::map::Map;
 use super::setup::MOST_UNITS;
-use super::unit::{Body, Place, Vehicle};
+use super::unit::{Place, UnitKind, Vehicle};
 use super::victory::MAJOR_POINTS;
 
 /// The class of every design of troops.
@@ -138,15 +138,15 @@ impl Forces for Battle {
         let unit = self
             .unit(veteran.id)
             .filter(|unit| !matches!(unit.place, Place::Destroyed | Place::SelfDestructed));
-        let condition = match unit.map(|unit| &unit.body) {
+        let condition = match unit.map(|unit| &unit.kind) {
             None => return Aftermath::Lost,
-            Some(Body::Troops(troops)) => Condition {
+            Some(UnitKind::Troops(troops)) => Condition {
                 soldiers_lost: FULL_STRENGTH.saturating_sub(troops.soldiers),
                 major: troops.has_major,
                 equipped: troops.equipped.clone(),
                 ..Condition::default()
             },
-            Some(Body::Vehicle(vehicle)) => {
+            Some(UnitKind::Vehicle(vehicle)) => {
                 let built = Vehicle::new(&vehicle.design);
                 let damage = (built.armor + built.hull).saturating_sub(vehicle.armor + vehicle.hull);
                 Condition {

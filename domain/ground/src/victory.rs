@@ -5,7 +5,7 @@ use umpire_kernel::hex::Hex;
 use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Cast, Flow, Narrate, Outcome, Score, SideId, Step};
 
-use super::unit::{Body, Place, Unit};
+use super::unit::{Place, Unit, UnitKind};
 use super::{Battle, Resolution, hand_to_hand, shipboard};
 
 pub(crate) const MAJOR_POINTS: i32 = 8;
@@ -37,10 +37,10 @@ pub(crate) fn withdraw(battle: &mut Resolution<'_>, side: SideId) {
 
 /// What destroying a unit is worth.
 pub(crate) fn points(unit: &Unit) -> i32 {
-    match &unit.body {
-        Body::Troops(troops) if troops.has_major => i32::from(troops.design.points) + MAJOR_POINTS,
-        Body::Troops(troops) => troops.design.points.into(),
-        Body::Vehicle(vehicle) => vehicle.design.points.into(),
+    match &unit.kind {
+        UnitKind::Troops(troops) if troops.has_major => i32::from(troops.design.points) + MAJOR_POINTS,
+        UnitKind::Troops(troops) => troops.design.points.into(),
+        UnitKind::Vehicle(vehicle) => vehicle.design.points.into(),
     }
 }
 
@@ -49,7 +49,7 @@ fn forfeit(unit: &Unit) -> i32 {
     match unit.place {
         Place::Destroyed => points(unit),
         Place::SelfDestructed => points(unit) / 2,
-        _ if unit.body.strength() * 2 <= unit.starting_strength => points(unit) / 2,
+        _ if unit.kind.strength() * 2 <= unit.starting_strength => points(unit) / 2,
         _ => 0,
     }
 }

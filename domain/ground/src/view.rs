@@ -17,7 +17,7 @@ use super::map::Map;
 use super::posture::{Cover, MajorBonus, Mode};
 use super::raid::Sabotage;
 use super::shipboard::Ship;
-use super::unit::{Body, Place, SystemHit, Unit, Vehicle};
+use super::unit::{Place, SystemHit, Unit, UnitKind, Vehicle};
 use super::{Battle, victory};
 
 /// A ground battle. It has a `map` or a `ship`.
@@ -155,9 +155,9 @@ impl UnitView {
             name: unit.name.to_string(),
             side: unit.side,
             seat: unit.seat,
-            design: match &unit.body {
-                Body::Troops(troops) => troops.design.id,
-                Body::Vehicle(vehicle) => vehicle.design.id,
+            design: match &unit.kind {
+                UnitKind::Troops(troops) => troops.design.id,
+                UnitKind::Vehicle(vehicle) => vehicle.design.id,
             },
             status,
             hex: unit.hex(),

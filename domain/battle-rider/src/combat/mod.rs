@@ -14,9 +14,9 @@ use umpire_kernel::hex::Hex;
 use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Cast, Flow, Narrate, SideId, Step, UnitId};
 
-use super::backstage::Backstage;
 use super::design::Weapon;
 use super::fire::Solution;
+use super::sealed_stage::SealedStage;
 use super::{Battle, Resolution, detection};
 
 /// A ship that has been destroyed.
@@ -66,7 +66,7 @@ impl Event {
 
 /// One turn's fire, as far as it has got.
 struct Exchange<'s, 'a, 'b> {
-    stage: &'s mut Backstage<'a, 'b>,
+    stage: &'s mut SealedStage<'a, 'b>,
     /// How many of each ship's sandcasters and dampers have had their turn.
     sandcasters_used: BTreeMap<UnitId, u8>,
     dampers_used: BTreeMap<UnitId, u8>,
@@ -75,7 +75,7 @@ struct Exchange<'s, 'a, 'b> {
 }
 
 pub(super) fn resolve(resolution: &mut Resolution<'_>, solutions: &[(SideId, Solution)]) -> Step<Flow> {
-    Backstage::run(resolution, |stage| {
+    SealedStage::run(resolution, |stage| {
         let mut exchange = Exchange {
             stage,
             sandcasters_used: BTreeMap::new(),

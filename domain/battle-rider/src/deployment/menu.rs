@@ -7,7 +7,7 @@ use umpire_kernel::wire::ToSchema;
 use umpire_kernel::{Menu, UnitId};
 
 use super::{DeployTaskForces, Placement, dummies};
-use crate::battle::Picture;
+use crate::battle::Knowledge;
 use crate::charts::Size;
 use crate::squadron::Force;
 use crate::vector::Vector;
@@ -35,7 +35,7 @@ pub(crate) struct StartingGroup {
 }
 
 /// A seat's counters, by the hex and velocity that they start at.
-fn groups<'a>(Picture { own, seat, .. }: Picture<'a>) -> Vec<Vec<&'a Force>> {
+fn groups<'a>(Knowledge { own, seat, .. }: Knowledge<'a>) -> Vec<Vec<&'a Force>> {
     let mut groups: Vec<Vec<&Force>> = Vec::new();
     for force in own.forces_of(seat) {
         match groups.iter_mut().find(|group| group[0].track == force.track) {
@@ -47,16 +47,16 @@ fn groups<'a>(Picture { own, seat, .. }: Picture<'a>) -> Vec<Vec<&'a Force>> {
 }
 
 /// Fans each group out, and hands each counter what the one `shift` places on would have held.
-fn shuffled(picture: Picture<'_>, shift: usize) -> DeployTaskForces {
+fn shuffled(known: Knowledge<'_>, shift: usize) -> DeployTaskForces {
     let mut forces = Vec::new();
-    for group in groups(picture) {
+    for group in groups(known) {
         let contents = group.iter().cycle().skip(shift);
         for ((force, held), direction) in group.iter().zip(contents).zip(Direction::ALL.iter().cycle()) {
             let step = Vector::between(Hex::default(), direction.step());
             forces.push(Placement {
                 force: force.id,
-                hex: Some(force.track.hex + step * picture.spread.into()),
-                ships: picture.own.under_way_in(held.id).map(|ship| ship.id).collect(),
+                hex: Some(force.track.hex + step * known.spread.into()),
+                ships: known.own.under_way_in(held.id).map(|ship| ship.id).collect(),
                 size: held.dummy,
             });
         }
@@ -64,22 +64,22 @@ fn shuffled(picture: Picture<'_>, shift: usize) -> DeployTaskForces {
     DeployTaskForces { forces }
 }
 
-pub(super) fn offer(picture: Picture<'_>) -> Menu<DeployTaskForces, Battle> {
-    let groups = groups(picture);
+pub(super) fn offer(known: Knowledge<'_>) -> Menu<DeployTaskForces, Battle> {
+    let groups = groups(known);
     let shuffles = groups.iter().map(Vec::len).max().unwrap_or(0).min(MOST_SHUFFLES);
     let describe = |group: &Vec<&Force>| StartingGroup {
         hex: group[0].track.hex,
         forces: group.iter().map(|force| force.id).collect(),
-        ships: group.iter().flat_map(|it| picture.own.under_way_in(it.id)).map(|ship| ship.id).collect(),
+        ships: group.iter().flat_map(|it| known.own.under_way_in(it.id)).map(|ship| ship.id).collect(),
     };
     let options = DeploymentOptions {
-        spread: picture.spread,
-        dummies: dummies(picture.own, picture.seat),
+        spread: known.spread,
+        dummies: dummies(known.own, known.seat),
         sizes: Size::VARIANTS.to_vec(),
         groups: groups.iter().map(describe).collect(),
     };
     Menu {
-        choices: (0..shuffles).map(|shift| ("spread", shuffled(picture, shift))).collect(),
+        choices: (0..shuffles).map(|shift| ("spread", shuffled(known, shift))).collect(),
         options: Some(Options::DeployTaskForces(options)),
     }
 }

@@ -12,12 +12,12 @@ use umpire_kernel::{
     Cast, Decision, Flow, Menu, Narrate, Refusal, RuleId, Seat, SeatId, SideId, Step, UnitId, clauses, listed,
 };
 
-use super::backstage::{Backstage, Outline, Plan};
-use super::battle::Picture;
+use super::battle::Knowledge;
 use super::charts::{Crew, Size};
 use super::condition::Condition;
 use super::design::ShipDesign;
-use super::ship::{Doings, Sensors, Ship};
+use super::sealed_stage::{Effects, Rehearsal, SealedStage};
+use super::ship::{Activity, Sensors, Ship};
 use super::squadron::{Burn, Force, Squadron, check_named_once};
 use super::vector::{Track, Vector};
 use super::{Battle, Resolution};
@@ -53,7 +53,7 @@ impl Commission {
             fate: None,
             jumps_on: None,
             fired_last_turn: false,
-            this_turn: Doings::default(),
+            this_turn: Activity::default(),
         }
     }
 }
@@ -143,13 +143,13 @@ fn dummies(own: &Squadron, seat: SeatId) -> usize {
 }
 
 impl DeployTaskForces {
-    fn outline(&self, picture: Picture<'_>) -> Result<Outline, Refusal> {
-        let Picture { own, seat, .. } = picture;
+    fn effects(&self, known: Knowledge<'_>) -> Result<Effects, Refusal> {
+        let Knowledge { own, seat, .. } = known;
         check_named_once(self.forces.iter().map(|placement| placement.force))?;
         check_named_once(self.forces.iter().flat_map(|placement| placement.ships.iter().copied()))?;
-        self.forces.iter().try_for_each(|placement| placement.check(picture))?;
+        self.forces.iter().try_for_each(|placement| placement.check(known))?;
 
-        let mut plan = Plan::new(picture);
+        let mut rehearsal = Rehearsal::new(known);
         for force in own.forces_of(seat) {
             let placement = self.forces.iter().find(|placement| placement.force == force.id);
             let joins = |ship: &&Ship| {
@@ -166,20 +166,20 @@ impl DeployTaskForces {
             );
             let dummy = ships.is_empty().then_some(size.or(force.dummy).unwrap_or(USUAL_DUMMY));
             let hex = placement.and_then(|placement| placement.hex).unwrap_or(force.track.hex);
-            plan.note(Deploying::RULE, Secret::TaskForceDeployed { force: force.id, hex, ships, dummy });
+            rehearsal.note(Deploying::RULE, Secret::TaskForceDeployed { force: force.id, hex, ships, dummy });
         }
-        let (allowed, made) = (dummies(own, seat), dummies(&plan.own, seat));
+        let (allowed, made) = (dummies(own, seat), dummies(&rehearsal.own, seat));
         require!(
             made == allowed,
             "battle-rider.deployment",
             "The number of dummies must stay at {allowed}, and this makes it {made}"
         );
-        Ok(plan.outline)
+        Ok(rehearsal.effects)
     }
 }
 
 impl Placement {
-    fn check(&self, Picture { own, seat, spread, .. }: Picture<'_>) -> Result<(), Refusal> {
+    fn check(&self, Knowledge { own, seat, spread, .. }: Knowledge<'_>) -> Result<(), Refusal> {
         let force = own.find_force(seat, self.force)?;
         let start = force.track.hex;
         require!(
@@ -219,15 +219,15 @@ impl Decision<Battle> for Deploying {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<DeployTaskForces, Battle> {
-        menu::offer(battle.picture(seat))
+        menu::offer(battle.known_to(seat))
     }
 
     fn check(battle: &Battle, seat: Seat, order: &DeployTaskForces) -> Result<(), Refusal> {
-        order.outline(battle.picture(seat)).map(drop)
+        order.effects(battle.known_to(seat)).map(drop)
     }
 
     fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, DeployTaskForces)>) -> Step<Flow> {
-        Backstage::obey(battle, orders, DeployTaskForces::outline)
+        SealedStage::obey(battle, orders, DeployTaskForces::effects)
     }
 }
 

@@ -10,10 +10,10 @@ use umpire_kernel::hex::Hex;
 use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Audience, Cast, Flow, Narrate, SideId, Step, UnitId};
 
-use super::backstage::Backstage;
-use super::battle::Picture;
+use super::battle::Knowledge;
 use super::charts::Size;
 use super::plot::{Counter, Removal};
+use super::sealed_stage::SealedStage;
 use super::ship::Ship;
 use super::squadron::Squadron;
 use super::switches::Switches;
@@ -68,7 +68,7 @@ impl Secret {
 
 pub(super) fn sweep(resolution: &mut Resolution<'_>) -> Step<Flow> {
     let battle = resolution.state().clone();
-    Backstage::run(resolution, |stage| {
+    SealedStage::run(resolution, |stage| {
         for (own, enemy) in battle.opponents() {
             let (side, mut observers) = (own.side, own.counters());
             observers.retain(|counter| !counter.is_salvo());
@@ -102,7 +102,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// A die is drawn for every attempt that the plot suggests, and ignored if none is made. So the dice
     /// that are asked for say nothing of dummies, signatures or locks, even when the players roll them.
-    fn locks(&self, stage: &mut Backstage<'_, '_>, observers: &[Counter]) -> Step<bool> {
+    fn locks(&self, stage: &mut SealedStage<'_, '_>, observers: &[Counter]) -> Step<bool> {
         let passive = observers.iter().map(|observer| (observer, Sensor::Passive));
         let active = observers.iter().filter(|it| it.active > 0).map(|observer| (observer, Sensor::Active));
         let mut is_locked = false;
@@ -125,7 +125,7 @@ impl Search<'_> {
 
     fn attempt(
         &self,
-        stage: &mut Backstage<'_, '_>,
+        stage: &mut SealedStage<'_, '_>,
         observer: &Counter,
         sensor: Sensor,
         jam: Option<u8>,
@@ -145,7 +145,7 @@ impl Search<'_> {
         succeeded
     }
 
-    fn jam(&self, stage: &mut Backstage<'_, '_>, observer: &Ship, range: u16, die: u8) -> Degree {
+    fn jam(&self, stage: &mut SealedStage<'_, '_>, observer: &Ship, range: u16, die: u8) -> Degree {
         let jammers =
             self.enemy.under_way_in(self.target.id).filter(|it| Jam::reaches(it.jammer_range(), range));
         let Some(ship) = jammers.min_by_key(|ship| Reverse(ship.jammer_range())) else {
@@ -226,15 +226,14 @@ pub(crate) struct LockEstimate {
 }
 
 /// The locks that one of `own` task forces would try `from` a hex, if the enemy coasted.
-pub(super) fn estimates(picture: Picture<'_>, own: &Squadron, force: UnitId, from: Hex) -> Vec<LockEstimate> {
+pub(super) fn estimates(known: Knowledge<'_>, own: &Squadron, force: UnitId, from: Hex) -> Vec<LockEstimate> {
     let estimate = |(target, sensor): (&Counter, Sensor)| {
         let range = range(from, target.track().coasted().hex);
-        let lock = Lock { sensor, range, ..apparent(own, target, picture.is_surprised) };
-        let (ship, task) = best_placed(own.under_way_in(force), lock, picture.rules)?;
+        let lock = Lock { sensor, range, ..apparent(own, target, known.is_surprised) };
+        let (ship, task) = best_placed(own.under_way_in(force), lock, known.rules)?;
         Some(LockEstimate { ship: ship.id, sensor, target: target.id, range, task })
     };
-    let attempts =
-        picture.contacts().flat_map(|target| [(target, Sensor::Passive), (target, Sensor::Active)]);
+    let attempts = known.contacts().flat_map(|target| [(target, Sensor::Passive), (target, Sensor::Active)]);
     attempts.filter_map(estimate).collect()
 }
 

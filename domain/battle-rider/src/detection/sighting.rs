@@ -8,9 +8,9 @@ use umpire_kernel::{UnitId, counted, listed};
 
 use super::Secret;
 use crate::Battle;
-use crate::backstage::Backstage;
 use crate::charts::Size;
 use crate::design::DesignId;
+use crate::sealed_stage::SealedStage;
 use crate::ship::Ship;
 use crate::squadron::Squadron;
 
@@ -72,7 +72,7 @@ impl Sighting {
         Some(Self { evasion: burn.evasion, ships: enemy.ships_in(counter).map(sighted).collect(), ..blank })
     }
 
-    /// That of the most visible ship.
+    /// The size of the most visible ship.
     pub(super) fn size(&self) -> Option<Size> {
         self.ships.iter().filter(|ship| !ship.docked).map(|ship| ship.size).max()
     }
@@ -89,7 +89,7 @@ impl Sighting {
 }
 
 /// Tells each side what has changed in the counters that it has locked.
-pub(crate) fn keep_watch(stage: &mut Backstage<'_, '_>) {
+pub(crate) fn keep_watch(stage: &mut SealedStage<'_, '_>) {
     let battle = stage.battle().clone();
     for (own, enemy) in battle.opponents() {
         let held = own.sightings.iter().filter(|old| old.locked);

@@ -7,7 +7,7 @@ use umpire_kernel::UnitId;
 use umpire_kernel::wire::ToSchema;
 
 use super::{BatteryFire, FireBatteries, MountLimit, SalvoAttack, Strike, Target, Volley};
-use crate::battle::Picture;
+use crate::battle::Knowledge;
 use crate::design::{Battery, BatteryId};
 use crate::ship::Ship;
 use crate::squadron::{Force, Salvo};
@@ -69,7 +69,7 @@ impl OpenTarget {
 
 /// What a plan of fire is after.
 #[derive(Clone, Copy, PartialEq)]
-enum Aim {
+enum Priority {
     /// The most damage, with each ship's fixed mounts on one target.
     Best,
     /// The same, with this target before all others.
@@ -80,7 +80,7 @@ enum Aim {
     Spread(u8),
 }
 
-impl Aim {
+impl Priority {
     /// The targets that can be hit, the likeliest first.
     fn rank(self, targets: &[OpenTarget]) -> Vec<&OpenTarget> {
         let is_favoured =
@@ -92,10 +92,9 @@ impl Aim {
 }
 
 impl ShipFire {
-    fn of(picture: Picture<'_>, force: &Force, ship: &Ship, targets: &[Target]) -> Self {
+    fn of(known: Knowledge<'_>, force: &Force, ship: &Ship, targets: &[Target]) -> Self {
         let open = |(battery, mounts): (&Battery, u8)| {
-            let volleys =
-                targets.iter().filter_map(|target| target.aim(picture, force, ship, battery, 0).ok());
+            let volleys = targets.iter().filter_map(|target| target.aim(known, force, ship, battery, 0).ok());
             let open = |Volley { target, strength, task, .. }| OpenTarget {
                 target: target.id,
                 strength,
@@ -109,20 +108,20 @@ impl ShipFire {
             ship.batteries().into_iter().map(open).filter(|it| it.mounts > 0 && !it.targets.is_empty());
         Self {
             ship: ship.id,
-            fixed_limit: MountLimit::of(picture.rules, force, ship),
+            fixed_limit: MountLimit::of(known.rules, force, ship),
             batteries: batteries.collect(),
         }
     }
 
-    fn plan(&self, aim: Aim) -> Vec<BatteryFire> {
+    fn plan(&self, priority: Priority) -> Vec<BatteryFire> {
         let (mut shots, mut heading) = (Vec::new(), None);
-        let mut fixed_left = match (aim, &self.fixed_limit) {
-            (Aim::Spread(extra), Some(limit)) => limit.allowed.saturating_add(extra),
+        let mut fixed_left = match (priority, &self.fixed_limit) {
+            (Priority::Spread(extra), Some(limit)) => limit.allowed.saturating_add(extra),
             _ => u8::MAX,
         };
         for OpenBattery { battery, fixed, mounts, bear, targets } in &self.batteries {
-            let mut ranked = aim.rank(targets);
-            if *fixed && matches!(aim, Aim::Spread(_)) {
+            let mut ranked = priority.rank(targets);
+            if *fixed && matches!(priority, Priority::Spread(_)) {
                 let turn = shots.len().checked_rem(ranked.len()).unwrap_or(0);
                 ranked.rotate_left(turn);
             } else if *fixed && self.fixed_limit.is_some() {
@@ -147,8 +146,8 @@ impl ShipFire {
 }
 
 impl SalvoFire {
-    fn of(picture: Picture<'_>, salvo: &Salvo, targets: &[Target]) -> Self {
-        let strikes = targets.iter().filter_map(|&target| Strike::of(picture, salvo, target).ok());
+    fn of(known: Knowledge<'_>, salvo: &Salvo, targets: &[Target]) -> Self {
+        let strikes = targets.iter().filter_map(|&target| Strike::of(known, salvo, target).ok());
         let open = |Strike { target, task, .. }| OpenTarget {
             target: target.id,
             strength: salvo.damage,
@@ -158,30 +157,38 @@ impl SalvoFire {
         Self { salvo: salvo.id, targets: strikes.map(open).collect() }
     }
 
-    fn plan(&self, aim: Aim) -> Option<SalvoAttack> {
-        aim.rank(&self.targets).first().map(|best| SalvoAttack { salvo: self.salvo, target: best.target })
+    fn plan(&self, priority: Priority) -> Option<SalvoAttack> {
+        priority
+            .rank(&self.targets)
+            .first()
+            .map(|best| SalvoAttack { salvo: self.salvo, target: best.target })
     }
 }
 
-pub(super) fn offer(picture: Picture<'_>) -> (Vec<(&'static str, FireBatteries)>, FireOptions) {
-    let (Picture { own, seat, rules, .. }, targets) = (picture, Target::all(picture));
+pub(super) fn offer(known: Knowledge<'_>) -> (Vec<(&'static str, FireBatteries)>, FireOptions) {
+    let (Knowledge { own, seat, rules, .. }, targets) = (known, Target::all(known));
     let able = own.ships_of(seat).filter(|(_, ship)| ship.is_under_way() && ship.has_power());
-    let ships = able.map(|(force, ship)| ShipFire::of(picture, force, ship, &targets));
-    let salvos = own.salvos_of(seat).map(|salvo| SalvoFire::of(picture, salvo, &targets));
+    let ships = able.map(|(force, ship)| ShipFire::of(known, force, ship, &targets));
+    let salvos = own.salvos_of(seat).map(|salvo| SalvoFire::of(known, salvo, &targets));
     let options = FireOptions {
         extra_weapons: rules.extra_weapons,
         ships: ships.filter(|ship| !ship.batteries.is_empty()).collect(),
         salvos: salvos.filter(|salvo| !salvo.targets.is_empty()).collect(),
     };
 
-    let mut aims = vec![("best", Aim::Best), ("anti_missile", Aim::Defence), ("spread", Aim::Spread(0))];
-    aims.extend(rules.extra_weapons.then_some(("spread", Aim::Spread(1))));
-    aims.extend(
-        targets.iter().filter(|it| !it.is_salvo()).take(MOST_TARGETS).map(|it| ("target", Aim::At(it.id))),
+    let mut priorities =
+        vec![("best", Priority::Best), ("anti_missile", Priority::Defence), ("spread", Priority::Spread(0))];
+    priorities.extend(rules.extra_weapons.then_some(("spread", Priority::Spread(1))));
+    priorities.extend(
+        targets
+            .iter()
+            .filter(|it| !it.is_salvo())
+            .take(MOST_TARGETS)
+            .map(|it| ("target", Priority::At(it.id))),
     );
-    let plan = |aim| FireBatteries {
-        shots: options.ships.iter().flat_map(|ship| ship.plan(aim)).collect(),
-        attacks: options.salvos.iter().filter_map(|salvo| salvo.plan(aim)).collect(),
+    let plan = |priority| FireBatteries {
+        shots: options.ships.iter().flat_map(|ship| ship.plan(priority)).collect(),
+        attacks: options.salvos.iter().filter_map(|salvo| salvo.plan(priority)).collect(),
     };
-    (aims.into_iter().map(|(group, aim)| (group, plan(aim))).collect(), options)
+    (priorities.into_iter().map(|(group, priority)| (group, plan(priority))).collect(), options)
 }

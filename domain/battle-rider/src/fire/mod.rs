@@ -14,7 +14,7 @@ use umpire_kernel::{
     counted,
 };
 
-use super::battle::Picture;
+use super::battle::Knowledge;
 use super::design::{Battery, BatteryId, Weapon};
 use super::ship::Ship;
 use super::squadron::{Force, Salvo, check_named_once};
@@ -85,21 +85,21 @@ pub(super) struct Strike {
 }
 
 impl FireBatteries {
-    pub(super) fn solve(&self, picture: Picture<'_>) -> Result<Solution, Refusal> {
-        let Picture { own, seat, .. } = picture;
-        let (targets, mut solution) = (Target::all(picture), Solution::default());
+    pub(super) fn solve(&self, known: Knowledge<'_>) -> Result<Solution, Refusal> {
+        let Knowledge { own, seat, .. } = known;
+        let (targets, mut solution) = (Target::all(known), Solution::default());
         if *self != Self::default() {
-            picture.check_alert("fire")?;
+            known.check_alert("fire")?;
         }
-        self.shots.iter().try_for_each(|shot| shot.check(picture))?;
+        self.shots.iter().try_for_each(|shot| shot.check(known))?;
         for (force, ship) in own.ships_of(seat) {
             let shots: Vec<_> = self.shots.iter().filter(|shot| shot.ship == ship.id).collect();
-            solution.add_ship(picture, force, ship, &shots, &targets)?;
+            solution.add_ship(known, force, ship, &shots, &targets)?;
         }
         check_named_once(self.attacks.iter().map(|attack| attack.salvo))?;
         for attack in &self.attacks {
             let salvo = own.find_salvo(seat, attack.salvo)?;
-            solution.strikes.push(Strike::of(picture, salvo, Target::find(&targets, attack.target)?)?);
+            solution.strikes.push(Strike::of(known, salvo, Target::find(&targets, attack.target)?)?);
         }
         solution.strikes.sort_by_key(|strike| own.salvos.iter().position(|salvo| salvo.id == strike.salvo));
         Ok(solution)
@@ -107,7 +107,7 @@ impl FireBatteries {
 }
 
 impl BatteryFire {
-    fn check(&self, Picture { own, seat, .. }: Picture<'_>) -> Result<(), Refusal> {
+    fn check(&self, Knowledge { own, seat, .. }: Knowledge<'_>) -> Result<(), Refusal> {
         let (_, ship) = own.find_ship(seat, self.ship)?;
         let (name, batteries) = (&ship.name, || ship.design.batteries.iter().map(|battery| battery.id));
         require!(ship.is_under_way(), "battle-rider.docking", "{name} does nothing while it is docked");
@@ -126,7 +126,7 @@ impl BatteryFire {
 impl Solution {
     fn add_ship(
         &mut self,
-        picture: Picture<'_>,
+        known: Knowledge<'_>,
         force: &Force,
         ship: &Ship,
         shots: &[&BatteryFire],
@@ -143,12 +143,12 @@ impl Solution {
         let fixed: Vec<_> =
             aimed.iter().filter(|(it, ..)| it.is_fixed()).map(|(_, n, at)| (*n, at.id)).collect();
         let mut extra = 0;
-        if let Some(limit) = MountLimit::of(picture.rules, force, ship).filter(|_| !fixed.is_empty()) {
-            extra = limit.excess(picture.rules, ship, &fixed)?;
+        if let Some(limit) = MountLimit::of(known.rules, force, ship).filter(|_| !fixed.is_empty()) {
+            extra = limit.excess(known.rules, ship, &fixed)?;
             self.limits.push((ship.id, limit, extra));
         }
         for (battery, mounts, target) in aimed {
-            self.volleys.push(Volley { mounts, ..target.aim(picture, force, ship, battery, extra)? });
+            self.volleys.push(Volley { mounts, ..target.aim(known, force, ship, battery, extra)? });
         }
         Ok(())
     }
@@ -190,7 +190,7 @@ fn check_mounts(ship: &Ship, battery: &Battery, left: u8, shots: &[&BatteryFire]
 }
 
 impl Strike {
-    fn of(picture: Picture<'_>, salvo: &Salvo, target: Target) -> Result<Self, Refusal> {
+    fn of(known: Knowledge<'_>, salvo: &Salvo, target: Target) -> Result<Self, Refusal> {
         require!(!target.is_salvo(), "battle-rider.missile-attack", "A salvo attacks only ships");
         require!(
             salvo.track.hex == target.hex,
@@ -201,7 +201,7 @@ impl Strike {
             target.id
         );
         let attack = MissileAttack { damage: salvo.damage, size: target.size, evasion: target.evasion };
-        Ok(Self { salvo: salvo.id, target, attack, task: attack.task(picture.rules, salvo.crew) })
+        Ok(Self { salvo: salvo.id, target, attack, task: attack.task(known.rules, salvo.crew) })
     }
 }
 
@@ -222,21 +222,21 @@ impl Decision<Battle> for Firing {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<FireBatteries, Battle> {
-        let (choices, options) = menu::offer(battle.picture(seat));
+        let (choices, options) = menu::offer(battle.known_to(seat));
         Menu { choices, options: Some(Options::FireBatteries(options)) }
     }
 
     fn check(battle: &Battle, seat: Seat, order: &FireBatteries) -> Result<(), Refusal> {
-        order.solve(battle.picture(seat)).map(drop)
+        order.solve(battle.known_to(seat)).map(drop)
     }
 
     fn forecast(battle: &Battle, seat: Seat, order: &FireBatteries) -> Forecast {
-        order.solve(battle.picture(seat)).map(|solution| solution.forecast()).unwrap_or_default()
+        order.solve(battle.known_to(seat)).map(|solution| solution.forecast()).unwrap_or_default()
     }
 
     fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, FireBatteries)>) -> Step<Flow> {
         let solve = |(seat, order): &(Seat, FireBatteries)| {
-            Some((seat.side, order.solve(battle.state().picture(*seat)).ok()?))
+            Some((seat.side, order.solve(battle.state().known_to(*seat)).ok()?))
         };
         let solutions: Vec<_> = orders.iter().filter_map(solve).collect();
         combat::resolve(battle, &solutions)

@@ -4,7 +4,7 @@ use umpire_kernel::hex::Hex;
 use umpire_kernel::{Refusal, SideId, UnitId, listed};
 
 use super::Volley;
-use crate::battle::Picture;
+use crate::battle::Knowledge;
 use crate::charts::Size;
 use crate::design::{Battery, Weapon};
 use crate::detection::SightedShip;
@@ -26,15 +26,15 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    pub(super) fn all(picture: Picture<'_>) -> Vec<Self> {
+    pub(super) fn all(known: Knowledge<'_>) -> Vec<Self> {
         let mut targets = Vec::new();
-        for counter in picture.contacts() {
-            let Some(sighting) = picture.own.sighting(counter.id).filter(|it| it.locked) else { continue };
+        for counter in known.contacts() {
+            let Some(sighting) = known.own.sighting(counter.id).filter(|it| it.locked) else { continue };
             let (side, hex, evasion) = (counter.side, counter.hex, sighting.evasion);
             let target =
                 |id, size, steady| Self { id, side, counter: counter.id, hex, size, evasion, steady };
             if counter.is_salvo() {
-                targets.push(target(counter.id, Size::SubMicro, picture.rules.steady_missiles));
+                targets.push(target(counter.id, Size::SubMicro, known.rules.steady_missiles));
             }
             let undocked = sighting.ships.iter().filter(|ship| !ship.docked);
             targets.extend(undocked.map(|&SightedShip { id, size, steady, .. }| target(id, size, steady)));
@@ -64,7 +64,7 @@ impl Target {
     /// One mount's shot at it, from a ship that fires `extra` fixed mounts more than its limit.
     pub(super) fn aim(
         self,
-        picture: Picture<'_>,
+        known: Knowledge<'_>,
         force: &Force,
         ship: &Ship,
         battery: &Battery,
@@ -87,9 +87,9 @@ impl Target {
             size: self.size,
             evasion: self.evasion,
             steady: self.steady,
-            surprised: picture.enemy_is_surprised,
+            surprised: known.enemy_is_surprised,
         };
-        let task = shot.task(picture.rules, ship.crew()).map_err(|Refusal { rule, detail, .. }| {
+        let task = shot.task(known.rules, ship.crew()).map_err(|Refusal { rule, detail, .. }| {
             Refusal::new(rule, format!("{} cannot fire `{}` at {}. {detail}", ship.name, battery.id, self.id))
         })?;
         let (force, ship, strength) = (force.id, ship.id, shot.strength());

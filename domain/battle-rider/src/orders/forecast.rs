@@ -2,14 +2,14 @@
 
 use umpire_kernel::{Cost, Forecast};
 
-use crate::backstage::Plan;
 use crate::detection;
+use crate::sealed_stage::Rehearsal;
 use crate::task::Task;
 
-pub(super) fn of(plan: &Plan<'_>) -> Forecast {
-    let (picture, mut forecast) = (plan.picture, Forecast::default());
-    for (_, ship) in plan.own.ships_of(picture.seat) {
-        let Some(before) = picture.own.ship(ship.id) else { continue };
+pub(super) fn of(rehearsal: &Rehearsal<'_>) -> Forecast {
+    let (known, mut forecast) = (rehearsal.known, Forecast::default());
+    for (_, ship) in rehearsal.own.ships_of(known.seat) {
+        let Some(before) = known.own.ship(ship.id) else { continue };
         let spent = [
             (rule!("battle-rider.movement"), before.fuel() - ship.fuel(), "G-turns of fuel"),
             (rule!("battle-rider.missiles"), before.missiles() - ship.missiles(), "missiles"),
@@ -19,12 +19,12 @@ pub(super) fn of(plan: &Plan<'_>) -> Forecast {
         }
         for hit in &ship.this_turn.repairs {
             let (task, label) =
-                (Task::repair(picture.rules, ship.crew()), format!("{} repairs its {hit}", ship.name));
+                (Task::repair(known.rules, ship.crew()), format!("{} repairs its {hit}", ship.name));
             forecast.attacks.push(task.prospect(rule!("battle-rider.repair"), &label, task.odds(1)));
         }
     }
-    for force in plan.own.forces_of(picture.seat) {
-        for lock in detection::estimates(picture, &plan.own, force.id, force.track.hex) {
+    for force in rehearsal.own.forces_of(known.seat) {
+        for lock in detection::estimates(known, &rehearsal.own, force.id, force.track.hex) {
             let label = format!(
                 "{} tries its {} sensor on {}, if that coasts and as far as is known",
                 lock.ship, lock.sensor, lock.target

@@ -7,8 +7,8 @@ use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Cast, Narrate, Refusal, UnitId, listed};
 
 use super::{ForceOrder, Merge, OrderTaskForces};
-use crate::backstage::Plan;
 use crate::plot::{CounterKind, Event};
+use crate::sealed_stage::Rehearsal;
 use crate::ship::{Sensors, Ship};
 use crate::squadron::{Force, Squadron, check_named_once};
 
@@ -66,35 +66,35 @@ impl Secret {
 
 /// Settles which ships are in which counter, and gives each counter that has one its order.
 pub(super) fn arrange<'o>(
-    plan: &mut Plan<'_>,
+    rehearsal: &mut Rehearsal<'_>,
     order: &'o OrderTaskForces,
 ) -> Result<BTreeMap<UnitId, &'o ForceOrder>, Refusal> {
-    let seat = plan.picture.seat;
-    order.merges.iter().try_for_each(|&it| merge(plan, it))?;
+    let seat = rehearsal.known.seat;
+    order.merges.iter().try_for_each(|&it| merge(rehearsal, it))?;
     for order in order.ships.iter().filter(|order| order.undock) {
-        let (_, ship) = plan.own.find_ship(seat, order.ship)?;
+        let (_, ship) = rehearsal.own.find_ship(seat, order.ship)?;
         require!(ship.tender.is_some(), "battle-rider.docking", "{} is not docked", ship.name);
-        plan.note(rule!("battle-rider.docking"), Secret::RiderUndocked { ship: order.ship });
+        rehearsal.note(rule!("battle-rider.docking"), Secret::RiderUndocked { ship: order.ship });
     }
     for (ship, tender) in order.ships.iter().filter_map(|order| Some((order.ship, order.dock?))) {
-        check_docking(&plan.own, plan.own.find_ship(seat, ship)?.1, tender)?;
-        plan.note(rule!("battle-rider.docking"), Secret::RiderDocked { ship, tender });
+        check_docking(&rehearsal.own, rehearsal.own.find_ship(seat, ship)?.1, tender)?;
+        rehearsal.note(rule!("battle-rider.docking"), Secret::RiderDocked { ship, tender });
     }
     // A new counter is ordered only by the order that detaches it.
-    order.forces.iter().try_for_each(|order| plan.own.find_force(seat, order.force).map(drop))?;
+    order.forces.iter().try_for_each(|order| rehearsal.own.find_force(seat, order.force).map(drop))?;
     let counter = |order: &'o ForceOrder| {
         Ok((
-            if order.detach.is_empty() { order.force } else { split(plan, order.force, &order.detach)? },
+            if order.detach.is_empty() { order.force } else { split(rehearsal, order.force, &order.detach)? },
             order,
         ))
     };
     order.forces.iter().map(counter).collect()
 }
 
-fn merge(plan: &mut Plan<'_>, Merge { force, into }: Merge) -> Result<(), Refusal> {
-    let seat = plan.picture.seat;
+fn merge(rehearsal: &mut Rehearsal<'_>, Merge { force, into }: Merge) -> Result<(), Refusal> {
+    let seat = rehearsal.known.seat;
     check_named_once([force, into])?;
-    let (one, other) = (plan.own.find_force(seat, force)?, plan.own.find_force(seat, into)?);
+    let (one, other) = (rehearsal.own.find_force(seat, force)?, rehearsal.own.find_force(seat, into)?);
     require!(
         one.track == other.track,
         "battle-rider.task-force",
@@ -102,15 +102,15 @@ fn merge(plan: &mut Plan<'_>, Merge { force, into }: Merge) -> Result<(), Refusa
         one.name,
         other.name
     );
-    plan.note(rule!("battle-rider.task-force"), Secret::TaskForcesMerged { force, into });
-    plan.show(rule!("battle-rider.task-force"), Event::CountersMerged { counter: force, into });
+    rehearsal.note(rule!("battle-rider.task-force"), Secret::TaskForcesMerged { force, into });
+    rehearsal.show(rule!("battle-rider.task-force"), Event::CountersMerged { counter: force, into });
     Ok(())
 }
 
-fn split(plan: &mut Plan<'_>, from: UnitId, ships: &[UnitId]) -> Result<UnitId, Refusal> {
+fn split(rehearsal: &mut Rehearsal<'_>, from: UnitId, ships: &[UnitId]) -> Result<UnitId, Refusal> {
     check_named_once(ships.iter().copied())?;
     for &ship in ships {
-        let (force, ship) = plan.own.find_ship(plan.picture.seat, ship)?;
+        let (force, ship) = rehearsal.own.find_ship(rehearsal.known.seat, ship)?;
         require!(
             force.id == from,
             "battle-rider.task-force",
@@ -121,16 +121,16 @@ fn split(plan: &mut Plan<'_>, from: UnitId, ships: &[UnitId]) -> Result<UnitId, 
         require!(ship.is_under_way(), "battle-rider.docking", "{} goes where its tender does", ship.name);
     }
     require!(
-        plan.own.under_way_in(from).count() > ships.len(),
+        rehearsal.own.under_way_in(from).count() > ships.len(),
         "battle-rider.task-force",
         "A split must leave a ship in {from}: no new dummy appears in play"
     );
-    let force = plan.own.next_id(CounterKind::TaskForce);
-    plan.note(
+    let force = rehearsal.own.next_id(CounterKind::TaskForce);
+    rehearsal.note(
         rule!("battle-rider.task-force"),
         Secret::TaskForceSplit { from, force, ships: ships.to_vec() },
     );
-    plan.show(rule!("battle-rider.task-force"), Event::CounterSplit { from, counter: force });
+    rehearsal.show(rule!("battle-rider.task-force"), Event::CounterSplit { from, counter: force });
     Ok(force)
 }
 

@@ -5,7 +5,7 @@ use umpire_kernel::UnitId;
 use super::formation::check_docking;
 use super::movement::drive_limit;
 use super::{ForceOrder, Merge, OrderTaskForces, ShipOrder};
-use crate::battle::Picture;
+use crate::battle::Knowledge;
 use crate::plot::Counter;
 use crate::ship::Ship;
 use crate::squadron::Force;
@@ -32,7 +32,7 @@ enum Helm {
 #[derive(Clone, Copy, PartialEq)]
 enum Emissions {
     Silent,
-    /// No stronger than puts the enemy at Medium range, if the rules allow a choice.
+    /// Only as strong as is needed to put the enemy at Medium range, if the rules allow a choice.
     Low,
     Full,
     Jamming,
@@ -49,7 +49,7 @@ struct Doctrine<'a> {
     target: Option<&'a Counter>,
 }
 
-pub(super) fn offer(picture: Picture<'_>) -> Vec<(&'static str, OrderTaskForces)> {
+pub(super) fn offer(known: Knowledge<'_>) -> Vec<(&'static str, OrderTaskForces)> {
     use Emissions::{Full, Jamming, Low, Silent};
     let doctrine =
         |helm, emissions| Doctrine { helm, emissions, launches: false, detaches: false, target: None };
@@ -66,38 +66,38 @@ pub(super) fn offer(picture: Picture<'_>) -> Vec<(&'static str, OrderTaskForces)
         ("hold", doctrine(Helm::Listen, Silent)),
         ("hold", doctrine(Helm::Track, Full)),
     ];
-    let targets = picture.enemy_forces().take(MOST_TARGETS).map(Some);
+    let targets = known.enemy_forces().take(MOST_TARGETS).map(Some);
     doctrines
         .extend(targets.map(|target| ("intercept", Doctrine { target, ..doctrine(Helm::Intercept, Full) })));
-    if picture.turn >= FIRST_TURN_TO_LEAVE {
+    if known.turn >= FIRST_TURN_TO_LEAVE {
         doctrines.push(("withdraw", doctrine(Helm::Withdraw, Silent)));
     }
-    if picture.is_surprised {
+    if known.is_surprised {
         doctrines.clear();
     }
-    let mut orders: Vec<_> = doctrines.into_iter().map(|(group, it)| (group, it.order(picture))).collect();
+    let mut orders: Vec<_> = doctrines.into_iter().map(|(group, it)| (group, it.order(known))).collect();
     orders.retain(|(group, order)| *group != "launch" || order.ships.iter().any(|ship| ship.launch > 0));
-    orders.extend([("formation", regroup(picture)), ("jump", jump(picture)), ("jump", stay(picture))]);
+    orders.extend([("formation", regroup(known)), ("jump", jump(known)), ("jump", stay(known))]);
     orders
 }
 
 impl Doctrine<'_> {
-    fn order(self, picture: Picture<'_>) -> OrderTaskForces {
+    fn order(self, known: Knowledge<'_>) -> OrderTaskForces {
         let mut order = OrderTaskForces::default();
-        for force in picture.own.forces_of(picture.seat) {
-            let quarry = self.target.or_else(|| picture.quarry(force.track.hex));
+        for force in known.own.forces_of(known.seat) {
+            let quarry = self.target.or_else(|| known.quarry(force.track.hex));
             let distance = quarry.map_or(u16::MAX, |quarry| range(force.track.hex, quarry.hex));
-            let is_out = |ship: &&Ship| ship.is_under_way() || self.undocks(picture, ship);
-            let ships: Vec<_> = picture.own.ships_in(force.id).filter(is_out).collect();
-            order.ships.extend(ships.iter().map(|ship| self.ship_order(picture, ship, distance)));
+            let is_out = |ship: &&Ship| ship.is_under_way() || self.undocks(known, ship);
+            let ships: Vec<_> = known.own.ships_in(force.id).filter(is_out).collect();
+            order.ships.extend(ships.iter().map(|ship| self.ship_order(known, ship, distance)));
 
             let can_split = self.detaches && ships.iter().any(|ship| !ship.design.is_rider());
             let (riders, rest): (Vec<_>, Vec<_>) =
                 ships.iter().partition(|it| can_split && it.design.is_rider());
-            order.forces.push(self.force_order(picture, force, &rest, quarry));
+            order.forces.push(self.force_order(known, force, &rest, quarry));
             if !riders.is_empty() {
                 let detach = riders.iter().map(|ship| ship.id).collect();
-                order.forces.push(ForceOrder { detach, ..self.force_order(picture, force, &riders, quarry) });
+                order.forces.push(ForceOrder { detach, ..self.force_order(known, force, &riders, quarry) });
             }
         }
         order.forces.retain(|it| *it != ForceOrder::coast(it.force));
@@ -105,17 +105,17 @@ impl Doctrine<'_> {
         order
     }
 
-    fn undocks(self, picture: Picture<'_>, rider: &Ship) -> bool {
-        let tender = rider.tender.and_then(|tender| picture.own.ship(tender));
+    fn undocks(self, known: Knowledge<'_>, rider: &Ship) -> bool {
+        let tender = rider.tender.and_then(|tender| known.own.ship(tender));
         self.helm != Helm::Withdraw && tender.is_some_and(|tender| tender.jumps_on.is_none())
     }
 
-    fn ship_order(self, picture: Picture<'_>, ship: &Ship, distance: u16) -> ShipOrder {
+    fn ship_order(self, known: Knowledge<'_>, ship: &Ship, distance: u16) -> ShipOrder {
         let (design, now) = (&ship.design, ship.sensors);
         let active = match self.emissions {
             _ if !ship.can_emit() => 0,
             Emissions::Silent => 0,
-            Emissions::Low if picture.rules.variable_short_range => {
+            Emissions::Low if known.rules.variable_short_range => {
                 u8::try_from(distance / 2 + 1).unwrap_or(u8::MAX).min(design.active)
             }
             _ => design.active,
@@ -134,7 +134,7 @@ impl Doctrine<'_> {
 
     fn force_order(
         self,
-        picture: Picture<'_>,
+        known: Knowledge<'_>,
         force: &Force,
         ships: &[&Ship],
         quarry: Option<&Counter>,
@@ -145,13 +145,13 @@ impl Doctrine<'_> {
         }
         let (g_turns, intercept) = (drive_limit(ships.iter().copied()), quarry.map(|quarry| quarry.id));
         // A dummy that outran its side's ships would give itself away, so it spends the difference on evasion.
-        let fleet = picture.own.ships.iter().filter(|ship| ship.is_under_way());
+        let fleet = known.own.ships.iter().filter(|ship| ship.is_under_way());
         let pace = if force.dummy.is_some() { g_turns.min(drive_limit(fleet)) } else { g_turns };
         match self.helm {
             Helm::Intercept => ForceOrder { intercept, evasion: g_turns - pace, ..coast },
             Helm::Weave => ForceOrder { intercept, evasion: g_turns - pace.div_ceil(2), ..coast },
             Helm::Evade => ForceOrder { evasion: g_turns, ..coast },
-            Helm::Track if picture.rules.tracking => ForceOrder { tracking: g_turns.min(2), ..coast },
+            Helm::Track if known.rules.tracking => ForceOrder { tracking: g_turns.min(2), ..coast },
             Helm::Track | Helm::Listen => coast,
             Helm::Withdraw => {
                 let thrust = quarry.map(|quarry| force.track.flee(quarry.track(), pace)).unwrap_or_default();
@@ -162,7 +162,7 @@ impl Doctrine<'_> {
 }
 
 /// Merges the real counters that can merge, and docks a rider with each tender that has one beside it.
-fn regroup(Picture { own, seat, .. }: Picture<'_>) -> OrderTaskForces {
+fn regroup(Knowledge { own, seat, .. }: Knowledge<'_>) -> OrderTaskForces {
     let real = || own.forces_of(seat).filter(|force| force.dummy.is_none());
     let merge = |force: &Force| {
         let into = real().find(|first| first.track == force.track)?.id;
@@ -178,17 +178,17 @@ fn regroup(Picture { own, seat, .. }: Picture<'_>) -> OrderTaskForces {
 }
 
 /// Every ship that has lost a third of its structure jumps, if it can.
-fn jump(picture: Picture<'_>) -> OrderTaskForces {
+fn jump(known: Knowledge<'_>) -> OrderTaskForces {
     let is_hurt = |ship: &Ship| ship.condition.structure_lost >= ship.design.structure.div_ceil(3);
-    jump_orders(picture, true, |ship| is_hurt(ship) && ship.can_jump() && ship.jumps_on.is_none())
+    jump_orders(known, true, |ship| is_hurt(ship) && ship.can_jump() && ship.jumps_on.is_none())
 }
 
-fn stay(picture: Picture<'_>) -> OrderTaskForces {
-    jump_orders(picture, false, |ship| ship.jumps_on.is_some())
+fn stay(known: Knowledge<'_>) -> OrderTaskForces {
+    jump_orders(known, false, |ship| ship.jumps_on.is_some())
 }
 
-fn jump_orders(picture: Picture<'_>, jump: bool, applies: impl Fn(&Ship) -> bool) -> OrderTaskForces {
+fn jump_orders(known: Knowledge<'_>, jump: bool, applies: impl Fn(&Ship) -> bool) -> OrderTaskForces {
     let order = |ship: UnitId| ShipOrder { jump: Some(jump), ..ShipOrder::carry_on(ship) };
-    let ships = picture.own.ships_of(picture.seat).filter(|(_, ship)| applies(ship));
+    let ships = known.own.ships_of(known.seat).filter(|(_, ship)| applies(ship));
     OrderTaskForces { ships: ships.map(|(_, ship)| order(ship.id)).collect(), ..OrderTaskForces::default() }
 }

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use umpire_kernel::wire::{ToSchema, is_default};
 use umpire_kernel::{Decision, Flow, Forecast, Menu, Refusal, RuleId, Seat, SeatId, Step, UnitId};
 
-use super::backstage::{Backstage, Plan};
-use super::battle::Picture;
+use super::battle::Knowledge;
 use super::condition::Critical;
+use super::sealed_stage::{Rehearsal, SealedStage};
 use super::squadron::check_named_once;
 use super::vector::Vector;
 use super::{Battle, Options, Resolution, departure, missiles, repair};
@@ -114,8 +114,8 @@ impl ShipOrder {
         }
     }
 
-    fn follow(&self, plan: &mut Plan<'_>) -> Result<(), Refusal> {
-        let ship = plan.own.find_ship(plan.picture.seat, self.ship)?.1.clone();
+    fn follow(&self, rehearsal: &mut Rehearsal<'_>) -> Result<(), Refusal> {
+        let ship = rehearsal.own.find_ship(rehearsal.known.seat, self.ship)?.1.clone();
         let only_docks = *self == Self { undock: self.undock, dock: self.dock, ..Self::carry_on(self.ship) };
         require!(
             ship.is_under_way() || only_docks,
@@ -123,27 +123,27 @@ impl ShipOrder {
             "{} does nothing while it is docked",
             ship.name
         );
-        sensors::set(plan, &ship, self)?;
-        missiles::launch(plan, &ship, self.launch)?;
-        self.jump.map_or(Ok(()), |jump| departure::order_jump(plan, &ship, jump))?;
-        repair::assign(plan, &ship, &self.repair)
+        sensors::set(rehearsal, &ship, self)?;
+        missiles::launch(rehearsal, &ship, self.launch)?;
+        self.jump.map_or(Ok(()), |jump| departure::order_jump(rehearsal, &ship, jump))?;
+        repair::assign(rehearsal, &ship, &self.repair)
     }
 }
 
 impl OrderTaskForces {
-    fn plan<'a>(&self, picture: Picture<'a>) -> Result<Plan<'a>, Refusal> {
+    fn rehearse<'a>(&self, known: Knowledge<'a>) -> Result<Rehearsal<'a>, Refusal> {
         check_named_once(self.ships.iter().map(|order| order.ship))?;
         check_named_once(self.forces.iter().filter(|it| it.detach.is_empty()).map(|order| order.force))?;
-        let mut plan = Plan::new(picture);
-        let courses = formation::arrange(&mut plan, self)?;
-        self.ships.iter().try_for_each(|order| order.follow(&mut plan))?;
-        repair::assign_the_idle(&mut plan);
-        let forces: Vec<_> = plan.own.forces_of(picture.seat).cloned().collect();
+        let mut rehearsal = Rehearsal::new(known);
+        let courses = formation::arrange(&mut rehearsal, self)?;
+        self.ships.iter().try_for_each(|order| order.follow(&mut rehearsal))?;
+        repair::assign_the_idle(&mut rehearsal);
+        let forces: Vec<_> = rehearsal.own.forces_of(known.seat).cloned().collect();
         for force in forces {
             let coast = ForceOrder::coast(force.id);
-            movement::steer(&mut plan, &force, courses.get(&force.id).copied().unwrap_or(&coast))?;
+            movement::steer(&mut rehearsal, &force, courses.get(&force.id).copied().unwrap_or(&coast))?;
         }
-        Ok(plan)
+        Ok(rehearsal)
     }
 }
 
@@ -163,22 +163,19 @@ impl Decision<Battle> for Ordering {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<OrderTaskForces, Battle> {
-        let picture = battle.picture(seat);
-        Menu {
-            choices: menu::offer(picture),
-            options: Some(Options::OrderTaskForces(OrderOptions::of(picture))),
-        }
+        let known = battle.known_to(seat);
+        Menu { choices: menu::offer(known), options: Some(Options::OrderTaskForces(OrderOptions::of(known))) }
     }
 
     fn check(battle: &Battle, seat: Seat, order: &OrderTaskForces) -> Result<(), Refusal> {
-        order.plan(battle.picture(seat)).map(drop)
+        order.rehearse(battle.known_to(seat)).map(drop)
     }
 
     fn forecast(battle: &Battle, seat: Seat, order: &OrderTaskForces) -> Forecast {
-        order.plan(battle.picture(seat)).map(|plan| forecast::of(&plan)).unwrap_or_default()
+        order.rehearse(battle.known_to(seat)).map(|rehearsal| forecast::of(&rehearsal)).unwrap_or_default()
     }
 
     fn resolve(battle: &mut Resolution<'_>, orders: Vec<(Seat, OrderTaskForces)>) -> Step<Flow> {
-        Backstage::obey(battle, orders, |order, picture| Ok(order.plan(picture)?.outline))
+        SealedStage::obey(battle, orders, |order, known| Ok(order.rehearse(known)?.effects))
     }
 }

@@ -6,8 +6,8 @@ use umpire_kernel::wire::{Tagged, ToSchema, is_default};
 use umpire_kernel::{Cast, Narrate, Refusal, UnitId, counted};
 
 use super::ForceOrder;
-use crate::backstage::Plan;
 use crate::departure;
+use crate::sealed_stage::Rehearsal;
 use crate::ship::Ship;
 use crate::squadron::{Burn, Force, Squadron};
 use crate::vector::{Track, Vector};
@@ -34,18 +34,18 @@ impl Secret {
     }
 }
 
-/// The G-turns that the drives and tanks of some ships allow them together. No ships are a dummy.
+/// The G-turns that the drives and tanks of some ships allow them together. A dummy has no ships.
 pub(super) fn drive_limit<'a>(ships: impl IntoIterator<Item = &'a Ship>) -> u8 {
     ships.into_iter().map(Ship::g_turns).min().unwrap_or(DUMMY_G)
 }
 
-fn check_g_turns(plan: &Plan<'_>, force: &Force, g_turns: u32) -> Result<(), Refusal> {
+fn check_g_turns(rehearsal: &Rehearsal<'_>, force: &Force, g_turns: u32) -> Result<(), Refusal> {
     if g_turns == 0 {
         return Ok(());
     }
-    plan.picture.check_alert("spend G-turns")?;
+    rehearsal.known.check_alert("spend G-turns")?;
     let asks = format!("{} is ordered to spend {}", force.name, counted(g_turns, "G-turn"));
-    for ship in plan.own.under_way_in(force.id) {
+    for ship in rehearsal.own.under_way_in(force.id) {
         let name = &ship.name;
         require!(!ship.sensors.unfolded, "battle-rider.array", "{asks}, but {name} has its array unfolded");
         require!(ship.jumps_on.is_none(), "battle-rider.jump", "{asks}, but {name} has a jump under way");
@@ -70,10 +70,10 @@ fn check_g_turns(plan: &Plan<'_>, force: &Force, g_turns: u32) -> Result<(), Ref
     Ok(())
 }
 
-pub(super) fn steer(plan: &mut Plan<'_>, force: &Force, order: &ForceOrder) -> Result<(), Refusal> {
+pub(super) fn steer(rehearsal: &mut Rehearsal<'_>, force: &Force, order: &ForceOrder) -> Result<(), Refusal> {
     let ForceOrder { mut thrust, evasion, tracking, .. } = *order;
     require!(
-        tracking == 0 || plan.picture.rules.tracking,
+        tracking == 0 || rehearsal.known.rules.tracking,
         "battle-rider.tracking",
         "G-turns can go to tracking only with the switch `tracking`"
     );
@@ -84,18 +84,19 @@ pub(super) fn steer(plan: &mut Plan<'_>, force: &Force, order: &ForceOrder) -> R
             "Give {} a thrust or an intercept, not both",
             force.name
         );
-        let spare =
-            drive_limit(plan.own.under_way_in(force.id)).saturating_sub(evasion).saturating_sub(tracking);
-        thrust = force.track.intercept(plan.picture.find_contact(target)?.track(), spare);
+        let spare = drive_limit(rehearsal.own.under_way_in(force.id))
+            .saturating_sub(evasion)
+            .saturating_sub(tracking);
+        thrust = force.track.intercept(rehearsal.known.find_contact(target)?.track(), spare);
     }
-    check_g_turns(plan, force, thrust.length() + u32::from(evasion) + u32::from(tracking))?;
+    check_g_turns(rehearsal, force, thrust.length() + u32::from(evasion) + u32::from(tracking))?;
     if order.withdraw {
-        departure::order_withdrawal(plan, force.id)?;
+        departure::order_withdrawal(rehearsal, force.id)?;
     }
     let burn = Burn { manoeuvre: u8::try_from(thrust.length()).unwrap_or(u8::MAX), evasion, tracking };
     let Track { hex, velocity } = force.track.after(thrust);
     let rule = if tracking > 0 { rule!("battle-rider.tracking") } else { rule!("battle-rider.movement") };
-    plan.note(rule, Secret::TaskForceMoved { force: force.id, burn, hex, velocity });
+    rehearsal.note(rule, Secret::TaskForceMoved { force: force.id, burn, hex, velocity });
     Ok(())
 }
 

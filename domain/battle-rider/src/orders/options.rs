@@ -7,7 +7,7 @@ use umpire_kernel::wire::ToSchema;
 use super::formation::check_docking;
 use super::movement::drive_limit;
 use super::sensors::{check_active, check_jammer};
-use crate::battle::Picture;
+use crate::battle::Knowledge;
 use crate::condition::Critical;
 use crate::detection::{self, LockEstimate};
 use crate::ship::Ship;
@@ -61,20 +61,20 @@ pub(crate) struct ShipOptions {
 }
 
 impl OrderOptions {
-    pub(super) fn of(picture: Picture<'_>) -> Self {
-        let Picture { own, seat, .. } = picture;
+    pub(super) fn of(known: Knowledge<'_>) -> Self {
+        let Knowledge { own, seat, .. } = known;
         Self {
-            tracking: picture.rules.tracking,
-            contacts: picture.contacts().map(|counter| counter.id).collect(),
-            forces: own.forces_of(seat).map(|force| ForceOptions::of(picture, force)).collect(),
-            ships: own.ships_of(seat).map(|(_, ship)| ShipOptions::of(picture, ship)).collect(),
+            tracking: known.rules.tracking,
+            contacts: known.contacts().map(|counter| counter.id).collect(),
+            forces: own.forces_of(seat).map(|force| ForceOptions::of(known, force)).collect(),
+            ships: own.ships_of(seat).map(|(_, ship)| ShipOptions::of(known, ship)).collect(),
         }
     }
 }
 
 impl ForceOptions {
-    fn of(picture: Picture<'_>, force: &Force) -> Self {
-        let Picture { own, seat, is_surprised, .. } = picture;
+    fn of(known: Knowledge<'_>, force: &Force) -> Self {
+        let Knowledge { own, seat, is_surprised, .. } = known;
         let ships = || own.under_way_in(force.id);
         let alongside =
             own.forces_of(seat).filter(|other| other.id != force.id && other.track == force.track);
@@ -88,13 +88,13 @@ impl ForceOptions {
             merges_with: alongside.map(|other| other.id).collect(),
             detachable: ships().map(|ship| ship.id).collect(),
             can_withdraw: !is_surprised,
-            locks: detection::estimates(picture, own, force.id, force.track.coasted().hex),
+            locks: detection::estimates(known, own, force.id, force.track.coasted().hex),
         }
     }
 }
 
 impl ShipOptions {
-    fn of(Picture { own, rules, is_surprised, .. }: Picture<'_>, ship: &Ship) -> Self {
+    fn of(Knowledge { own, rules, is_surprised, .. }: Knowledge<'_>, ship: &Ship) -> Self {
         let is_alert = !is_surprised;
         let tenders = own.ships_in(ship.force).map(|tender| tender.id);
         let can_run = |&range: &u8| range == 0 || (is_alert && check_active(ship, range, rules).is_ok());

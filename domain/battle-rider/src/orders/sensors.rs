@@ -5,7 +5,7 @@ use umpire_kernel::wire::{Tagged, ToSchema};
 use umpire_kernel::{Cast, Narrate, Refusal, UnitId};
 
 use super::ShipOrder;
-use crate::backstage::Plan;
+use crate::sealed_stage::Rehearsal;
 use crate::ship::Ship;
 use crate::squadron::Squadron;
 use crate::switches::Switches;
@@ -40,29 +40,29 @@ impl Secret {
     }
 }
 
-pub(super) fn set(plan: &mut Plan<'_>, ship: &Ship, order: &ShipOrder) -> Result<(), Refusal> {
-    let picture = plan.picture;
+pub(super) fn set(rehearsal: &mut Rehearsal<'_>, ship: &Ship, order: &ShipOrder) -> Result<(), Refusal> {
+    let known = rehearsal.known;
     if let Some(unfolded) = order.unfolded.filter(|&it| it != ship.sensors.unfolded) {
-        picture.check_alert("fold or unfold an array")?;
+        known.check_alert("fold or unfold an array")?;
         check_array(ship, unfolded)?;
-        let still_sees = picture.rules.folding_array && !unfolded;
+        let still_sees = known.rules.folding_array && !unfolded;
         let rule = if still_sees { rule!("battle-rider.folding-array") } else { rule!("battle-rider.array") };
-        plan.note(rule, Secret::ArraySet { ship: ship.id, unfolded });
+        rehearsal.note(rule, Secret::ArraySet { ship: ship.id, unfolded });
     }
     if let Some(short_range) = order.active.filter(|&it| it != ship.sensors.active) {
-        picture.check_alert("go active")?;
-        check_active(ship, short_range, picture.rules)?;
+        known.check_alert("go active")?;
+        check_active(ship, short_range, known.rules)?;
         let rule = if (1..ship.design.active).contains(&short_range) {
             rule!("battle-rider.variable-short-range")
         } else {
             rule!("battle-rider.emissions")
         };
-        plan.note(rule, Secret::ActiveSensorSet { ship: ship.id, short_range });
+        rehearsal.note(rule, Secret::ActiveSensorSet { ship: ship.id, short_range });
     }
     if let Some(on) = order.jammer.filter(|&it| it != ship.sensors.jammer) {
-        picture.check_alert("go active")?;
+        known.check_alert("go active")?;
         check_jammer(ship, on)?;
-        plan.note(rule!("battle-rider.emissions"), Secret::JammerSwitched { ship: ship.id, active: on });
+        rehearsal.note(rule!("battle-rider.emissions"), Secret::JammerSwitched { ship: ship.id, active: on });
     }
     Ok(())
 }

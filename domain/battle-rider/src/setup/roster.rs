@@ -73,7 +73,7 @@ pub(crate) struct ShipDraft {
 }
 
 /// The squadrons as they are being built, and the secrets that build them.
-struct Muster<'a> {
+struct SquadronBuilder<'a> {
     setup: &'a Setup,
     squadrons: Vec<Squadron>,
     secrets: Secrets<Battle>,
@@ -88,7 +88,7 @@ pub(super) fn muster(
     flaws: &mut Flaws,
 ) -> (Vec<Counter>, Secrets<Battle>) {
     let squadrons = setup.sides.iter().map(|side| Squadron::new(side.id)).collect();
-    let mut muster = Muster { setup, squadrons, secrets: Secrets::new() };
+    let mut builder = SquadronBuilder { setup, squadrons, secrets: Secrets::new() };
     let forces = BOUNDS.limited(forces, MOST_FORCES, "forces", flaws);
     let ships = BOUNDS.limited(ships, MOST_SHIPS, "ships", flaws);
 
@@ -100,7 +100,7 @@ pub(super) fn muster(
         ids.push(id);
     }
     for (field, force) in &forces {
-        muster.add_force(force, ships.iter().all(|(_, ship)| ship.force != force.id), field, flaws);
+        builder.add_force(force, ships.iter().all(|(_, ship)| ship.force != force.id), field, flaws);
     }
     let mut manned = Vec::new();
     for (field, ship) in &ships {
@@ -111,20 +111,21 @@ pub(super) fn muster(
         };
         manned.push(force.side);
         if let Some(design) = flaws.check(format!("{field}.design"), design::find(designs, &ship.design)) {
-            muster.add_ship(ship, force.side, design, field, flaws);
+            builder.add_ship(ship, force.side, design, field, flaws);
         }
     }
     for (field, ship) in &ships {
-        flaws.check(format!("{field}.dock"), ship.dock.map_or(Ok(()), |tender| muster.dock(ship.id, tender)));
+        flaws
+            .check(format!("{field}.dock"), ship.dock.map_or(Ok(()), |tender| builder.dock(ship.id, tender)));
     }
     for side in setup.sides.iter().filter(|side| !manned.contains(&side.id)) {
         flaws.add("ships", refusal!("battle-rider.setup", "The side `{}` has no ship", side.id));
     }
-    let seen = muster.squadrons.iter().filter(|it| !setup.rules.hides(it.side, setup.surprised));
-    (seen.flat_map(Squadron::counters).collect(), muster.secrets)
+    let seen = builder.squadrons.iter().filter(|it| !setup.rules.hides(it.side, setup.surprised));
+    (seen.flat_map(Squadron::counters).collect(), builder.secrets)
 }
 
-impl Muster<'_> {
+impl SquadronBuilder<'_> {
     fn tell(&mut self, side: SideId, rule: RuleId, secret: impl Into<crate::Secret>) {
         let secret = secret.into();
         self.squadrons.iter_mut().for_each(|squadron| _ = secret.apply(squadron));

@@ -74,9 +74,13 @@ impl Shot {
         } else {
             Modifier::new(rule!("battle-rider.fire"), "range", (range / 3).into())
         };
-        let aim = Aim { range: Some(range), evasion: self.evasion, size: self.size };
-        let task =
-            Task::in_combat(rules, crew, base, aim.modifiers(rules, self.fire_control, self.overpowering));
+        let profile = TargetProfile { range: Some(range), evasion: self.evasion, size: self.size };
+        let task = Task::in_combat(
+            rules,
+            crew,
+            base,
+            profile.modifiers(rules, self.fire_control, self.overpowering),
+        );
         require!(
             !is_past_extreme || task.can_be_tried(),
             "battle-rider.surprise",
@@ -103,8 +107,8 @@ pub(crate) struct MissileAttack {
 impl MissileAttack {
     pub(crate) fn task(self, rules: Switches, crew: Crew) -> Task {
         let base = vec![Modifier::new(rule!("battle-rider.missile-attack"), "missile attack", 1)];
-        let aim = Aim { range: None, evasion: self.evasion, size: self.size };
-        Task::in_combat(rules, crew, base, aim.modifiers(rules, MISSILE_FIRE_CONTROL, 0))
+        let profile = TargetProfile { range: None, evasion: self.evasion, size: self.size };
+        Task::in_combat(rules, crew, base, profile.modifiers(rules, MISSILE_FIRE_CONTROL, 0))
     }
 
     /// The spread of the strength of all its beams.
@@ -116,13 +120,13 @@ impl MissileAttack {
 }
 
 /// What makes a target hard or easy to hit.
-struct Aim {
+struct TargetProfile {
     range: Option<Modifier>,
     evasion: u8,
     size: Size,
 }
 
-impl Aim {
+impl TargetProfile {
     fn modifiers(self, rules: Switches, fire_control: u8, overpowering: u8) -> Vec<Modifier> {
         let term = |reason: &str, value| Modifier::new(rule!("battle-rider.fire"), reason, value);
         let mut terms: Vec<_> = self.range.into_iter().collect();

@@ -15,8 +15,8 @@ use umpire_kernel::{Station, Viewer};
 pub(crate) use self::event::{Detail, Event};
 use self::muster::Command;
 use self::report::{BattleResult, UnitResult};
-use super::arms::Arm;
 use super::prelude::*;
+use super::rulesets::BattleRuleset;
 
 /// What the organiser settles about a battle.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -59,8 +59,8 @@ impl Terms {
     }
 
     /// The most units that each faction can commit.
-    pub(super) fn room(&self, arm: &dyn Arm) -> usize {
-        arm.most_units() / self.factions.len().max(1)
+    pub(super) fn room(&self, rules: &dyn BattleRuleset) -> usize {
+        rules.most_units() / self.factions.len().max(1)
     }
 }
 
@@ -231,8 +231,8 @@ impl Campaign {
     }
 }
 
-fn call_off(battle: u32, reason: impl Into<String>) -> Plan {
-    Plan::of(rule!("campaign.battle"), Event::BattleCalledOff { battle, reason: reason.into() })
+fn call_off(battle: u32, reason: impl Into<String>) -> Effects {
+    Effects::of(rule!("campaign.battle"), Event::BattleCalledOff { battle, reason: reason.into() })
 }
 
 pub(super) fn call_off_all(campaign: &mut Resolution<'_>) {

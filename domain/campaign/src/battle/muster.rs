@@ -5,9 +5,9 @@ use umpire_kernel::wire::SetupDraft;
 use umpire_kernel::{Audience, check_limit, check_name, listed};
 
 use super::{Battle, Detail, Event, Participant, Status, Terms, call_off, result};
-use crate::arms::{Array, arm};
 use crate::organiser::check_seat;
 use crate::prelude::*;
+use crate::rulesets::{OrderOfBattle, battle_ruleset};
 
 const RULE: RuleId = rule!("campaign.battle");
 const COMMITMENT: RuleId = rule!("campaign.commitment");
@@ -43,7 +43,7 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    pub(crate) fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
+    pub(crate) fn effects(&self, campaign: &Campaign, seat: Seat) -> Result<Effects, Refusal> {
         match self {
             Self::ScheduleBattle { battle } => check_seat(seat).and_then(|()| schedule(campaign, battle)),
             Self::CommitForces { battle, units } => commit(campaign, campaign.battle(*battle)?, seat, units),
@@ -52,7 +52,7 @@ impl Order {
                 let battle = campaign.battle(id)?;
                 let is_due = battle.status == Status::Mustering && battle.awaits(faction);
                 require!(is_due, "campaign.forfeit", "Battle {id} is not waiting for {faction} to commit");
-                Ok(Plan::of(rule!("campaign.forfeit"), Event::FactionAbsent { battle: id, faction }))
+                Ok(Effects::of(rule!("campaign.forfeit"), Event::FactionAbsent { battle: id, faction }))
             }
             Self::CallOffBattle { battle, reason } => {
                 check_seat(seat).and(check_words(reason))?;
@@ -71,7 +71,7 @@ impl Order {
                     "campaign.battle",
                     "Battle {battle} needs no game"
                 );
-                Ok(Plan::of(RULE, Event::BattleOpened { battle: *battle, game: game.clone() }))
+                Ok(Effects::of(RULE, Event::BattleOpened { battle: *battle, game: game.clone() }))
             }
         }
     }
@@ -93,10 +93,14 @@ fn draft(campaign: &Campaign, terms: &Terms, forces: &[(SideId, &[Command])]) ->
         Ok((campaign.faction(faction)?.charter.side(), terms.stations.get(&faction).copied(), units))
     };
     let sides = forces.iter().map(side).collect::<Result<_, Refusal>>()?;
-    campaign.draft(Array { arm: arm(&terms.ruleset)?, field: &Value::Object(terms.field.clone()), sides })
+    campaign.draft(OrderOfBattle {
+        rules: battle_ruleset(&terms.ruleset)?,
+        field: &Value::Object(terms.field.clone()),
+        sides,
+    })
 }
 
-fn schedule(campaign: &Campaign, terms: &Terms) -> Planned {
+fn schedule(campaign: &Campaign, terms: &Terms) -> Result<Effects, Refusal> {
     let Terms { name, ruleset, factions, field, stations, .. } = terms;
     require!(
         campaign.battles.len() < MOST_BATTLES,
@@ -105,7 +109,7 @@ fn schedule(campaign: &Campaign, terms: &Terms) -> Planned {
     );
     name.as_deref().map_or(Ok(()), check_name)?;
     terms.decision_seconds.map_or(Ok(()), check_limit)?;
-    arm(ruleset)?;
+    battle_ruleset(ruleset)?;
     let is_sound = (2..=MOST_SIDES).contains(&factions.len())
         && (0..factions.len()).all(|place| !factions[..place].contains(&factions[place]));
     require!(is_sound, "campaign.battle", "A battle is between 2 to {MOST_SIDES} different factions");
@@ -117,15 +121,20 @@ fn schedule(campaign: &Campaign, terms: &Terms) -> Planned {
     if factions.len() > 2 || !field.is_empty() || !stations.is_empty() {
         draft(campaign, terms, &factions.iter().map(|&faction| (faction, &[][..])).collect::<Vec<_>>())?;
     }
-    Ok(Plan::of(
+    Ok(Effects::of(
         RULE,
         Event::BattleScheduled { battle: campaign.battles.len() as u32 + 1, terms: terms.clone() },
     ))
 }
 
-fn commit(campaign: &Campaign, battle: &Battle, seat: Seat, commands: &[Command]) -> Planned {
+fn commit(
+    campaign: &Campaign,
+    battle: &Battle,
+    seat: Seat,
+    commands: &[Command],
+) -> Result<Effects, Refusal> {
     let (charter, Battle { id, terms, .. }) = (&campaign.faction_of(seat)?.charter, battle);
-    let (faction, room) = (charter.id, terms.room(arm(&terms.ruleset)?));
+    let (faction, room) = (charter.id, terms.room(battle_ruleset(&terms.ruleset)?));
     require!(
         terms.factions.contains(&faction),
         "campaign.commitment",
@@ -175,9 +184,9 @@ fn commit(campaign: &Campaign, battle: &Battle, seat: Seat, commands: &[Command]
         let own = |&side: &SideId| (side, if side == faction { &units[..] } else { &[] });
         draft(campaign, terms, &terms.factions.iter().map(own).collect::<Vec<_>>())?;
     }
-    let mut plan = Plan::of(COMMITMENT, Event::FactionCommitted { battle: *id, faction });
-    plan.seal(COMMITMENT, faction, Detail::ForcesChosen { battle: *id, faction, units });
-    Ok(plan)
+    let mut effects = Effects::of(COMMITMENT, Event::FactionCommitted { battle: *id, faction });
+    effects.seal(COMMITMENT, faction, Detail::ForcesChosen { battle: *id, faction, units });
+    Ok(effects)
 }
 
 /// Ends the muster once every faction has answered.
@@ -187,34 +196,34 @@ pub(crate) fn begin_if_ready(resolution: &mut Resolution<'_>, id: u32) {
     if battle.terms.factions.iter().any(|&faction| battle.awaits(faction)) {
         return;
     }
-    let plan = match battle.fighters()[..] {
+    let effects = match battle.fighters()[..] {
         [] => call_off(id, "Nobody came"),
         [winner] => result::forfeit(id, winner),
         _ => begin(campaign, battle).unwrap_or_else(|refusal| {
-            // The cause may name a secret unit, but not its rule.
+            // The refusal's text may name a secret unit, so only its rule is given.
             call_off(id, format!("These forces cannot be set up together under the rule {}", refusal.rule))
         }),
     };
-    plan.carry_out(resolution);
+    effects.carry_out(resolution);
 }
 
-fn begin(campaign: &Campaign, battle: &Battle) -> Planned {
+fn begin(campaign: &Campaign, battle: &Battle) -> Result<Effects, Refusal> {
     let factions = battle.fighters();
-    let mut plan = Plan::of(RULE, Event::BattleBegan { battle: battle.id, factions: factions.clone() });
+    let mut effects = Effects::of(RULE, Event::BattleBegan { battle: battle.id, factions: factions.clone() });
     if battle.terms.at_a_table {
         let participant = |(faction, id)| {
             let Unit { name, design, .. } = campaign.own_unit(faction, id)?.clone();
             Ok(Participant { unit: id, name, faction, design })
         };
         let units = battle.committed().map(participant).collect::<Result<_, Refusal>>()?;
-        plan.confide(rule!("campaign.table"), factions, Detail::LineUpShown { battle: battle.id, units });
+        effects.confide(rule!("campaign.table"), factions, Detail::LineUpShown { battle: battle.id, units });
     } else {
         let forces: Vec<_> =
             factions.iter().filter_map(|side| Some((*side, &battle.forces.get(side)?[..]))).collect();
         let setup = draft(campaign, &battle.terms, &forces)?;
-        plan.seal(RULE, Audience::Referee, Detail::BattleDrafted { battle: battle.id, setup });
+        effects.seal(RULE, Audience::Referee, Detail::BattleDrafted { battle: battle.id, setup });
     }
-    Ok(plan)
+    Ok(effects)
 }
 
 pub(super) fn named(units: &[Command]) -> String {

@@ -67,11 +67,11 @@ pub(crate) struct UnitResult {
 }
 
 impl Report {
-    pub(super) fn post(&self, plan: &mut Plan, rule: RuleId, battle: &Battle, source: Source) {
+    pub(super) fn post(&self, effects: &mut Effects, rule: RuleId, battle: &Battle, source: Source) {
         let result = BattleResult { winner: self.winner, scores: self.scores.clone(), source };
-        plan.announce(rule.clone(), Event::ResultPosted { battle: battle.id, result });
+        effects.announce(rule.clone(), Event::ResultPosted { battle: battle.id, result });
         if battle.status != Status::Settled {
-            plan.confide(
+            effects.confide(
                 rule,
                 battle.fighters(),
                 Detail::FatesReported { battle: battle.id, units: self.units.clone() },
@@ -132,7 +132,7 @@ impl Report {
 
 impl UnitResult {
     fn checked(&self, campaign: &Campaign, battle: &Battle, unit: &Unit) -> Result<Self, Refusal> {
-        let (arm, enlisted) = campaign.enlisted(unit)?;
+        let (rules, enlisted) = campaign.enlisted(unit)?;
         let is_captor = |side| side != unit.faction && battle.fighters().contains(&side) && !self.lost;
         require!(
             self.captured_by.is_none_or(is_captor),
@@ -145,7 +145,7 @@ impl UnitResult {
             "campaign.table",
             "Only a suit or an officer ends aboard, and on a ship in the battle"
         );
-        let condition = self.condition.as_ref().map(|given| arm.condition(Some(given))).transpose()?;
+        let condition = self.condition.as_ref().map(|given| rules.condition(Some(given))).transpose()?;
         if let Some(condition) = condition.clone() {
             campaign.check_fit(&Unit { condition, ..unit.clone() }, std::iter::empty())?;
         }

@@ -46,9 +46,9 @@ impl Order {
         *battle
     }
 
-    pub(crate) fn plan(&self, campaign: &Campaign, seat: Seat) -> Planned {
-        let (battle, id, faction, mut plan) =
-            (campaign.battle(self.battle())?, self.battle(), seat.side, Plan::default());
+    pub(crate) fn effects(&self, campaign: &Campaign, seat: Seat) -> Result<Effects, Refusal> {
+        let (battle, id, faction, mut effects) =
+            (campaign.battle(self.battle())?, self.battle(), seat.side, Effects::default());
         let has_fought = battle.status != Status::Mustering && battle.fighters().contains(&faction);
         match self {
             Self::PostResult { hash, report, .. } => {
@@ -61,7 +61,7 @@ impl Order {
                 let game =
                     game.ok_or_else(|| refusal!("campaign.result", "Battle {id} has no game under way"))?;
                 report.post(
-                    &mut plan,
+                    &mut effects,
                     rule!("campaign.result"),
                     battle,
                     Source::Game { game, hash: hash.clone() },
@@ -76,26 +76,26 @@ impl Order {
                     "Only those in battle {id} can report it"
                 );
                 report.completed(campaign, battle)?.post(
-                    &mut plan,
+                    &mut effects,
                     rule!("campaign.table"),
                     battle,
                     Source::Table { seat: seat.id },
                 );
                 if has_fought {
-                    plan.announce(SETTLEMENT, Event::ResultAccepted { battle: id, faction });
+                    effects.announce(SETTLEMENT, Event::ResultAccepted { battle: id, faction });
                 }
             }
             Self::AcceptResult { .. } => {
                 let is_due =
                     has_fought && battle.status == Status::Posted && !battle.accepted.contains(&faction);
                 require!(is_due, "campaign.settlement", "Battle {id} has no result for you to accept");
-                plan.announce(SETTLEMENT, Event::ResultAccepted { battle: id, faction });
+                effects.announce(SETTLEMENT, Event::ResultAccepted { battle: id, faction });
             }
             Self::ContestResult { statement, .. } => {
                 let is_party = battle.result.is_some() && battle.terms.factions.contains(&faction);
                 require!(is_party, "campaign.objection", "Battle {id} has no result for you to contest");
                 check_words(statement)?;
-                plan.announce(
+                effects.announce(
                     OBJECTION,
                     Event::ResultContested { battle: id, faction, statement: statement.clone() },
                 );
@@ -107,14 +107,14 @@ impl Order {
                     "campaign.objection",
                     "Battle {id} has no result to rule on"
                 );
-                plan.announce(OBJECTION, Event::ResultRuledOn { battle: id, reason: reason.clone() });
+                effects.announce(OBJECTION, Event::ResultRuledOn { battle: id, reason: reason.clone() });
                 let amended = report.as_ref().map(|report| report.completed(campaign, battle)).transpose()?;
                 amended
                     .iter()
-                    .for_each(|report| report.post(&mut plan, OBJECTION, battle, Source::Ruling {}));
+                    .for_each(|report| report.post(&mut effects, OBJECTION, battle, Source::Ruling {}));
                 if battle.status == Status::Posted {
                     settle(
-                        &mut plan,
+                        &mut effects,
                         campaign,
                         battle,
                         amended.as_ref().map_or(&battle.units, |report| &report.units),
@@ -122,20 +122,20 @@ impl Order {
                 }
             }
         }
-        Ok(plan)
+        Ok(effects)
     }
 }
 
-pub(super) fn forfeit(battle: u32, winner: SideId) -> Plan {
+pub(super) fn forfeit(battle: u32, winner: SideId) -> Effects {
     let result = BattleResult { winner: Some(winner), scores: Vec::new(), source: Source::Forfeit {} };
-    let mut plan = Plan::of(rule!("campaign.forfeit"), Event::ResultPosted { battle, result });
-    plan.announce(SETTLEMENT, Event::ResultSettled { battle });
-    plan
+    let mut effects = Effects::of(rule!("campaign.forfeit"), Event::ResultPosted { battle, result });
+    effects.announce(SETTLEMENT, Event::ResultSettled { battle });
+    effects
 }
 
 /// Takes what became of each unit into the rosters.
-fn settle(plan: &mut Plan, campaign: &Campaign, battle: &Battle, results: &[UnitResult]) {
-    plan.announce(SETTLEMENT, Event::ResultSettled { battle: battle.id });
+fn settle(effects: &mut Effects, campaign: &Campaign, battle: &Battle, results: &[UnitResult]) {
+    effects.announce(SETTLEMENT, Event::ResultSettled { battle: battle.id });
     let id = battle.id;
     let holder = |result: &UnitResult| {
         result.captured_by.or(Some(campaign.units.get(&result.unit)?.faction)).filter(|_| !result.lost)
@@ -143,7 +143,7 @@ fn settle(plan: &mut Plan, campaign: &Campaign, battle: &Battle, results: &[Unit
     for result in results {
         let Some(before) = campaign.units.get(&result.unit) else { continue };
         let Some(faction) = holder(result) else {
-            plan.strike_off(SETTLEMENT, before, format!("is lost in battle {id}"));
+            effects.strike_off(SETTLEMENT, before, format!("is lost in battle {id}"));
             continue;
         };
         let is_berth = |ship: &UnitId| {
@@ -162,10 +162,10 @@ fn settle(plan: &mut Plan, campaign: &Campaign, battle: &Battle, results: &[Unit
             ..Unit::clone(before)
         };
         if faction == before.faction {
-            plan.amend(SETTLEMENT, after, format!("returns from battle {id}"));
+            effects.amend(SETTLEMENT, after, format!("returns from battle {id}"));
         } else {
-            plan.strike_off(SETTLEMENT, before, format!("is captured in battle {id}"));
-            plan.enlist(SETTLEMENT, after, format!("is taken as a prize in battle {id}"));
+            effects.strike_off(SETTLEMENT, before, format!("is captured in battle {id}"));
+            effects.enlist(SETTLEMENT, after, format!("is taken as a prize in battle {id}"));
         }
     }
 }
@@ -173,9 +173,9 @@ fn settle(plan: &mut Plan, campaign: &Campaign, battle: &Battle, results: &[Unit
 fn settle_those(resolution: &mut Resolution<'_>, is_due: impl Fn(&Battle) -> bool) {
     for battle in resolution.state().battles.clone() {
         if battle.status == Status::Posted && is_due(&battle) {
-            let mut plan = Plan::default();
-            settle(&mut plan, resolution.state(), &battle, &battle.units);
-            plan.carry_out(resolution);
+            let mut effects = Effects::default();
+            settle(&mut effects, resolution.state(), &battle, &battle.units);
+            effects.carry_out(resolution);
         }
     }
 }

@@ -155,7 +155,7 @@ impl Chronicle {
     }
 
     fn fate(&self, unit: &Unit, moment: &Position) -> Option<UnitResult> {
-        let (arm, enlisted) = self.state.enlisted(unit).ok()?;
+        let (rules, enlisted) = self.state.enlisted(unit).ok()?;
         let lost = UnitResult {
             unit: unit.id,
             lost: true,
@@ -164,7 +164,7 @@ impl Chronicle {
             aboard: None,
             turns: Vec::new(),
         };
-        Some(match arm.aftermath(moment, enlisted)? {
+        Some(match rules.aftermath(moment, enlisted)? {
             Aftermath::Lost => lost,
             Aftermath::Survives { side, condition, aboard } => {
                 let (captured_by, condition) = (
@@ -187,7 +187,7 @@ impl Chronicle {
 
     /// The leader is first.
     pub fn standings(&self) -> Vec<Rank> {
-        standings::table(&self.state)
+        standings::ranks(&self.state)
     }
 
     /// The number of the battle whose game was played under this id.

@@ -3,9 +3,9 @@
 use umpire_kernel::{check_id, check_name};
 
 use super::Ware;
-use crate::arms::arm;
 use crate::prelude::*;
-use crate::state::{Charter, Facility};
+use crate::rulesets::battle_ruleset;
+use crate::state::{Facility, FactionCharter};
 
 pub(crate) const MOST_FACTIONS: usize = 16;
 const MOST_SEATS: usize = 8;
@@ -72,7 +72,7 @@ impl Unit {
         }
     }
 
-    /// One that is just built.
+    /// A unit that has just been built.
     pub(crate) fn fresh(
         id: UnitId,
         name: Option<&str>,
@@ -81,14 +81,14 @@ impl Unit {
     ) -> Result<Self, Refusal> {
         let name = name.map_or_else(|| format!("{:.50} {id}", ware.name), str::to_owned);
         check_name(&name)?;
-        Ok(Self::new(id, name, faction, &ware.id, arm(&ware.ruleset)?.condition(None)?))
+        Ok(Self::new(id, name, faction, &ware.id, battle_ruleset(&ware.ruleset)?.condition(None)?))
     }
 }
 
 impl UnitDraft {
     pub(crate) fn unit(&self, campaign: &Campaign, faction: SideId) -> Result<Unit, Refusal> {
         let ware = campaign.setup.ware(&self.design)?;
-        let condition = arm(&ware.ruleset)?.condition(self.condition.as_ref())?;
+        let condition = battle_ruleset(&ware.ruleset)?.condition(self.condition.as_ref())?;
         Ok(Unit {
             condition,
             aboard: self.aboard,
@@ -98,7 +98,7 @@ impl UnitDraft {
 }
 
 /// Checks the seats that a faction would gain, besides those that it `has`.
-pub(crate) fn check_seats(campaign: &Campaign, has: usize, seats: &[SeatId]) -> Verdict {
+pub(crate) fn check_seats(campaign: &Campaign, has: usize, seats: &[SeatId]) -> Result<(), Refusal> {
     require!(
         has + seats.len() <= MOST_SEATS,
         "campaign.factions",
@@ -113,7 +113,7 @@ pub(crate) fn check_seats(campaign: &Campaign, has: usize, seats: &[SeatId]) -> 
 }
 
 impl FactionDraft {
-    fn check_id(&self, campaign: &Campaign) -> Verdict {
+    fn check_id(&self, campaign: &Campaign) -> Result<(), Refusal> {
         let id = self.id;
         require!(
             campaign.factions.len() < MOST_FACTIONS,
@@ -131,8 +131,13 @@ impl FactionDraft {
     }
 
     /// Checks it as the next faction of a campaign, and gives the postings that open its books.
-    pub(crate) fn found(&self, campaign: &Campaign, field: &str, flaws: &mut Flaws) -> (Charter, Plan) {
-        let charter = Charter {
+    pub(crate) fn found(
+        &self,
+        campaign: &Campaign,
+        field: &str,
+        flaws: &mut Flaws,
+    ) -> (FactionCharter, Effects) {
+        let charter = FactionCharter {
             id: self.id,
             name: self.name.clone().unwrap_or_else(|| self.id.to_string()),
             seats: if self.seats.is_empty() { vec![self.id.into()] } else { self.seats.clone() },
@@ -140,8 +145,9 @@ impl FactionDraft {
             facility: self.facility,
             marines: self.marines.as_deref().unwrap_or(USUAL_MARINES).to_owned(),
         };
-        let mut check =
-            |name: &str, verdict: Verdict| flaws.check(format!("{field}.{name}"), verdict).is_some();
+        let mut check = |name: &str, verdict: Result<(), Refusal>| {
+            flaws.check(format!("{field}.{name}"), verdict).is_some()
+        };
         let is_sound = [
             check("id", self.check_id(campaign)),
             check("name", check_name(&charter.name)),
@@ -151,15 +157,15 @@ impl FactionDraft {
             check("marines", campaign.check_marines(&charter.marines)),
             check("units", campaign.check_room(self.id, self.units.len())),
         ];
-        let mut plan = Plan::default();
-        plan.credit(
+        let mut effects = Effects::default();
+        effects.credit(
             rule!("campaign.factions"),
             self.id,
             self.treasury.into(),
             "its opening treasury".to_owned(),
         );
         if is_sound.contains(&false) {
-            return (charter, plan);
+            return (charter, effects);
         }
 
         let (mut after, mut units) = (campaign.clone(), Vec::new());
@@ -173,8 +179,8 @@ impl FactionDraft {
         }
         for (field, unit) in units {
             flaws.check(field, after.check_berth(&unit).and_then(|_| after.check_fit_as_manned(&unit)));
-            plan.enlist(rule!("campaign.factions"), unit, "is in service at the start");
+            effects.enlist(rule!("campaign.factions"), unit, "is in service at the start");
         }
-        (charter, plan)
+        (charter, effects)
     }
 }

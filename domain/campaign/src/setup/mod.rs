@@ -10,7 +10,7 @@ pub(super) use wares::{Sale, Ware};
 
 use super::ledger::Posting;
 use super::prelude::*;
-use super::state::Charter;
+use super::state::FactionCharter;
 
 pub(super) const LAST_YEAR: u32 = 999;
 
@@ -65,7 +65,7 @@ impl Default for Fees {
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Setup {
-    pub(super) factions: Vec<Charter>,
+    pub(super) factions: Vec<FactionCharter>,
     pub(super) year: u32,
     pub(super) rounds: u32,
     pub(super) rounds_a_year: u32,
@@ -105,9 +105,9 @@ impl Draft {
         let (mut campaign, mut postings) = (Campaign::new(setup.clone()), Vec::new());
         wares::check_designs(&campaign, &self.designs, &mut flaws);
         for (place, faction) in self.factions.iter().enumerate() {
-            let (charter, plan) = faction.found(&campaign, &format!("factions[{place}]"), &mut flaws);
+            let (charter, effects) = faction.found(&campaign, &format!("factions[{place}]"), &mut flaws);
             campaign.factions.push(charter.into());
-            for (_, posting) in plan.postings() {
+            for (_, posting) in effects.postings() {
                 posting.apply(&mut campaign);
                 postings.push(posting.clone());
             }

@@ -7,8 +7,8 @@ use umpire_kernel::wire::{Design, unknown};
 use umpire_kernel::{Goods, data, designs};
 
 use super::{FactionDraft, Setup};
-use crate::arms::{ARMS, arm};
 use crate::prelude::*;
+use crate::rulesets::{BATTLE_RULESETS, battle_ruleset};
 
 const MOST_DESIGNS: usize = 200;
 const MOST_LISTINGS: usize = 500;
@@ -91,7 +91,7 @@ impl Ware {
     }
 
     fn of(design: &Design) -> Result<Self, Refusal> {
-        Ok(Self::new(design.ruleset(), arm(design.ruleset())?.goods(design)?, Some(design)))
+        Ok(Self::new(design.ruleset(), battle_ruleset(design.ruleset())?.goods(design)?, Some(design)))
     }
 
     /// A percentage of its price, rounded up.
@@ -103,9 +103,9 @@ impl Ware {
 fn shipped() -> &'static [Ware] {
     static WARES: LazyLock<Vec<Ware>> = LazyLock::new(|| {
         let years: BTreeMap<String, u32> = data::file("campaign/years");
-        let passengers = ARMS
+        let passengers = BATTLE_RULESETS
             .iter()
-            .flat_map(|arm| arm.passengers().into_iter().map(|goods| Ware::new(arm.id(), goods, None)));
+            .flat_map(|rules| rules.passengers().into_iter().map(|goods| Ware::new(rules.id(), goods, None)));
         let dated = |ware: Ware| Ware {
             sale: Some(Sale { since: years.get(&ware.id).copied(), ..Sale::default() }),
             ..ware
@@ -164,7 +164,7 @@ pub(super) fn stock(
 }
 
 impl Listing {
-    fn check(&self, wares: &[Ware], earlier: &[Self], factions: &[FactionDraft]) -> Verdict {
+    fn check(&self, wares: &[Ware], earlier: &[Self], factions: &[FactionDraft]) -> Result<(), Refusal> {
         let id = &self.design;
         if wares.iter().all(|ware| ware.id != *id) {
             return Err(no_such_design(id, wares));

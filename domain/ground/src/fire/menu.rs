@@ -6,7 +6,7 @@ use serde::Serialize;
 use umpire_kernel::wire::ToSchema;
 use umpire_kernel::{Modifier, Odds, Seat, UnitId};
 
-use super::{Call, Strike};
+use super::{AttackWindow, Strike};
 use crate::attack::{Damage, Solution};
 use crate::unit::Unit;
 use crate::{Battle, victory};
@@ -81,9 +81,9 @@ impl OpenAttacks {
 
 type Plan = (&'static str, Vec<Strike>);
 
-pub(super) fn offer(battle: &Battle, seat: Seat, call: Call) -> (Vec<Plan>, AttackOptions) {
+pub(super) fn offer(battle: &Battle, seat: Seat, window: AttackWindow) -> (Vec<Plan>, AttackOptions) {
     let open = |unit: &Unit| {
-        let armed = call.open_to(battle, unit).filter(|strike| unit.check_armed(strike.weapon).is_ok());
+        let armed = window.open_to(battle, unit).filter(|strike| unit.check_armed(strike.weapon).is_ok());
         OpenAttacks {
             unit: unit.id,
             one_per_weapon: !unit.is_troops(),

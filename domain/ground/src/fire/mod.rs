@@ -37,12 +37,12 @@ pub(crate) struct ReturnFire {
 
 /// One of the two chances to declare attacks.
 #[derive(Clone, Copy, PartialEq)]
-enum Call {
+enum AttackWindow {
     First,
     MeToo,
 }
 
-impl Call {
+impl AttackWindow {
     /// Checks an attack against everything that is public.
     fn allows(self, battle: &Battle, unit: &Unit, strike: &Strike) -> Result<(), Refusal> {
         strike.check(battle, unit)?;
@@ -123,7 +123,7 @@ impl Decision<Battle> for Attacking {
     type Order = AttackUnits;
 
     fn asks(battle: &Battle) -> Vec<SeatId> {
-        Call::First.asks(battle)
+        AttackWindow::First.asks(battle)
     }
 
     fn default(battle: &Battle, seat: Seat) -> AttackUnits {
@@ -131,7 +131,7 @@ impl Decision<Battle> for Attacking {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<AttackUnits, Battle> {
-        let (plans, options) = menu::offer(battle, seat, Call::First);
+        let (plans, options) = menu::offer(battle, seat, AttackWindow::First);
         Menu {
             choices: plans.into_iter().map(|(group, attacks)| (group, AttackUnits { attacks })).collect(),
             options: Some(Options::AttackUnits(options)),
@@ -139,7 +139,7 @@ impl Decision<Battle> for Attacking {
     }
 
     fn check(battle: &Battle, seat: Seat, order: &AttackUnits) -> Result<(), Refusal> {
-        Call::First.check(battle, seat, &order.attacks)
+        AttackWindow::First.check(battle, seat, &order.attacks)
     }
 
     fn forecast(battle: &Battle, seat: Seat, order: &AttackUnits) -> Forecast {
@@ -163,7 +163,7 @@ impl Decision<Battle> for Answering {
     type Order = ReturnFire;
 
     fn asks(battle: &Battle) -> Vec<SeatId> {
-        Call::MeToo.asks(battle)
+        AttackWindow::MeToo.asks(battle)
     }
 
     fn default(_: &Battle, _: Seat) -> ReturnFire {
@@ -171,7 +171,7 @@ impl Decision<Battle> for Answering {
     }
 
     fn menu(battle: &Battle, seat: Seat) -> Menu<ReturnFire, Battle> {
-        let (plans, options) = menu::offer(battle, seat, Call::MeToo);
+        let (plans, options) = menu::offer(battle, seat, AttackWindow::MeToo);
         Menu {
             choices: plans.into_iter().map(|(group, attacks)| (group, ReturnFire { attacks })).collect(),
             options: Some(Options::ReturnFire(options)),
@@ -179,7 +179,7 @@ impl Decision<Battle> for Answering {
     }
 
     fn check(battle: &Battle, seat: Seat, order: &ReturnFire) -> Result<(), Refusal> {
-        Call::MeToo.check(battle, seat, &order.attacks)
+        AttackWindow::MeToo.check(battle, seat, &order.attacks)
     }
 
     fn forecast(battle: &Battle, _: Seat, order: &ReturnFire) -> Forecast {

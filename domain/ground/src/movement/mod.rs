@@ -14,7 +14,7 @@ use umpire_kernel::{
     UnitId,
 };
 
-use super::unit::{Body, Place, Unit};
+use super::unit::{Place, Unit, UnitKind};
 use super::wording::{itemised, movement_points};
 use super::{Battle, Resolution, hand_to_hand, transport};
 
@@ -75,9 +75,9 @@ impl Battle {
     /// The next unit to move. A vehicle has its turn even if it bought no movement, since that is secret.
     /// A passenger has one even if it cannot get out, so that its turn cannot come late.
     pub(super) fn mover(&self) -> Option<&Unit> {
-        let could_move = |unit: &Unit| match (&unit.body, unit.place) {
-            (Body::Troops(_), Place::Hex(_) | Place::CarriedBy(_)) => true,
-            (Body::Vehicle(vehicle), Place::Hex(_)) => vehicle.design.speed > 0,
+        let could_move = |unit: &Unit| match (&unit.kind, unit.place) {
+            (UnitKind::Troops(_), Place::Hex(_) | Place::CarriedBy(_)) => true,
+            (UnitKind::Vehicle(vehicle), Place::Hex(_)) => vehicle.design.speed > 0,
             _ => false,
         };
         self.ranked().rev().find(|unit| !unit.this_turn.had_move && could_move(unit))

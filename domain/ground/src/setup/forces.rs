@@ -14,14 +14,14 @@ use crate::wording::spoken;
 pub(crate) const MOST_UNITS: usize = 64;
 
 /// What units are checked against.
-pub(super) struct Muster<'a> {
+pub(super) struct UnitChecker<'a> {
     pub(super) sides: &'a [Side],
     pub(super) designs: &'a [Design],
     pub(super) ship: Option<&'a Ship>,
     pub(super) landscape: Landscape,
 }
 
-impl Muster<'_> {
+impl UnitChecker<'_> {
     /// Gives the units, and the designs that they use.
     pub(super) fn check(&self, drafts: &[UnitDraft], flaws: &mut Flaws) -> (Vec<Deployment>, Vec<Design>) {
         let (mut units, mut designs) = (Vec::new(), Vec::<Design>::new());

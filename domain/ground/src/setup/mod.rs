@@ -86,8 +86,9 @@ impl Draft {
             }
         }
         let landscape = Landscape::new(map.clone().unwrap_or_default(), &charts.terrain);
-        let muster = forces::Muster { sides: &sides, designs: &designs, ship: ship.as_ref(), landscape };
-        let (units, designs) = muster.check(&units, &mut flaws);
+        let checker =
+            forces::UnitChecker { sides: &sides, designs: &designs, ship: ship.as_ref(), landscape };
+        let (units, designs) = checker.check(&units, &mut flaws);
         if !flaws.is_empty() {
             return Err(flaws);
         }

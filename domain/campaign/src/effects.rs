@@ -9,10 +9,7 @@ use super::{Event, Secret};
 const LONGEST_STATEMENT: usize = 1000;
 const LARGEST_AMOUNT: u32 = 1_000_000;
 
-pub(crate) type Verdict = Result<(), Refusal>;
-pub(crate) type Planned = Result<Plan, Refusal>;
-
-enum Step {
+enum Effect {
     Announce(Event),
     /// Public if the rosters are.
     Confide(Vec<SideId>, Secret),
@@ -21,26 +18,26 @@ enum Step {
 
 #[must_use]
 #[derive(Default)]
-pub(crate) struct Plan(Vec<(RuleId, Step)>);
+pub(crate) struct Effects(Vec<(RuleId, Effect)>);
 
-impl Plan {
-    /// A plan of one public event.
+impl Effects {
+    /// Just one public event.
     pub(crate) fn of(rule: RuleId, event: impl Into<Event>) -> Self {
-        Self(vec![(rule, Step::Announce(event.into()))])
+        Self(vec![(rule, Effect::Announce(event.into()))])
     }
 
     pub(crate) fn announce(&mut self, rule: RuleId, event: impl Into<Event>) {
-        self.0.push((rule, Step::Announce(event.into())));
+        self.0.push((rule, Effect::Announce(event.into())));
     }
 
     /// Adds what only these factions know if the rosters are secret.
     pub(crate) fn confide(&mut self, rule: RuleId, factions: Vec<SideId>, secret: impl Into<Secret>) {
-        self.0.push((rule, Step::Confide(factions, secret.into())));
+        self.0.push((rule, Effect::Confide(factions, secret.into())));
     }
 
     /// Adds what is secret even if the rosters are not.
     pub(crate) fn seal(&mut self, rule: RuleId, audience: impl Into<Audience>, secret: impl Into<Secret>) {
-        self.0.push((rule, Step::Seal(audience.into(), secret.into())));
+        self.0.push((rule, Effect::Seal(audience.into(), secret.into())));
     }
 
     pub(crate) fn post(&mut self, rule: RuleId, posting: Posting) {
@@ -48,8 +45,8 @@ impl Plan {
     }
 
     pub(crate) fn postings(&self) -> impl Iterator<Item = (&RuleId, &Posting)> {
-        self.0.iter().filter_map(|(rule, step)| match step {
-            Step::Confide(_, Secret::Ledger(posting)) => Some((rule, posting)),
+        self.0.iter().filter_map(|(rule, effect)| match effect {
+            Effect::Confide(_, Secret::Ledger(posting)) => Some((rule, posting)),
             _ => None,
         })
     }
@@ -75,16 +72,16 @@ impl Plan {
     pub(crate) fn carry_out(self, campaign: &mut Resolution<'_>) {
         let is_open = !campaign.state().setup.secret_rosters;
         let (mut secrets, mut has_secrets) = (Secrets::new(), !is_open);
-        for (rule, step) in self.0 {
-            match step {
-                Step::Announce(event) => campaign.emit(rule, event),
-                Step::Confide(_, secret) if is_open => campaign.emit(rule, secret),
-                Step::Confide(factions, secret) => {
+        for (rule, effect) in self.0 {
+            match effect {
+                Effect::Announce(event) => campaign.emit(rule, event),
+                Effect::Confide(_, secret) if is_open => campaign.emit(rule, secret),
+                Effect::Confide(factions, secret) => {
                     factions
                         .into_iter()
                         .for_each(|faction| secrets.tell(faction, rule.clone(), secret.clone()));
                 }
-                Step::Seal(audience, secret) => {
+                Effect::Seal(audience, secret) => {
                     secrets.tell(audience, rule, secret);
                     has_secrets = true;
                 }
@@ -97,7 +94,7 @@ impl Plan {
 }
 
 /// Checks a reason or an objection.
-pub(crate) fn check_words(words: &str) -> Verdict {
+pub(crate) fn check_words(words: &str) -> Result<(), Refusal> {
     let fits = !words.trim().is_empty() && words.chars().count() <= LONGEST_STATEMENT;
     require!(
         fits && !words.chars().any(char::is_control),
@@ -108,7 +105,7 @@ pub(crate) fn check_words(words: &str) -> Verdict {
 }
 
 /// Checks a price, a payment or a score.
-pub(crate) fn check_amount(amount: u32) -> Verdict {
+pub(crate) fn check_amount(amount: u32) -> Result<(), Refusal> {
     require!(
         amount <= LARGEST_AMOUNT,
         "campaign.treasury",

@@ -7,13 +7,13 @@ use std::fmt::Display;
 
 use umpire_kernel::{Audience, Flow, Refusal, RuleId, Ruleset, Seat, Secrets, SideId, Step, UnitId};
 
-use super::battle::Picture;
+use super::battle::Knowledge;
 use super::plot::{self, Removal};
 use super::squadron::Squadron;
 use super::task::{Attempt, Task};
 use super::{Battle, Event, Resolution, Secret, departure};
 
-pub(crate) struct Backstage<'a, 'b> {
+pub(crate) struct SealedStage<'a, 'b> {
     resolution: &'a mut Resolution<'b>,
     /// The state, with every secret told so far applied.
     battle: Battle,
@@ -21,7 +21,7 @@ pub(crate) struct Backstage<'a, 'b> {
     announcements: Vec<(RuleId, Event)>,
 }
 
-impl<'a, 'b> Backstage<'a, 'b> {
+impl<'a, 'b> SealedStage<'a, 'b> {
     pub(crate) fn run(
         resolution: &'a mut Resolution<'b>,
         work: impl FnOnce(&mut Self) -> Step,
@@ -36,16 +36,16 @@ impl<'a, 'b> Backstage<'a, 'b> {
         Ok(Flow::Next)
     }
 
-    /// A stage that does what each order means, as the seat that gave it saw things.
+    /// A stage that carries out each order, worked out from what its seat knows.
     pub(crate) fn obey<O>(
         resolution: &'a mut Resolution<'b>,
         orders: Vec<(Seat, O)>,
-        outline: fn(&O, Picture<'_>) -> Result<Outline, Refusal>,
+        effects: fn(&O, Knowledge<'_>) -> Result<Effects, Refusal>,
     ) -> Step<Flow> {
         Self::run(resolution, |stage| {
             for (seat, order) in orders {
-                let outline = outline(&order, stage.battle.picture(seat));
-                stage.carry_out(outline.expect("one seat's order cannot spoil another's"));
+                let effects = effects(&order, stage.battle.known_to(seat));
+                stage.carry_out(effects.expect("one seat's order cannot spoil another's"));
             }
             Ok(())
         })
@@ -78,7 +78,7 @@ impl<'a, 'b> Backstage<'a, 'b> {
         self.show(side, why.rule(), plot::Event::CounterRemoved { counter, why });
     }
 
-    fn carry_out(&mut self, Outline { side, secrets, shown }: Outline) {
+    fn carry_out(&mut self, Effects { side, secrets, shown }: Effects) {
         secrets.into_iter().for_each(|(rule, secret)| self.tell(side, rule, secret));
         shown.into_iter().for_each(|(rule, event)| self.show(side, rule, event));
     }
@@ -95,34 +95,34 @@ impl<'a, 'b> Backstage<'a, 'b> {
 }
 
 /// What an order comes to, step by step.
-pub(crate) struct Outline {
+pub(crate) struct Effects {
     side: SideId,
     secrets: Vec<(RuleId, Secret)>,
     shown: Vec<(RuleId, plot::Event)>,
 }
 
-/// An order being tried out on a copy of its side's squadron. Judging it and obeying it are this one walk.
-pub(crate) struct Plan<'a> {
+/// An order being tried out on a copy of its side's squadron. The same code checks it and carries it out.
+pub(crate) struct Rehearsal<'a> {
     /// As things stood before the order.
-    pub(crate) picture: Picture<'a>,
+    pub(crate) known: Knowledge<'a>,
     /// As the order has left it so far.
     pub(crate) own: Squadron,
-    pub(crate) outline: Outline,
+    pub(crate) effects: Effects,
 }
 
-impl<'a> Plan<'a> {
-    pub(crate) fn new(picture: Picture<'a>) -> Self {
-        let outline = Outline { side: picture.own.side, secrets: Vec::new(), shown: Vec::new() };
-        Self { picture, own: picture.own.clone(), outline }
+impl<'a> Rehearsal<'a> {
+    pub(crate) fn new(known: Knowledge<'a>) -> Self {
+        let effects = Effects { side: known.own.side, secrets: Vec::new(), shown: Vec::new() };
+        Self { known, own: known.own.clone(), effects }
     }
 
     pub(crate) fn note(&mut self, rule: RuleId, secret: impl Into<Secret>) {
         let secret = secret.into();
         secret.apply(&mut self.own);
-        self.outline.secrets.push((rule, secret));
+        self.effects.secrets.push((rule, secret));
     }
 
     pub(crate) fn show(&mut self, rule: RuleId, event: plot::Event) {
-        self.outline.shown.push((rule, event));
+        self.effects.shown.push((rule, event));
     }
 }

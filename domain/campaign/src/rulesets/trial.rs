@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use umpire_kernel::wire::SetupDraft;
 use umpire_kernel::{Rejection, Side, Station, check_draft, designs};
 
-use super::{Arm, Column, Enlisted};
+use super::{BattleRuleset, Enlisted, SideUnits};
 use crate::prelude::*;
 
 /// The forces of a battle, as far as they are known.
-pub(crate) struct Array<'a> {
-    pub(crate) arm: &'static dyn Arm,
+pub(crate) struct OrderOfBattle<'a> {
+    pub(crate) rules: &'static dyn BattleRuleset,
     pub(crate) field: &'a Value,
     pub(crate) sides: Vec<Force<'a>>,
 }
@@ -22,15 +22,18 @@ type Force<'a> = (Side, Option<Station>, Vec<(SeatId, &'a Unit)>);
 
 impl Campaign {
     /// The battle's setup, once its ruleset has passed it.
-    pub(crate) fn draft(&self, Array { arm, field, sides }: Array<'_>) -> Result<SetupDraft, Refusal> {
-        let design = designs().iter().find(|design| design.id() == arm.stand_in());
+    pub(crate) fn draft(
+        &self,
+        OrderOfBattle { rules, field, sides }: OrderOfBattle<'_>,
+    ) -> Result<SetupDraft, Refusal> {
+        let design = designs().iter().find(|design| design.id() == rules.stand_in());
         let stand_in = |(place, (side, ..)): (usize, &(Side, _, _))| {
             let id = format!("stand-in-{place}").parse().expect("a valid id");
-            Ok(Unit::new(id, "A stand-in".to_owned(), side.id, arm.stand_in(), arm.condition(None)?))
+            Ok(Unit::new(id, "A stand-in".to_owned(), side.id, rules.stand_in(), rules.condition(None)?))
         };
         let stand_ins = sides.iter().enumerate().map(stand_in).collect::<Result<Vec<_>, Refusal>>()?;
 
-        let (mut columns, mut cast) = (Vec::new(), Vec::new());
+        let (mut units_by_side, mut cast) = (Vec::new(), Vec::new());
         for ((side, station, units), unit) in sides.iter().zip(&stand_ins) {
             let enlisted = units.iter().map(|&(seat, unit)| Ok((seat, self.enlisted(unit)?.1)));
             let mut units = enlisted.collect::<Result<Vec<_>, Refusal>>()?;
@@ -40,10 +43,10 @@ impl Campaign {
             }
             let seats: BTreeSet<SeatId> = units.iter().map(|(seat, _)| *seat).collect();
             cast.push(Side { seats: seats.into_iter().collect(), ..side.clone() });
-            columns.push(Column { side: side.id, station: *station, units });
+            units_by_side.push(SideUnits { side: side.id, station: *station, units });
         }
-        let mut setup = arm.muster(self.year, field, &columns)?;
-        merge(&mut setup, &json!({ "ruleset": arm.id(), "sides": cast }), "field")?;
+        let mut setup = rules.muster(self.year, field, &units_by_side)?;
+        merge(&mut setup, &json!({ "ruleset": rules.id(), "sides": cast }), "field")?;
         merge(&mut setup, field, "field")?;
         let draft = SetupDraft(setup);
         check_draft(&draft).map_err(refusal)?;
@@ -55,25 +58,25 @@ impl Campaign {
         &self,
         unit: &'a Unit,
         passengers: impl Iterator<Item = &'a Unit>,
-    ) -> Verdict {
-        let (arm, enlisted) = self.enlisted(unit)?;
+    ) -> Result<(), Refusal> {
+        let (rules, enlisted) = self.enlisted(unit)?;
         if enlisted.design.is_none() {
-            return arm.condition(Some(&unit.condition)).map(drop);
+            return rules.condition(Some(&unit.condition)).map(drop);
         }
         let side = |id: SideId| Side { id, name: None, seats: vec![id.into()] };
         let units = std::iter::once(unit).chain(passengers).map(|one| (unit.faction.into(), one)).collect();
         let sides = vec![(side(unit.faction), None, units), (side(organiser()), None, Vec::new())];
-        self.draft(Array { arm, field: &json!({}), sides }).map(drop)
+        self.draft(OrderOfBattle { rules, field: &json!({}), sides }).map(drop)
     }
 
     /// The same, with the passengers that it has.
-    pub(crate) fn check_fit_as_manned(&self, unit: &Unit) -> Verdict {
+    pub(crate) fn check_fit_as_manned(&self, unit: &Unit) -> Result<(), Refusal> {
         self.check_fit(unit, self.passengers(unit))
     }
 }
 
 /// Adds to a setup, and refuses to change what is there.
-fn merge(setup: &mut Value, more: &Value, path: &str) -> Verdict {
+fn merge(setup: &mut Value, more: &Value, path: &str) -> Result<(), Refusal> {
     match (setup, more) {
         (Value::Object(fields), Value::Object(more)) => more.iter().try_for_each(|(key, value)| {
             merge(fields.entry(key).or_insert(Value::Null), value, &format!("{path}.{key:.40}"))

@@ -5,7 +5,7 @@ mod trial;
 use std::marker::PhantomData;
 
 use serde_json::Value;
-pub(super) use trial::Array;
+pub(super) use trial::OrderOfBattle;
 use umpire_battle_rider as battle_rider;
 use umpire_fleet as fleet;
 use umpire_ground as ground;
@@ -16,15 +16,15 @@ use umpire_kernel::{
 
 use super::prelude::*;
 
-macro_rules! arms {
+macro_rules! rulesets {
     ($($ruleset:ty),+) => {
-        pub(super) const ARMS: &[&dyn Arm] = &[$(&Of::<$ruleset>(PhantomData)),+];
+        pub(super) const BATTLE_RULESETS: &[&dyn BattleRuleset] = &[$(&Adapter::<$ruleset>(PhantomData)),+];
         /// A campaign's events follow from its games' rules too, so its revision rises with each of theirs.
         pub(super) const REVISIONS_SINCE_THE_FIRST: u32 = 0 $(+ (<$ruleset as Ruleset>::REVISION - 1))+;
     };
 }
 
-arms!(fleet::Battle, ground::Battle, battle_rider::Battle);
+rulesets!(fleet::Battle, ground::Battle, battle_rider::Battle);
 
 /// A unit, and its design unless it is a passenger.
 #[derive(Clone, Copy)]
@@ -34,14 +34,14 @@ pub(super) struct Enlisted<'a> {
 }
 
 /// One side's units, each with the seat that commands it.
-pub(super) struct Column<'a> {
+pub(super) struct SideUnits<'a> {
     pub(super) side: SideId,
     pub(super) station: Option<Station>,
     pub(super) units: Vec<(SeatId, Enlisted<'a>)>,
 }
 
-/// [`Forces`] in terms of documents.
-pub(super) trait Arm: Sync {
+/// A ruleset's [`Forces`], with JSON in place of its own types, so that one list can hold them all.
+pub(super) trait BattleRuleset: Sync {
     fn id(&self) -> &'static str;
     fn most_units(&self) -> usize;
     fn stand_in(&self) -> &'static str;
@@ -50,28 +50,29 @@ pub(super) trait Arm: Sync {
     fn passengers(&self) -> Vec<Goods>;
     /// A condition as it is stored, or with none a new unit's.
     fn condition(&self, given: Option<&Condition>) -> Result<Condition, Refusal>;
-    fn muster(&self, year: u32, field: &Value, columns: &[Column<'_>]) -> Result<Value, Refusal>;
+    fn muster(&self, year: u32, field: &Value, units_by_side: &[SideUnits<'_>]) -> Result<Value, Refusal>;
     /// `None` if the game is of another ruleset.
     fn aftermath(&self, game: &Position, unit: Enlisted<'_>) -> Option<Aftermath<Condition>>;
     fn serve(&self, unit: Enlisted<'_>, work: Work<'_, &Extras>) -> Result<Served<Condition>, Refusal>;
 }
 
-pub(super) fn arm(ruleset: &str) -> Result<&'static dyn Arm, Refusal> {
-    ARMS.iter().copied().find(|arm| arm.id() == ruleset).ok_or_else(|| {
-        let unknown = wire::unknown("ruleset", ruleset, ARMS.iter().map(|arm| arm.id()));
+pub(super) fn battle_ruleset(ruleset: &str) -> Result<&'static dyn BattleRuleset, Refusal> {
+    BATTLE_RULESETS.iter().copied().find(|rules| rules.id() == ruleset).ok_or_else(|| {
+        let unknown = wire::unknown("ruleset", ruleset, BATTLE_RULESETS.iter().map(|rules| rules.id()));
         refusal!("campaign.battle", "For a campaign's battles {unknown}")
     })
 }
 
 /// Adds to a ruleset's vocabulary what it has for campaigns.
 pub(crate) fn with_forces(vocabulary: Vocabulary) -> Vocabulary {
-    match arm(vocabulary.ruleset.unwrap_or_default()) {
-        Ok(arm) => arm.with_schemas(vocabulary),
+    match battle_ruleset(vocabulary.ruleset.unwrap_or_default()) {
+        Ok(rules) => rules.with_schemas(vocabulary),
         Err(_) => vocabulary,
     }
 }
 
-struct Of<R>(PhantomData<R>);
+/// Makes a [`BattleRuleset`] of any [`Forces`].
+struct Adapter<R>(PhantomData<R>);
 
 fn read<R: Forces, T: serde::de::DeserializeOwned>(field: &str, document: &Value) -> Result<T, Refusal> {
     let is_own = document.get("ruleset").is_none_or(|ruleset| ruleset == R::ID);
@@ -95,7 +96,7 @@ pub(super) fn written<R: Forces>(condition: &R::Condition) -> Condition {
     Condition(wire::tagged(R::ID, condition))
 }
 
-impl<R: Forces> Arm for Of<R> {
+impl<R: Forces> BattleRuleset for Adapter<R> {
     fn id(&self) -> &'static str {
         R::ID
     }
@@ -125,13 +126,13 @@ impl<R: Forces> Arm for Of<R> {
         Ok(written::<R>(&given.unwrap_or_default()))
     }
 
-    fn muster(&self, year: u32, field: &Value, columns: &[Column<'_>]) -> Result<Value, Refusal> {
-        let contingent = |column: &Column<'_>| {
-            let units = column.units.iter().map(|&(seat, unit)| Ok((seat, veteran(unit)?)));
+    fn muster(&self, year: u32, field: &Value, units_by_side: &[SideUnits<'_>]) -> Result<Value, Refusal> {
+        let contingent = |side_units: &SideUnits<'_>| {
+            let units = side_units.units.iter().map(|&(seat, unit)| Ok((seat, veteran(unit)?)));
             let units = units.collect::<Result<_, Refusal>>()?;
-            Ok(Contingent { side: column.side, station: column.station, units })
+            Ok(Contingent { side: side_units.side, station: side_units.station, units })
         };
-        let contingents = columns.iter().map(contingent).collect::<Result<_, Refusal>>()?;
+        let contingents = units_by_side.iter().map(contingent).collect::<Result<_, Refusal>>()?;
         R::muster(&Muster { year, field, contingents })
     }
 
@@ -159,19 +160,19 @@ impl<R: Forces> Arm for Of<R> {
 }
 
 impl Campaign {
-    /// A unit's ruleset, and the unit as that takes it.
+    /// A unit's ruleset, and the unit with its design.
     pub(super) fn enlisted<'a>(
         &'a self,
         unit: &'a Unit,
-    ) -> Result<(&'static dyn Arm, Enlisted<'a>), Refusal> {
+    ) -> Result<(&'static dyn BattleRuleset, Enlisted<'a>), Refusal> {
         let ware = self.setup.ware(&unit.design)?;
-        Ok((arm(&ware.ruleset)?, Enlisted { unit, design: ware.design.as_ref() }))
+        Ok((battle_ruleset(&ware.ruleset)?, Enlisted { unit, design: ware.design.as_ref() }))
     }
 
     /// A unit after some work, and the price of any extras.
     pub(super) fn serve(&self, unit: &Unit, work: Work<'_, &Extras>) -> Result<(Unit, u32), Refusal> {
-        let (arm, enlisted) = self.enlisted(unit)?;
-        let Served { condition, price } = arm.serve(enlisted, work)?;
+        let (rules, enlisted) = self.enlisted(unit)?;
+        let Served { condition, price } = rules.serve(enlisted, work)?;
         Ok((Unit { condition, ..unit.clone() }, price))
     }
 }

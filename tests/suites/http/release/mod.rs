@@ -2,6 +2,9 @@
 #![cfg(unix)]
 
 mod contract;
+mod corpus;
+mod player;
+mod recording;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -50,8 +50,8 @@ fn token(unit: &Unit) -> Token {
         }
         None => {
             let symbol = match unit.seeker {
-                Some(_) if unit.is("plasma") => Symbol::Plasma,
-                Some(_) if unit.is("drone") => Symbol::Missile,
+                Some(_) if unit.is(UnitKind::Plasma) => Symbol::Plasma,
+                Some(_) if unit.is(UnitKind::Drone) => Symbol::Missile,
                 _ => Symbol::Craft,
             };
             let side = format!("{}-", unit.side);

@@ -14,11 +14,12 @@ pub(crate) use crate::core::arcs::{FiringArc, Shield};
 pub(crate) use crate::core::battle::{Battle, View};
 pub(crate) use crate::core::clock::{Moment, QUARTER_TURN};
 pub(crate) use crate::core::damage::{Hit, Volley};
-pub(crate) use crate::core::energy::{Draw, Energy, EnergyLine, PowerKind};
+pub(crate) use crate::core::energy::{Draw, Energy, EnergyLine, LineId, PowerKind};
 pub(crate) use crate::core::hooks::{Aim, Attempt, Fold, System};
 pub(crate) use crate::core::sequence::Phase;
 pub(crate) use crate::core::ship::{BoxKind, Part, Ship};
-pub(crate) use crate::core::unit::{Fate, Unit};
+pub(crate) use crate::core::tag::Tag;
+pub(crate) use crate::core::unit::{Fate, Unit, UnitKind};
 pub(crate) use crate::core::weapons::{ModeId, Mount, MountId};
 
 /// A stage of a battle being played: its state, its dice and its log.

@@ -3,14 +3,12 @@
 use crate::core::unit;
 use crate::prelude::*;
 
-const TAG: &str = "anti-drone";
-
 pub(crate) struct AntiDrone;
 
 impl System for AntiDrone {
     fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         if let Attempt::Fire { mode, target } = attempt
-            && mode.is(TAG)
+            && mode.is(Tag::AntiDrone)
         {
             require!(target.size_class >= 6, "fleet.anti-drone", "An anti-drone cannot hurt {target}");
             require!(battle.has_lock_on(unit, target), "fleet.anti-drone", "An anti-drone needs a lock-on");
@@ -19,7 +17,9 @@ impl System for AntiDrone {
     }
 
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
-        let Some(target) = play.state().snapshot(hit.target).filter(|_| hit.is(TAG) && hit.damage > 0) else {
+        let Some(target) =
+            play.state().snapshot(hit.target).filter(|_| hit.is(Tag::AntiDrone) && hit.damage > 0)
+        else {
             return Ok(());
         };
         if target.size_class == 7 {

@@ -60,7 +60,7 @@ impl System for Deceleration {
         if window == Window::Activity && unit.ship.is_some() {
             let threat = battle
                 .enemies_of(unit)
-                .find(|enemy| enemy.is("plasma") && unit.range_to(enemy) <= ALARM_RANGE);
+                .find(|enemy| enemy.is(UnitKind::Plasma) && unit.range_to(enemy) <= ALARM_RANGE);
             let shield = threat.map(|threat| battle.shield_facing(unit, threat).0);
             offers.add("helm", Action::EmergencyDeceleration { shield }, threat.is_some());
         }

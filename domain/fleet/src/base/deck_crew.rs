@@ -69,7 +69,7 @@ fn load_packs(unit: &Unit, jobs: &[DeckJob]) -> Result<Vec<registry::Secret>, Re
         let pack = packs.entry(berth).or_insert(held.ok_or_else(|| refuse("cannot be made a scatter-pack"))?);
         let (room, before) = (DRONES.min(MOST_DRONES.saturating_sub(pack.len())), pack.len());
         let is_drone_rack =
-            |mount: &&Mount| mount.weapon().rack.as_ref().is_some_and(|rack| rack.takes == "drone");
+            |mount: &&Mount| mount.weapon().rack.as_ref().is_some_and(|rack| rack.takes.is_drones());
         let take = || {
             unit.weapons.iter().filter(is_drone_rack).find_map(|mount| racks.get_mut(&mount.id)?.stores.pop())
         };

@@ -5,8 +5,8 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.electronic-warfare");
-const ECM: &str = "ecm";
-const ECCM: &str = "eccm";
+pub(crate) const ECM: LineId = LineId::new("ecm");
+const ECCM: LineId = LineId::new("eccm");
 /// More ECM is worth asking about when a ship this near might fire, or a seeker this near might strike.
 const SHIP_THREAT_RANGE: u32 = 8;
 const SEEKER_THREAT_RANGE: u32 = 2;

@@ -5,7 +5,7 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.erratic");
-const LINE: &str = "erratic";
+const LINE: LineId = LineId::new("erratic");
 const ECM: i32 = 4;
 
 /// Whether a ship is manoeuvring erratically.

@@ -6,7 +6,7 @@ use crate::core::clock::IMPULSES;
 use crate::prelude::*;
 use crate::registry;
 
-const LINE: &str = "fire-control";
+const LINE: LineId = LineId::new("fire-control");
 const WARM_UP: u32 = 4;
 const PASSIVE_RANGE: u32 = 5;
 const SILENCE_ECM: i32 = 2;
@@ -38,7 +38,7 @@ pub(crate) fn is_active(unit: &Unit) -> bool {
 
 /// Whether a unit is a craft in flight that can go passive, as a ship can.
 fn is_quiet_craft(unit: &Unit) -> bool {
-    unit.is_on_map() && shuttle::craft(unit).is_some_and(|craft| craft.kind.is("passive-fire-control"))
+    unit.is_on_map() && shuttle::craft(unit).is_some_and(|craft| craft.kind.is(Tag::PassiveFireControl))
 }
 
 pub(crate) fn switch(play: &mut Play<'_>, unit: UnitId, mode: FireControlMode) {

@@ -4,13 +4,13 @@ use crate::core::damage::{self, Internals};
 use crate::core::weapons::Mode;
 use crate::prelude::*;
 
-const TAG: &str = "suicide-overload";
-
 pub(crate) struct Fusion;
 
 impl System for Fusion {
     fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, weapon: MountId, mode: &Mode) -> Step {
-        let Some(firer) = play.state().snapshot(unit).filter(|_| mode.is(TAG)) else { return Ok(()) };
+        let Some(firer) = play.state().snapshot(unit).filter(|_| mode.is(Tag::SuicideOverload)) else {
+            return Ok(());
+        };
         if firer.mount(weapon).is_ok_and(|mount| mount.boxes > 0) {
             damage::destroy_box(play, rule!("fleet.fusion.suicide"), unit, Part::Weapon { weapon })?;
         }

@@ -3,8 +3,6 @@
 use crate::base::shields;
 use crate::prelude::*;
 
-const TAG: &str = "hellbore";
-
 /// Splits damage evenly. The odd points go to the first parts.
 fn split(damage: u32, parts: usize) -> impl Iterator<Item = u32> {
     let parts = parts as u32;
@@ -25,7 +23,7 @@ pub(crate) struct Hellbore;
 
 impl System for Hellbore {
     fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
-        let hit = volley.hits.iter().find(|hit| hit.enveloping && hit.is(TAG));
+        let hit = volley.hits.iter().find(|hit| hit.enveloping && hit.is(Tag::Hellbore));
         let target = play.state().snapshot(volley.target).filter(|target| shields::has_shields(target));
         let Some((hit, target)) = hit.zip(target) else { return Ok(None) };
         let hit = Hit { rule: rule!("fleet.hellbore.enveloping"), ..hit.clone() };

@@ -11,7 +11,7 @@ use crate::registry;
 
 const RULE: RuleId = rule!("fleet.high-energy-turn");
 const BREAKDOWN: RuleId = rule!("fleet.breakdown");
-const LINE: &str = "high-energy-turn";
+const LINE: LineId = LineId::new("high-energy-turn");
 const HEXES: u32 = 5;
 const BONUS: i32 = -2;
 const IMPULSES_ADRIFT: u32 = 16;

@@ -46,8 +46,8 @@ impl Sealed {
     }
 }
 
-fn shield_line(shield: Shield) -> String {
-    format!("repair-shield-{shield}")
+fn shield_line(shield: Shield) -> LineId {
+    LineId::of("repair-shield", shield)
 }
 
 /// The points that a box takes to repair; `None` if it is not lost, or can never be repaired.
@@ -96,7 +96,7 @@ fn finish(play: &mut Play<'_>) {
             }
         }
         for shield in Shield::ALL {
-            let boxes = unit.sealed.line(&shield_line(shield)).buys(SHIELD_BOX);
+            let boxes = unit.sealed.line(shield_line(shield)).buys(SHIELD_BOX);
             if boxes > 0 {
                 play.emit(
                     rule!("fleet.shield-repair"),

@@ -9,7 +9,7 @@ impl System for SmallTargets {
     fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
         // The ranges from which the target has 2 ECM, and 4.
         let steps = match aim.target.helm.group {
-            _ if aim.target.is("drone") || aim.target.is("fighter") => [10, 20],
+            _ if aim.target.is(UnitKind::Drone) || aim.target.is(UnitKind::Fighter) => [10, 20],
             Group::Shuttle => [12, 25],
             Group::Nimble => [15, 30],
             Group::Ship | Group::Seeker => return,

@@ -11,8 +11,6 @@ use crate::veteran::Career;
 
 const ROTATION: RuleId = rule!("fleet.terrain.base.rotation");
 const FASTEST_ROTATION: u32 = 4;
-/// The tag of the weapons that only a base can carry.
-const BASE_ONLY: &str = "base-only";
 
 /// Makes a design a base. Its positional stabilizers are always running.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -37,7 +35,7 @@ pub(crate) struct Bases;
 
 impl System for Bases {
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        let needs_base = |mount: &&Mount| mount.weapon().modes.iter().any(|mode| mode.is(BASE_ONLY));
+        let needs_base = |mount: &&Mount| mount.weapon().modes.iter().any(|mode| mode.is(Tag::BaseOnly));
         for (place, unit) in battle.units().enumerate() {
             if is_base(unit) && unit.speed > 0 {
                 let refusal = refusal!("fleet.terrain.base", "{unit} is a base, so its speed is 0");

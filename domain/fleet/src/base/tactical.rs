@@ -6,8 +6,8 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.tactical-manoeuvre");
-const WARP_LINE: &str = "warp-tactical";
-const IMPULSE_LINE: &str = "impulse-tactical";
+const WARP_LINE: LineId = LineId::new("warp-tactical");
+const IMPULSE_LINE: LineId = LineId::new("impulse-tactical");
 /// The impulses in which a warp manoeuvre is earned.
 const EARNED: [u32; 4] = [2, 8, 16, 24];
 /// With an enemy ship this near, one that was kept in hand is worth asking about in every impulse.

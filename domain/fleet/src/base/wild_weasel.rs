@@ -32,8 +32,8 @@ pub(crate) struct State {
 }
 
 /// The energy line that charges the shuttle in a berth.
-pub(crate) fn line(berth: u32) -> String {
-    format!("wild-weasel-{berth}")
+pub(crate) fn line(berth: u32) -> LineId {
+    LineId::of("wild-weasel", berth)
 }
 
 fn is_hunted(battle: &Battle, unit: &Unit) -> bool {
@@ -93,7 +93,7 @@ impl System for WildWeasels {
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
         for berth in unit.systems.shuttle.hangar.convertible().map(|berth| berth.id) {
-            let is_paid = |line: String| !unit.sealed.line(&line).is_zero();
+            let is_paid = |line: LineId| !unit.sealed.line(line).is_zero();
             let turns_left = match unit.sealed.systems.shuttle.cargo(berth) {
                 None if is_paid(line(berth)) && !is_paid(mission::line(berth)) => 1,
                 Some(Cargo::WeaselCharge { .. }) => 0,

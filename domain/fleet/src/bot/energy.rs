@@ -1,6 +1,7 @@
 //! The bot's allocation: weapons first, and near the enemy, protection before speed.
 
 use super::{Briefing, welcome};
+use crate::base::{electronic_warfare, shields};
 use crate::core::energy::{Allocation, EnergyOrder};
 use crate::prelude::*;
 
@@ -29,8 +30,9 @@ pub(super) fn allocate(briefing: &Briefing<'_>) -> Option<EnergyOrder> {
             briefing.amend(&mut order, |order| order.ships[place] = load.clone());
         }
         if unit.range_to(enemy) <= FIGHTING_RANGE {
-            let facing_shield = format!("reinforce-{}", unit.bearing_of(enemy).sides()[0] + 1);
-            for (line, most) in [("ecm", ECM), (&facing_shield, REINFORCEMENT)] {
+            let facing_shield =
+                shields::specific_line(Shield::ALL[usize::from(unit.bearing_of(enemy).sides()[0])]);
+            for (line, most) in [(electronic_warfare::ECM, ECM), (facing_shield, REINFORCEMENT)] {
                 briefing.amend(&mut order, |order| divert(&mut order.ships[place], unit, line, most));
             }
         }
@@ -42,7 +44,7 @@ pub(super) fn allocate(briefing: &Briefing<'_>) -> Option<EnergyOrder> {
 }
 
 fn is_overloaded(allocation: &Allocation) -> bool {
-    allocation.arm.iter().any(|arm| arm.mode.as_ref() == "overload")
+    allocation.arm.iter().any(|arm| arm.mode.is_overload())
 }
 
 fn speed(allocation: &Allocation) -> u32 {
@@ -50,13 +52,13 @@ fn speed(allocation: &Allocation) -> u32 {
 }
 
 /// Slows a ship towards battle speed, and gives a line up to `most` of the power that this saves.
-fn divert(allocation: &mut Allocation, unit: &Unit, line: &str, most: Energy) {
+fn divert(allocation: &mut Allocation, unit: &Unit, line: LineId, most: Energy) {
     let (Some(plot), Some(ship)) = (&mut allocation.plot, &unit.ship) else { return };
     let spare = plot.speed.saturating_sub(BATTLE_SPEED);
     let hexes = (0..spare).find(|&hexes| ship.hexes(hexes) >= most).unwrap_or(spare);
     let saved = Energy::points(ship.hexes(hexes).floor()).min(most);
     if !saved.is_zero() {
         plot.speed -= hexes;
-        allocation.lines.insert(line.to_owned(), saved);
+        allocation.lines.insert(line, saved);
     }
 }

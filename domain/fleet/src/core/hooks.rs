@@ -2,6 +2,7 @@
 
 use umpire_kernel::Odds;
 
+use crate::base::mine::MineKindId;
 use crate::base::troops::{Harm, Trooper};
 use crate::core::damage::ChartEntry;
 use crate::core::movement::Manoeuvre;
@@ -187,7 +188,7 @@ pub(crate) trait System: Sync {
 
     /// The most mines that a ship may carry with some of this kind among them, if not the usual number, and
     /// the rule that says so.
-    fn mine_room(&self, unit: &Unit, kind: &str) -> Option<(RuleId, u32)> {
+    fn mine_room(&self, unit: &Unit, kind: MineKindId) -> Option<(RuleId, u32)> {
         None
     }
 

@@ -62,7 +62,7 @@ impl Battle {
 
     /// The ECM and ECCM that bear on an attack.
     pub(crate) fn jamming(&self, aim: &Aim<'_>, effective_range: u32) -> Vec<Modifier> {
-        if self.damage_die(aim.target).is_some() || aim.mode.is_some_and(|mode| mode.is("ignores-ew")) {
+        if self.damage_die(aim.target).is_some() || aim.mode.is_some_and(|mode| mode.is(Tag::IgnoresEw)) {
             return Vec::new();
         }
         terms!(system, terms => system.jamming_terms(self, aim, effective_range, terms))

@@ -18,6 +18,7 @@ pub(crate) mod seekers;
 pub(crate) mod sequence;
 pub(crate) mod setup;
 pub(crate) mod ship;
+pub(crate) mod tag;
 pub(crate) mod unit;
 pub(crate) mod victory;
 pub(crate) mod weapons;

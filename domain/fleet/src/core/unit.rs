@@ -1,5 +1,6 @@
 //! Anything with a place on the map. Movement, targeting and damage all work on this one notion.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 
 use umpire_kernel::Viewer;
@@ -19,7 +20,8 @@ pub(crate) struct Unit {
     pub(crate) side: SideId,
     pub(crate) seat: SeatId,
     /// What anyone can see it to be, such as `ship`, `drone` or `plasma`.
-    pub(crate) kind: String,
+    #[schema(value_type = String)]
+    pub(crate) kind: UnitKind,
     /// From 1 for a starbase to 7 for a seeking weapon.
     pub(crate) size_class: u32,
     pub(crate) status: Fate,
@@ -38,6 +40,21 @@ pub(crate) struct Unit {
     pub(crate) systems: UnitStates,
     #[serde(skip_serializing_if = "Sealed::is_withheld")]
     pub(crate) sealed: Sealed,
+}
+
+/// What anyone can see a unit to be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::AsRefStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum UnitKind {
+    Ship,
+    Drone,
+    Plasma,
+    Shuttle,
+    Fighter,
+    Suit,
+    /// No unit at all, but a stand-in for a hex, from which to read arcs and shields.
+    Spot,
 }
 
 /// Where a unit is, or what became of it.
@@ -76,9 +93,11 @@ pub(crate) struct Sealed {
     pub(crate) cold: bool,
     pub(crate) plot: Plot,
     /// This turn's allocation, by line.
-    pub(crate) lines: BTreeMap<String, Energy>,
+    #[schema(value_type = BTreeMap<String, Energy>)]
+    pub(crate) lines: BTreeMap<LineId, Energy>,
     /// How much of each line has been drawn on since.
-    pub(crate) drawn: BTreeMap<String, Energy>,
+    #[schema(value_type = BTreeMap<String, Energy>)]
+    pub(crate) drawn: BTreeMap<LineId, Energy>,
     /// What is in each weapon.
     pub(crate) loads: BTreeMap<MountId, Load>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -92,20 +111,25 @@ impl Sealed {
     }
 
     /// The energy allocated to a line this turn.
-    pub(crate) fn line(&self, id: &str) -> Energy {
-        self.lines.get(id).copied().unwrap_or_default()
+    pub(crate) fn line(&self, id: impl Borrow<LineId>) -> Energy {
+        self.lines.get(id.borrow()).copied().unwrap_or_default()
+    }
+
+    /// What has not been drawn of that since.
+    pub(crate) fn undrawn(&self, id: &LineId) -> Energy {
+        self.line(id) - self.drawn.get(id).copied().unwrap_or_default()
     }
 }
 
 impl Unit {
     /// A stopped unit of size class 7 with nothing aboard, for its maker to fill in.
-    pub(crate) fn new(id: UnitId, kind: &str, seat: Seat, hex: Hex, facing: Direction) -> Self {
+    pub(crate) fn new(id: UnitId, kind: UnitKind, seat: Seat, hex: Hex, facing: Direction) -> Self {
         Self {
             id,
             name: id.to_string(),
             side: seat.side,
             seat: seat.id,
-            kind: kind.to_owned(),
+            kind,
             size_class: 7,
             status: Fate::OnMap,
             hex,
@@ -121,7 +145,7 @@ impl Unit {
         }
     }
 
-    pub(crate) fn is(&self, kind: &str) -> bool {
+    pub(crate) fn is(&self, kind: UnitKind) -> bool {
         self.kind == kind
     }
 

@@ -23,6 +23,8 @@ use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("ground.boarding-conversion");
+/// The kinds of party for which the ground game has troops of the same name.
+const SAME_ON_THE_GROUND: [&str; 3] = ["militia", "heavy-weapons", "commando"];
 
 /// Present if ground units fight in place of boarding parties.
 pub(crate) type Terms = Option<Conversion>;
@@ -52,8 +54,8 @@ impl Corps {
     /// The ground design that a kind of party becomes.
     fn design(self, kind: PartyId) -> Option<ground::DesignId> {
         self.people.troops(match kind.as_ref() {
-            "prime-team" => "commando",
-            same @ ("militia" | "heavy-weapons" | "commando") => same,
+            _ if kind == PartyId::prime_team() => "commando",
+            same if SAME_ON_THE_GROUND.contains(&same) => same,
             _ => "security",
         })
     }
@@ -75,5 +77,18 @@ impl System for BoardingConversion {
             flaws.check(&field, controlling_seat(&battle.setup.sides, side, None));
             flaws.check(format!("{field}.people"), corps.people.check());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_party_becomes_a_ground_design() {
+        use crate::base::troops::Party;
+
+        SAME_ON_THE_GROUND.iter().for_each(|id| _ = Party::find(id.parse().unwrap()).unwrap());
+        assert!(Party::all().iter().all(|party| Corps::default().design(party.id).is_some()));
     }
 }

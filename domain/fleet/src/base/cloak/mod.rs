@@ -13,7 +13,7 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.cloak");
-const LINE: &str = "cloak";
+const LINE: LineId = LineId::new("cloak");
 /// The range penalty of a ship that is fully cloaked. It takes as many impulses to fade.
 const FULL: u32 = 5;
 const HIGHEST_COST: u32 = 200;
@@ -22,8 +22,14 @@ const AMBUSH_RANGE: u32 = 4;
 /// Within this range, coming out is a ready-made choice.
 const STRIKING_RANGE: u32 = 12;
 /// Damage under one of these rules, or under a sub-rule of one, exposes a cloaked ship.
-const EXPOSING: [&str; 6] =
-    ["fleet.dark-matter-bomb", "fleet.explosion", "fleet.mine", "fleet.esg", "fleet.web", "fleet.terrain"];
+const EXPOSING: [RuleId; 6] = [
+    rule!("fleet.dark-matter-bomb"),
+    rule!("fleet.explosion"),
+    rule!("fleet.mine"),
+    rule!("fleet.esg"),
+    rule!("fleet.web"),
+    rule!("fleet.terrain"),
+];
 
 /// A cloaking device.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -236,7 +242,7 @@ impl System for Cloak {
     }
 
     fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
-        let exposes = |hit: &&Hit| EXPOSING.iter().any(|rule| hit.rule.to_string().starts_with(rule));
+        let exposes = |hit: &&Hit| EXPOSING.iter().any(|rule| hit.comes_under(rule));
         if let Some(hit) = volley.hits.iter().find(exposes) {
             expose(play, volley.target, hit.rule.clone());
         }

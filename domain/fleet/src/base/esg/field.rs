@@ -32,8 +32,9 @@ pub(super) fn form_and_fade(play: &mut Play<'_>) {
 /// Resolves the meetings that one unit's move brings about: with others' fields, and of its own with them.
 pub(super) fn sweep(play: &mut Play<'_>, mover: UnitId) -> Step {
     for ship in play.state().snapshots(|unit| !unit.systems.esg.fields.is_empty()) {
-        let is_met =
-            |unit: &Unit| unit.id != ship.id && [unit.id, ship.id].contains(&mover) && !unit.is("plasma");
+        let is_met = |unit: &Unit| {
+            unit.id != ship.id && [unit.id, ship.id].contains(&mover) && !unit.is(UnitKind::Plasma)
+        };
         let mut met = play.state().snapshots(is_met);
         met.sort_by_key(|unit| std::cmp::Reverse(unit.size_class));
         for target in met {

@@ -12,7 +12,6 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.esg");
-const KIND: &str = "esg";
 const CAPACITY: u32 = 5;
 const LARGEST_RADIUS: u32 = 3;
 /// The power stored at the start, by readiness.
@@ -48,7 +47,7 @@ pub(crate) struct Sealed {
 }
 
 fn generators(unit: &Unit) -> impl Iterator<Item = &Mount> {
-    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == KIND && mount.boxes > 0)
+    unit.weapons.iter().filter(|mount| mount.weapon().is(Tag::Esg) && mount.boxes > 0)
 }
 
 fn stored(unit: &Unit, weapon: MountId) -> u32 {
@@ -59,8 +58,8 @@ fn has_field(unit: &Unit, weapon: MountId) -> bool {
     unit.systems.esg.fields.iter().any(|field| field.weapon == weapon)
 }
 
-fn line(weapon: MountId) -> String {
-    format!("charge-{weapon}")
+fn line(weapon: MountId) -> LineId {
+    LineId::of("charge", weapon)
 }
 
 fn is_threatened(battle: &Battle, unit: &Unit) -> bool {
@@ -99,7 +98,7 @@ impl System for Esg {
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
         for Mount { id: weapon, .. } in generators(unit) {
-            let power = stored(unit, *weapon) + unit.sealed.line(&line(*weapon)).floor();
+            let power = stored(unit, *weapon) + unit.sealed.line(line(*weapon)).floor();
             secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: *weapon, power });
         }
     }

@@ -5,7 +5,7 @@ use crate::base::tractor;
 use crate::prelude::*;
 
 const DETECTION: RuleId = rule!("fleet.mine.detection");
-const SEARCH_LINE: &str = "mine-search";
+const SEARCH_LINE: LineId = LineId::new("mine-search");
 const SEARCH_SPEED: u32 = 6;
 const SEARCH_RANGE: u32 = 6;
 const SEARCHES_A_TURN: u32 = 4;

@@ -13,7 +13,7 @@ id! {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct MineKind {
+pub(crate) struct MineKind {
     pub(super) id: MineKindId,
     pub(super) rule: RuleId,
     /// By range from its hex. With none, no moving unit sets it off.
@@ -21,7 +21,7 @@ pub(super) struct MineKind {
     pub(super) damage: Vec<u32>,
     /// Those that its hits have.
     #[serde(default)]
-    pub(super) tags: Vec<String>,
+    pub(crate) tags: Vec<Tag>,
     /// What it takes off the warhead of a plasma torpedo.
     #[serde(default)]
     pub(super) absorbs: u32,
@@ -74,7 +74,7 @@ impl MineKind {
         }
     }
 
-    pub(super) fn find(id: MineKindId) -> Result<&'static Self, Refusal> {
+    pub(crate) fn find(id: MineKindId) -> Result<&'static Self, Refusal> {
         all().iter().find(|kind| kind.id == id).ok_or_else(|| {
             let unknown = umpire_kernel::wire::unknown("kind", id.as_ref(), all().iter().map(|kind| kind.id));
             refusal!("fleet.mine", "Among mines {unknown}")
@@ -85,4 +85,17 @@ impl MineKind {
 /// What one mine of a kind costs, in points.
 pub(crate) fn price(id: MineKindId) -> Result<u32, Refusal> {
     MineKind::find(id)?.price.ok_or_else(|| refusal!("fleet.purchase.limits", "No ship can buy a {id}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_in_the_mine_data_is_of_something() {
+        for kind in all() {
+            assert!(umpire_kernel::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
+            kind.comes_with.into_iter().for_each(|id| _ = MineKind::find(id).unwrap());
+        }
+    }
 }

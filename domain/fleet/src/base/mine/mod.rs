@@ -20,8 +20,7 @@ use std::collections::BTreeMap;
 pub(crate) use actions::Action;
 pub(crate) use career::Carryover;
 pub(crate) use events::Event;
-use kind::MineKind;
-pub(crate) use kind::{MineKindId, price};
+pub(crate) use kind::{MineKind, MineKindId, price};
 pub(crate) use laying::{check_release, drop_astern};
 pub(crate) use secrets::Secret;
 pub(crate) use setup::{Fitting, Outfit, Terms};
@@ -174,7 +173,7 @@ impl Marker {
 
     /// A stand-in for the mine, from which to read arcs and shields.
     fn spot(self, seen_by: &Unit) -> Unit {
-        Unit::new(self.layer, "mine", seen_by.commander(), self.hex, Direction::A)
+        Unit::new(self.layer, UnitKind::Spot, seen_by.commander(), self.hex, Direction::A)
     }
 }
 

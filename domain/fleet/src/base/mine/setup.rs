@@ -90,7 +90,7 @@ impl Outfit {
         for (&id, &count) in self.stock.iter().chain(bought) {
             let kind = MineKind::find_common(id)?;
             total = total.saturating_add(count);
-            let special = SYSTEMS.iter().find_map(|system| system.mine_room(unit, id.as_ref()));
+            let special = SYSTEMS.iter().find_map(|system| system.mine_room(unit, id));
             let (rule, room) = special.unwrap_or((rule!("fleet.mine.stock"), room));
             if total > room {
                 return Err(Refusal::new(rule, format!("{unit} has room for {room} mines")));

@@ -42,7 +42,7 @@ pub(super) fn check_contact(battle: &Battle, unit: &Unit, id: MarkerId) -> Resul
         return refuse(format!("{unit} can try only once in {QUARTER_TURN} impulses"));
     }
     let is_on_it = |other: &&Unit| other.systems.mine.last_swept == Some(id) && is_working(other);
-    if let Some(other) = battle.on_map().find(is_on_it).filter(|_| craft.kind.is("sweeps-alone")) {
+    if let Some(other) = battle.on_map().find(is_on_it).filter(|_| craft.kind.is(Tag::SweepsAlone)) {
         return refuse(format!("{other} is already working on mine {id}"));
     }
     Ok(marker)
@@ -84,7 +84,7 @@ fn check_station(battle: &Battle, unit: &Unit, marker: Marker) -> Legality {
 /// A phaser's full-strength mode, if it can fire at a mine now. *Public.*
 fn aim(battle: &Battle, unit: &Unit, mount: &Mount, marker: Marker) -> Result<&'static Mode, Refusal> {
     let (name, target) = (&mount.name, &marker.spot(unit));
-    let mode = mount.modes(battle).find(|mode| mode.is("phaser"));
+    let mode = mount.modes(battle).find(|mode| mode.is(Tag::Phaser));
     let mode =
         mode.ok_or_else(|| refusal!("fleet.mine.phaser-sweeping", "The {name} of {unit} is not a phaser"))?;
     mount.check_intact(unit)?;

@@ -40,7 +40,7 @@ impl Mine {
 /// could go off. So the dice tell nobody what a mine is, how it is set or where one is hidden.
 pub(super) fn after_move(play: &mut Play<'_>, id: UnitId) -> Step {
     let Some(unit) = play.state().snapshot(id) else { return Ok(()) };
-    if unit.is("plasma") {
+    if unit.is(UnitKind::Plasma) {
         absorb(play, &unit);
         return Ok(());
     }

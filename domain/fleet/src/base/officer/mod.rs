@@ -9,7 +9,6 @@ pub(crate) use jobs::{Action, in_combat};
 use postings::Absence;
 pub(crate) use postings::{OfficerName, beside, gives_first_aid, menders};
 
-use crate::base::boarding;
 use crate::core::setup::{Draft, MOST_SHIPS};
 use crate::prelude::*;
 

@@ -1,6 +1,7 @@
 //! Officers who leave their posts: to pilot a unit, or at the site where they got out of one.
 
-use super::{Event, Health, Job, Officer, Role, boarding, serving};
+use super::{Event, Health, Job, Officer, Role, serving};
+use crate::base::boarding;
 use crate::base::troops::{Site, trooper};
 use crate::prelude::*;
 

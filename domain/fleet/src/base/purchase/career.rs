@@ -78,7 +78,7 @@ fn equip(veteran: &Veteran, more: &Basket, served: &mut Served<Condition>) -> Le
     let design = veteran.design.as_ref();
     let design = design.ok_or_else(|| refusal!("campaign.options", "{} is not a ship", veteran.name))?;
     let nobody = Seat { id: SeatId::service(), side: "buyer".parse().expect("it is an id") };
-    let bare = Unit::new(veteran.id, "ship", nobody, Hex::default(), Direction::A);
+    let bare = Unit::new(veteran.id, UnitKind::Ship, nobody, Hex::default(), Direction::A);
     let unit = Unit { name: veteran.name.clone(), weapons: Emplacement::mounts(&design.weapons), ..bare };
     let mut quarters = 0_u32;
     for item in more.items(&unit) {

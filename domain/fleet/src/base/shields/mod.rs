@@ -10,8 +10,8 @@ use crate::core::hooks::Screen;
 use crate::prelude::*;
 use crate::registry::{self, SYSTEMS};
 
-const LINE: &str = "shields";
-const GENERAL_LINE: &str = "general-reinforcement";
+const LINE: LineId = LineId::new("shields");
+const GENERAL_LINE: LineId = LineId::new("general-reinforcement");
 const MINIMUM_BOXES: u32 = 5;
 /// Beyond this range, dropping the shield that faces away from the enemy is a ready-made choice.
 const SAFE_RANGE: u32 = 30;
@@ -57,8 +57,8 @@ pub(crate) struct Sealed {
     specific: [u32; 6],
 }
 
-fn specific_line(shield: Shield) -> String {
-    format!("reinforce-{shield}")
+pub(crate) fn specific_line(shield: Shield) -> LineId {
+    LineId::of("reinforce", shield)
 }
 
 /// The cost of minimum shields, and of full ones.
@@ -164,14 +164,12 @@ impl System for Shields {
         lines.push(
             EnergyLine::new(LINE, rule!("fleet.shields"), PowerKind::Any, full).all_or(&[minimum]).routine(),
         );
-        let reinforcement = |id: String, step| {
+        let reinforcement = |id, step| {
             EnergyLine::new(id, rule!("fleet.reinforcement"), PowerKind::Any, most)
                 .in_steps_of(Energy::points(step))
         };
         let threatened = battle.nearest_enemy_ship(unit).map(|enemy| battle.shield_facing(unit, enemy).0);
-        lines.push(
-            reinforcement(GENERAL_LINE.to_owned(), 2).featured(Energy::points(6), ship.shields.contains(&0)),
-        );
+        lines.push(reinforcement(GENERAL_LINE, 2).featured(Energy::points(6), ship.shields.contains(&0)));
         for shield in Shield::ALL.into_iter().filter(|shield| ship.shields[shield.index()] > 0) {
             lines.push(
                 reinforcement(specific_line(shield), 1)
@@ -182,7 +180,7 @@ impl System for Shields {
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
         let general = unit.sealed.line(GENERAL_LINE).floor() / 2;
-        let specific = Shield::ALL.map(|shield| unit.sealed.line(&specific_line(shield)).floor());
+        let specific = Shield::ALL.map(|shield| unit.sealed.line(specific_line(shield)).floor());
         if unit.sealed.systems.shields != (Sealed { general, specific }) {
             secrets.tell(
                 unit.side,

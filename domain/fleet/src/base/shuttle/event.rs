@@ -72,7 +72,7 @@ fn empty_berth(ship: &mut Unit, berth: u32) {
 
 /// For a fold: the unit of a craft that has never flown, in its ship's hex.
 pub(crate) fn build(id: UnitId, ship: &Unit, kind: &CraftKind) -> Unit {
-    let mut unit = Unit::new(id, &kind.looks, ship.commander(), ship.hex, ship.facing);
+    let mut unit = Unit::new(id, kind.looks, ship.commander(), ship.hex, ship.facing);
     (unit.size_class, unit.weapons) = (kind.size_class, Emplacement::mounts(&kind.weapons));
     unit.helm = Helm::new(Group::Shuttle, kind.turn_category(), ship.helm.came_from);
     unit.sealed.toughness = Some(kind.toughness);

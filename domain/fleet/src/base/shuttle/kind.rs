@@ -22,10 +22,12 @@ pub(crate) struct CraftKind {
     /// The rule that its launch cites.
     pub(super) rule: RuleId,
     /// What everyone sees it to be: such as `shuttle` or `fighter`.
-    pub(super) looks: String,
+    #[schema(value_type = String)]
+    pub(super) looks: UnitKind,
     /// Words by which systems know it, such as `shard`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    tags: Vec<String>,
+    #[schema(value_type = Vec<String>)]
+    tags: Vec<Tag>,
     pub(super) size_class: u32,
     /// Its top speed.
     pub(super) speed: u32,
@@ -62,7 +64,7 @@ pub(crate) struct CraftKind {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) most: Option<u32>,
     #[serde(default)]
-    pub(super) weapons: Vec<Emplacement>,
+    pub(crate) weapons: Vec<Emplacement>,
 }
 
 #[derive(Deserialize)]
@@ -105,8 +107,8 @@ impl CraftKind {
         })
     }
 
-    pub(crate) fn is(&self, tag: &str) -> bool {
-        self.tags.iter().any(|own| own == tag)
+    pub(crate) fn is(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
     }
 
     pub(super) fn is_crippled_by(&self, damage: u32) -> bool {

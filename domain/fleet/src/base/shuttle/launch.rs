@@ -139,7 +139,7 @@ impl CraftLaunch {
     pub(crate) fn send_off(&self, play: &mut Play<'_>, ship: &Unit, sortie: Sortie) -> Option<UnitId> {
         let battle = play.state();
         let (berth, kind, speed) = self.clear(battle, ship).ok()?;
-        let unit = berth.unit.unwrap_or_else(|| battle.fresh_id(ship.side, &kind.looks));
+        let unit = berth.unit.unwrap_or_else(|| battle.fresh_id(ship.side, kind.looks.as_ref()));
         let target = self.target.and_then(|target| battle.unit(target));
         let towards = target.map(|target| seekers::facing_towards(target.hex, ship.hex, ship.facing));
         let launched = Event::CraftLaunched {

@@ -2,7 +2,7 @@
 
 use super::hangar::Hangar;
 use super::mission::{MOST_DRONES, MOST_WARHEAD_POWER};
-use crate::core::seekers::{SeekerId, SeekerKind};
+use crate::core::seekers::{Family, SeekerId, SeekerKind};
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.shuttle.load");
@@ -38,7 +38,8 @@ impl Cargo {
                 *turns_left <= 2 && (3 - turns_left..=MOST_WARHEAD_POWER * (3 - turns_left)).contains(power)
             }
             Self::ScatterPack { drones } => {
-                let is_drone = |&id| SeekerKind::find(id).is_ok_and(|kind| kind.family == "drone");
+                let is_drone =
+                    |&id| SeekerKind::find(id).is_ok_and(|kind| kind.family.is_some_and(Family::is_drones));
                 (1..=MOST_DRONES).contains(&drones.len()) && drones.iter().all(is_drone)
             }
             Self::WeaselCharge { turns_left } => *turns_left <= 1,

@@ -16,8 +16,8 @@ pub(super) const MOST_WARHEAD_POWER: u32 = 3;
 const TURNS_OF_ARMING: u32 = 3;
 
 /// The energy line that arms the shuttle in a berth.
-pub(crate) fn line(berth: u32) -> String {
-    format!("suicide-shuttle-{berth}")
+pub(crate) fn line(berth: u32) -> LineId {
+    LineId::of("suicide-shuttle", berth)
 }
 
 pub(super) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
@@ -38,7 +38,7 @@ pub(super) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
 /// Puts an allocation's power into the bombs. One that is part armed, and gets none, is lost.
 pub(super) fn arm(unit: &Unit, secrets: &mut Secrets) {
     for berth in unit.systems.shuttle.hangar.convertible() {
-        let paid = unit.sealed.line(&line(berth.id)).floor();
+        let paid = unit.sealed.line(line(berth.id)).floor();
         let (power, turns_left) = match unit.sealed.systems.shuttle.cargo(berth.id) {
             None if paid > 0 => (0, TURNS_OF_ARMING),
             Some(&Cargo::SuicideBomb { power, turns_left }) if turns_left > 0 => (power, turns_left),

@@ -37,7 +37,8 @@ fn drift(play: &mut Play<'_>, unit: &Unit) -> Step {
 fn wear(play: &mut Play<'_>, unit: &Unit) {
     let battle = play.state();
     let has_flown = battle.has_just_moved(unit) && moves_in(battle.impulse, unit.speed);
-    let is_worn = |flown: u32| has_flown && (unit.is("plasma") || flown.is_multiple_of(HEXES_A_POINT));
+    let is_worn =
+        |flown: u32| has_flown && (unit.is(UnitKind::Plasma) || flown.is_multiple_of(HEXES_A_POINT));
     if unit.helm.group == Group::Shuttle {
         unit::remove(play, shuttle::cite(unit, WEAR), unit.id, Fate::Destroyed, "breaks up in the nebula");
     } else if unit.seeker.as_ref().is_some_and(|seeker| is_worn(seeker.flown)) {

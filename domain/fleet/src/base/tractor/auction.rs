@@ -20,10 +20,10 @@ impl<'a> Bidder<'a> {
     }
 
     /// The whole points of power that it can bid.
-    pub(super) fn purse(self, line: &str) -> u32 {
+    pub(super) fn purse(self, line: LineId) -> u32 {
         let sealed = &self.unit.sealed;
-        let left = sealed.line(line) - sealed.drawn.get(line).copied().unwrap_or_default();
-        left.floor() + sealed.batteries.floor().min(self.reserve)
+
+        sealed.undrawn(&line).floor() + sealed.batteries.floor().min(self.reserve)
     }
 
     /// Pays for the one effective point of a beam that has missed.
@@ -33,7 +33,7 @@ impl<'a> Bidder<'a> {
         play.seal(secrets);
     }
 
-    fn pay(self, line: &'static str, power: u32, secrets: &mut Secrets) {
+    fn pay(self, line: LineId, power: u32, secrets: &mut Secrets) {
         let draw =
             Draw { rule: RULE, line: Some(line), source: PowerKind::Any, amount: Energy::points(power) };
         if power > 0

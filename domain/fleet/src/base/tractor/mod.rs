@@ -15,8 +15,8 @@ use crate::registry::SYSTEMS;
 
 const RULE: RuleId = rule!("fleet.tractor");
 pub(crate) const RANGE: u32 = 3;
-pub(crate) const LINE: &str = "tractor";
-pub(crate) const NEGATIVE_LINE: &str = "negative-tractor";
+pub(crate) const LINE: LineId = LineId::new("tractor");
+pub(crate) const NEGATIVE_LINE: LineId = LineId::new("negative-tractor");
 /// Within this range of the enemy, power for tractors is a ready-made allocation.
 const CLOSE_RANGE: u32 = 8;
 
@@ -102,7 +102,7 @@ pub(crate) fn release(play: &mut Play<'_>, rule: RuleId, holder: UnitId, target:
 /// Refuses unless a beam could reach the target. *Public.*
 fn check_reach(battle: &Battle, holder: &Unit, target: &Unit) -> Legality {
     require!(
-        holder.id != target.id && !target.is("plasma"),
+        holder.id != target.id && !target.is(UnitKind::Plasma),
         "fleet.tractor",
         "The tractors of {holder} cannot hold {target}"
     );

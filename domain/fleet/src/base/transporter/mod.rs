@@ -13,7 +13,7 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.transporter");
-const LINE: &str = "transporters";
+const LINE: LineId = LineId::new("transporters");
 pub(crate) const RANGE: u32 = 5;
 /// A die and the shift that come to more than this are a failure.
 const HIGHEST_LOCK: u32 = 6;
@@ -82,7 +82,7 @@ impl<'a> Beam<'a> {
 
     /// Stands in for a unit at the far end, where there is none.
     fn spot(self) -> Unit {
-        Unit::new(self.unit.id, "spot", self.unit.commander(), self.hex, self.unit.facing)
+        Unit::new(self.unit.id, UnitKind::Spot, self.unit.commander(), self.hex, self.unit.facing)
     }
 
     /// Each end's facing shield, if it is up.

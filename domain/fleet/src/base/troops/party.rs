@@ -21,6 +21,10 @@ impl PartyId {
     pub(crate) fn marine() -> Self {
         "marine".parse().expect("it is an id")
     }
+
+    pub(crate) fn prime_team() -> Self {
+        "prime-team".parse().expect("it is an id")
+    }
 }
 
 /// A kind of party.
@@ -157,5 +161,15 @@ impl fmt::Display for Parties {
             Err(_) => format!("{count} {kind}"),
         };
         if self.is_empty() { f.pad("no parties") } else { f.pad(&listed(self.kinds().map(name))) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_data_has_the_kinds_that_the_code_names() {
+        assert!(Party::find(PartyId::marine()).is_ok() && Party::find(PartyId::prime_team()).is_ok());
     }
 }

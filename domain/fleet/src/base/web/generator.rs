@@ -5,8 +5,7 @@ use crate::prelude::*;
 use crate::registry;
 
 pub(super) const RULE: RuleId = rule!("fleet.web.generator");
-const KIND: &str = "web-generator";
-const LINE: &str = "web";
+const LINE: LineId = LineId::new("web");
 /// The most power of one use.
 const MOST_POWER: u32 = 4;
 const USES_A_TURN: u32 = 4;
@@ -15,7 +14,7 @@ const STRENGTH_A_POINT: u32 = 4;
 const WORTHWHILE_RANGE: u32 = 15;
 
 fn generators(unit: &Unit) -> impl Iterator<Item = &Mount> {
-    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == KIND)
+    unit.weapons.iter().filter(|mount| mount.weapon().is(Tag::WebGenerator))
 }
 
 /// Whether a unit was built with a generator, and so passes freely through web.

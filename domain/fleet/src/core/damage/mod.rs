@@ -25,7 +25,7 @@ pub(crate) struct Hit {
     /// Where it comes from, off the target's bow. With none, any phaser can be lost to it.
     pub(crate) bearing: Option<Bearing>,
     /// Those of the weapon's data.
-    pub(crate) tags: &'static [String],
+    pub(crate) tags: &'static [Tag],
     /// Hits of different steps are different volleys, and the lower step lands first.
     pub(crate) step: i32,
     /// Whether it strikes every shield.
@@ -53,8 +53,13 @@ impl Hit {
         }
     }
 
-    pub(crate) fn is(&self, tag: &str) -> bool {
-        self.tags.iter().any(|own| own == tag)
+    pub(crate) fn is(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
+    }
+
+    /// Whether its cause is this rule, or a sub-rule of it.
+    pub(crate) fn comes_under(&self, rule: &RuleId) -> bool {
+        self.rule.as_ref().starts_with(rule.as_ref())
     }
 }
 

@@ -19,7 +19,8 @@ pub(crate) struct Allocation {
     pub(crate) plot: Option<Plot>,
     /// Energy by line. A line that is left out gets its default.
     #[serde(default)]
-    pub(crate) lines: BTreeMap<String, Energy>,
+    #[schema(value_type = BTreeMap<String, Energy>)]
+    pub(crate) lines: BTreeMap<LineId, Energy>,
     /// The weapons to arm or hold. Any other loses its charge, unless it holds for nothing.
     #[serde(default)]
     pub(crate) arm: Vec<Arm>,
@@ -47,7 +48,7 @@ impl Allocation {
 
         let mut amounts = BTreeMap::new();
         for (line, amount) in self.checked_lines(battle, unit, ship)? {
-            items.push((line.rule, line.id.clone(), [(line.source, amount)].into()));
+            items.push((line.rule, line.id.to_string(), [(line.source, amount)].into()));
             amounts.insert(line.id, amount);
         }
 
@@ -81,7 +82,7 @@ impl Allocation {
             ),
         );
 
-        let amount = |line: &str| amounts.get(line).copied().unwrap_or_default();
+        let amount = |line| amounts.get(&line).copied().unwrap_or_default();
         let undrawn = unit.sealed.batteries.min(budget.room(PowerKind::Any));
         let (reserve_warp, reserve_ion) = (amount(RESERVE_WARP), amount(RESERVE_ION));
         let batteries = (undrawn + amount(BATTERIES) + reserve_warp + reserve_ion)
@@ -106,7 +107,8 @@ impl Allocation {
     ) -> Result<Vec<(EnergyLine, Energy)>, Refusal> {
         let lines = lines(battle, unit, ship);
         if let Some(id) = self.lines.keys().find(|&id| lines.iter().all(|line| line.id != *id)) {
-            let unknown = umpire_kernel::wire::unknown("line", id, lines.iter().map(|line| &line.id));
+            let unknown =
+                umpire_kernel::wire::unknown("line", id.as_ref(), lines.iter().map(|line| &line.id));
             return Err(refusal!("fleet.energy", "On the form of {unit} {unknown}"));
         }
         let amount = |line: &EnergyLine| self.lines.get(&line.id).copied().unwrap_or(line.default);

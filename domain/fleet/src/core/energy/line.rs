@@ -1,14 +1,40 @@
 //! The lines of the energy allocation form, which any subject can add to.
 
+use std::borrow::Cow;
+use std::fmt::Display;
+
 use crate::core::hooks;
 use crate::prelude::*;
+
+/// The name of a line. The subject that has the line declares it once, and all others use that.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, derive_more::Display)]
+#[serde(transparent)]
+pub(crate) struct LineId(Cow<'static, str>);
+
+impl LineId {
+    pub(crate) const fn new(name: &'static str) -> Self {
+        Self(Cow::Borrowed(name))
+    }
+
+    /// That of one of several shields, weapons or berths, such as `reinforce-2`.
+    pub(crate) fn of(purpose: &str, which: impl Display) -> Self {
+        Self(Cow::Owned(format!("{purpose}-{which}")))
+    }
+}
+
+impl AsRef<str> for LineId {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
 
 /// Something that a ship can put power into.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 #[schema(as = Line)]
 pub(crate) struct EnergyLine {
     /// Its key in an allocation's `lines`.
-    pub(crate) id: String,
+    #[schema(value_type = String)]
+    pub(crate) id: LineId,
     pub(super) rule: RuleId,
     pub(super) source: PowerKind,
     pub(super) most: Energy,
@@ -48,19 +74,9 @@ pub(super) enum Advice {
 
 impl EnergyLine {
     /// A line that takes any amount up to `most`.
-    pub(crate) fn new(id: impl Into<String>, rule: RuleId, source: PowerKind, most: Energy) -> Self {
+    pub(crate) fn new(id: LineId, rule: RuleId, source: PowerKind, most: Energy) -> Self {
         let (step, levels, pool) = (None, Vec::new(), None);
-        Self {
-            id: id.into(),
-            rule,
-            source,
-            most,
-            step,
-            levels,
-            pool,
-            default: Energy::ZERO,
-            advice: Advice::Ignore,
-        }
+        Self { id, rule, source, most, step, levels, pool, default: Energy::ZERO, advice: Advice::Ignore }
     }
 
     pub(crate) fn in_steps_of(self, step: Energy) -> Self {

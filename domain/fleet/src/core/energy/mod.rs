@@ -15,20 +15,20 @@ pub(crate) use amount::Energy;
 use budget::Budget;
 pub(crate) use budget::{PowerKind, Price};
 pub(crate) use decision::{Allocating, EnergyForm, EnergyOrder};
-pub(crate) use line::EnergyLine;
+pub(crate) use line::{EnergyLine, LineId};
 pub(crate) use plot::Plot;
 
 use crate::core::setup::Draft;
 use crate::prelude::*;
 
-const BATTERIES: &str = "batteries";
-const RESERVE_WARP: &str = "reserve-warp";
-const RESERVE_ION: &str = "reserve-ion";
+const BATTERIES: LineId = LineId::new("batteries");
+const RESERVE_WARP: LineId = LineId::new("reserve-warp");
+const RESERVE_ION: LineId = LineId::new("reserve-ion");
 
 /// Power needed in the middle of a turn. It comes from what is left of a line, and then from reserve.
 pub(crate) struct Draw {
     pub(crate) rule: RuleId,
-    pub(crate) line: Option<&'static str>,
+    pub(crate) line: Option<LineId>,
     pub(crate) source: PowerKind,
     pub(crate) amount: Energy,
 }
@@ -38,8 +38,8 @@ impl Draw {
     pub(crate) fn payment(&self, unit: &Unit) -> Result<Secret, Refusal> {
         let Self { source, amount, .. } = *self;
         let sealed = &unit.sealed;
-        let left = |line: &str| sealed.line(line) - sealed.drawn.get(line).copied().unwrap_or_default();
-        let allocated = self.line.map_or(Energy::ZERO, left).min(amount);
+
+        let allocated = self.line.as_ref().map_or(Energy::ZERO, |line| sealed.undrawn(line)).min(amount);
         let (reserve, is_warp) = (amount - allocated, PowerKind::Warp.includes(source));
         let held = match source {
             PowerKind::Any => sealed.batteries,
@@ -57,14 +57,7 @@ impl Draw {
         }
         let warp = if is_warp { reserve } else { Energy::ZERO };
         let ion = if source == PowerKind::Ion { reserve } else { Energy::ZERO };
-        Ok(Secret::PowerDrawn {
-            ship: unit.id,
-            line: self.line.map(str::to_owned),
-            allocated,
-            reserve,
-            warp,
-            ion,
-        })
+        Ok(Secret::PowerDrawn { ship: unit.id, line: self.line.clone(), allocated, reserve, warp, ion })
     }
 }
 
@@ -135,7 +128,8 @@ pub(crate) enum Secret {
     EnergyAllocated {
         ship: UnitId,
         plot: Plot,
-        lines: BTreeMap<String, Energy>,
+        #[schema(value_type = BTreeMap<String, Energy>)]
+        lines: BTreeMap<LineId, Energy>,
         batteries: Energy,
         reserve_warp: Energy,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -150,7 +144,8 @@ pub(crate) enum Secret {
     PowerDrawn {
         ship: UnitId,
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        line: Option<String>,
+        #[schema(value_type = Option<String>)]
+        line: Option<LineId>,
         allocated: Energy,
         reserve: Energy,
         warp: Energy,

@@ -33,7 +33,7 @@ pub(super) enum Preset {
     Speed(u32),
     Disengage,
     /// Put one line first.
-    Feature(String),
+    Feature(LineId),
 }
 
 impl Preset {
@@ -144,14 +144,14 @@ impl Allocator<'_> {
         }
     }
 
-    fn feature(&mut self, id: &str) {
-        let advice = self.lines.iter().find(|line| line.id == id).map(|line| line.advice);
+    fn feature(&mut self, id: &LineId) {
+        let advice = self.lines.iter().find(|line| line.id == *id).map(|line| line.advice);
         let (amount, speed) = match advice {
             Some(Advice::Feature(amount)) => (amount, BATTLE_SPEED),
             Some(Advice::FeatureStopped(amount)) => (amount, 0),
             _ => return,
         };
-        self.fund(|line| if line.id == id { amount } else { Energy::ZERO });
+        self.fund(|line| if line.id == *id { amount } else { Energy::ZERO });
         self.go(speed, false);
     }
 

@@ -100,7 +100,7 @@ impl Flight<'_> {
     fn quarry(&self, battle: &Battle) -> Option<UnitId> {
         let (unit, hunt) = (self.unit, self.payload.hunt.filter(|_| self.payload.target.is_none())?);
         let is_fair_game = |enemy: &&Unit| {
-            !enemy.is("plasma")
+            !enemy.is(UnitKind::Plasma)
                 && hunt.size_class.is_none_or(|size| size == enemy.size_class)
                 && guides_itself(self.guidance, unit.hex, unit.facing, enemy)
                 && self.kind.hunts_within.is_none_or(|range| unit.range_to(enemy) <= range)

@@ -109,7 +109,7 @@ pub(crate) fn strike(play: &mut Play<'_>, is_due: fn(&Unit) -> bool) -> Step {
             hooks::each(|system| system.on_hit(play, &mut hit))?;
             SYSTEMS.iter().for_each(|system| system.seeker_hit(flight, &mut hit, &mut hits));
         }
-        if hit.damage > 0 && unit.is("drone") && target.is("drone") {
+        if hit.damage > 0 && unit.is(UnitKind::Drone) && target.is(UnitKind::Drone) {
             unit::remove(play, rule!("fleet.drone"), target.id, Fate::Destroyed, "is destroyed by a drone");
         }
         hits.push(hit);

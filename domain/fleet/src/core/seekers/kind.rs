@@ -17,6 +17,18 @@ id! {
     pub(crate) struct SettingId;
 }
 
+id! {
+    /// The seekers that one kind of rack takes, such as `drone`.
+    pub(crate) struct Family;
+}
+
+impl Family {
+    /// Whether these are the ordinary drones, which also go in a scatter-pack.
+    pub(crate) fn is_drones(self) -> bool {
+        self.as_ref() == "drone"
+    }
+}
+
 /// Room in a rack, which is counted in the same exact fractions as energy.
 pub(crate) type Spaces = Energy;
 
@@ -26,12 +38,11 @@ pub(crate) struct SeekerKind {
     pub(crate) id: SeekerId,
     pub(crate) rule: RuleId,
     /// What everyone sees it to be: `drone` or `plasma`.
-    pub(crate) looks: String,
+    pub(crate) looks: UnitKind,
     /// A rack takes the seekers of one family.
+    pub(crate) family: Option<Family>,
     #[serde(default)]
-    pub(crate) family: String,
-    #[serde(default)]
-    pub(crate) tags: Vec<String>,
+    pub(crate) tags: Vec<Tag>,
     #[serde(default)]
     pub(crate) spaces: Spaces,
     /// Each speed, after the first year in which it holds.
@@ -92,29 +103,29 @@ impl Guidance {
     }
 }
 
-fn all() -> &'static [SeekerKind] {
-    #[derive(Deserialize)]
-    struct Page {
-        seeker: Vec<SeekerKind>,
+impl SeekerKind {
+    pub(crate) fn all() -> &'static [Self] {
+        #[derive(Deserialize)]
+        struct Page {
+            seeker: Vec<SeekerKind>,
+        }
+
+        static KINDS: LazyLock<Vec<SeekerKind>> = LazyLock::new(|| {
+            data::folder::<Page>("fleet/seekers").into_iter().flat_map(|page| page.seeker).collect()
+        });
+        &KINDS
     }
 
-    static KINDS: LazyLock<Vec<SeekerKind>> = LazyLock::new(|| {
-        data::folder::<Page>("fleet/seekers").into_iter().flat_map(|page| page.seeker).collect()
-    });
-    &KINDS
-}
-
-impl SeekerKind {
     pub(crate) fn find(id: SeekerId) -> Result<&'static Self, Refusal> {
-        all().iter().find(|kind| kind.id == id).ok_or_else(|| {
+        Self::all().iter().find(|kind| kind.id == id).ok_or_else(|| {
             let unknown =
-                umpire_kernel::wire::unknown("seeker", id.as_ref(), all().iter().map(|kind| kind.id));
+                umpire_kernel::wire::unknown("seeker", id.as_ref(), Self::all().iter().map(|kind| kind.id));
             refusal!("fleet.design", "Among the seeking weapons {unknown}")
         })
     }
 
-    pub(crate) fn is(&self, tag: &str) -> bool {
-        self.tags.iter().any(|own| own == tag)
+    pub(crate) fn is(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
     }
 
     /// Its warhead at launch.
@@ -166,9 +177,15 @@ mod tests {
 
     #[test]
     fn every_kind_has_a_rule_and_a_warhead_for_each_column() {
-        for kind in all() {
+        for kind in SeekerKind::all() {
             assert!(umpire_kernel::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
             assert_eq!(kind.warhead.len(), kind.ranges.len().max(1), "{}", kind.id);
+            kind.becomes.into_iter().for_each(|id| _ = SeekerKind::find(id).unwrap());
         }
+    }
+
+    #[test]
+    fn the_data_has_ordinary_drones() {
+        assert!(SeekerKind::all().iter().any(|kind| kind.family.is_some_and(Family::is_drones)));
     }
 }

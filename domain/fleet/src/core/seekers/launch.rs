@@ -129,7 +129,7 @@ impl SeekerLaunch {
             target.is_some_and(|target| !control::guides_itself(guidance, unit.hex, facing, target));
         if let Some(target) = target {
             require!(
-                target.side != unit.side && !target.is("plasma"),
+                target.side != unit.side && !target.is(UnitKind::Plasma),
                 "fleet.seeker.launch",
                 "A seeker cannot be sent after {target}"
             );
@@ -243,13 +243,13 @@ impl SeekerLaunch {
             return Ok(());
         };
         let (seeker, speed, weapon) =
-            (battle.fresh_id(unit.side, &kind.looks), kind.speed(battle.setup.year), self.weapon);
+            (battle.fresh_id(unit.side, kind.looks.as_ref()), kind.speed(battle.setup.year), self.weapon);
         let launched = Event::SeekerLaunched {
             seeker,
             launcher: unit.id,
             weapon,
             uses,
-            looks: kind.looks.clone(),
+            looks: kind.looks,
             facing,
             speed,
         };
@@ -281,7 +281,7 @@ pub(crate) fn release(
 ) {
     let battle = play.state();
     let (Ok(kind), Ok(quarry)) = (SeekerKind::find(kind), battle.find(target)) else { return };
-    let (seeker, quarry) = (battle.fresh_id(carrier.side, &kind.looks), battle.lure_of(quarry));
+    let (seeker, quarry) = (battle.fresh_id(carrier.side, kind.looks.as_ref()), battle.lure_of(quarry));
     let payload = Payload {
         kind: kind.id,
         rule: kind.rule.clone(),
@@ -295,14 +295,7 @@ pub(crate) fn release(
         (facing_towards(quarry.hex, carrier.hex, carrier.facing), kind.speed(battle.setup.year));
     play.emit(
         rule,
-        Event::SeekerReleased {
-            seeker,
-            carrier: carrier.id,
-            controller,
-            looks: kind.looks.clone(),
-            facing,
-            speed,
-        },
+        Event::SeekerReleased { seeker, carrier: carrier.id, controller, looks: kind.looks, facing, speed },
     );
     let briefed = Secret::SeekerBriefed { seeker, payload, toughness: kind.toughness };
     seal_for(play, carrier, kind.rule.clone(), briefed);

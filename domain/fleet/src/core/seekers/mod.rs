@@ -10,13 +10,10 @@ mod offer;
 pub(crate) use action::Action;
 pub(crate) use control::check as check_control;
 pub(crate) use flight::{facing_towards, fly, pursue, strike};
-pub(crate) use kind::{SeekerId, SeekerKind, SettingId, Spaces, jammed};
+pub(crate) use kind::{Family, SeekerId, SeekerKind, SettingId, Spaces, jammed};
 pub(crate) use launch::release;
 
 use crate::prelude::*;
-
-/// The tag of the weapons that can hurt a plasma torpedo.
-const WEARS_PLASMA: &str = "wears-plasma";
 
 /// What everyone knows of a seeking weapon.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -120,7 +117,7 @@ impl System for Seekers {
     fn permits(&self, _: &Battle, _: &Unit, attempt: Attempt<'_>) -> Legality {
         if let Attempt::Fire { mode, target } = attempt {
             require!(
-                !target.is("plasma") || mode.is(WEARS_PLASMA),
+                !target.is(UnitKind::Plasma) || mode.is(Tag::WearsPlasma),
                 "fleet.plasma.wear",
                 "That weapon cannot hurt a plasma torpedo"
             );
@@ -134,15 +131,15 @@ impl System for Seekers {
         {
             terms.push(Modifier::new(kind.rule.clone(), "the seeker's own ECCM", -kind.eccm.cast_signed()));
         }
-        if aim.target.is("drone") && aim.mode.is_some_and(|mode| mode.is("heavy")) {
+        if aim.target.is(UnitKind::Drone) && aim.mode.is_some_and(|mode| mode.is(Tag::Heavy)) {
             terms.push(Modifier::new(rule!("fleet.drone.hard-to-hit"), "heavy weapon against a drone", 4));
         }
     }
 
     fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
-        let is_plasma = play.state().unit(volley.target).is_some_and(|target| target.is("plasma"));
+        let is_plasma = play.state().unit(volley.target).is_some_and(|target| target.is(UnitKind::Plasma));
         Ok(is_plasma
-            .then(|| volley.hits.iter().filter(|hit| hit.is(WEARS_PLASMA)).map(|hit| hit.damage).sum()))
+            .then(|| volley.hits.iter().filter(|hit| hit.is(Tag::WearsPlasma)).map(|hit| hit.damage).sum()))
     }
 }
 
@@ -157,7 +154,8 @@ pub(crate) enum Event {
         launcher: UnitId,
         weapon: MountId,
         uses: u32,
-        looks: String,
+        #[schema(value_type = String)]
+        looks: UnitKind,
         facing: Direction,
         speed: u32,
     },
@@ -166,7 +164,8 @@ pub(crate) enum Event {
         seeker: UnitId,
         carrier: UnitId,
         controller: UnitId,
-        looks: String,
+        #[schema(value_type = String)]
+        looks: UnitKind,
         facing: Direction,
         speed: u32,
     },
@@ -200,7 +199,7 @@ fn appear(
     seeker: UnitId,
     launcher: UnitId,
     controller: UnitId,
-    looks: &str,
+    looks: UnitKind,
     facing: Direction,
     speed: u32,
 ) {
@@ -222,11 +221,11 @@ impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let now = battle.now();
         match *self {
-            Self::SeekerLaunched { seeker, launcher, weapon, uses, ref looks, facing, speed } => {
+            Self::SeekerLaunched { seeker, launcher, weapon, uses, looks, facing, speed } => {
                 appear(battle, seeker, launcher, launcher, looks, facing, speed);
                 battle.change(launcher, |unit| unit.mark_used(weapon, now, uses));
             }
-            Self::SeekerReleased { seeker, carrier, controller, ref looks, facing, speed } => {
+            Self::SeekerReleased { seeker, carrier, controller, looks, facing, speed } => {
                 appear(battle, seeker, carrier, controller, looks, facing, speed);
             }
             Self::SeekerCameAbout { seeker, facing } => battle.change(seeker, |unit| {

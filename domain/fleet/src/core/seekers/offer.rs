@@ -23,7 +23,9 @@ fn is_ready(battle: &Battle, unit: &Unit, mount: &Mount) -> bool {
 pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
     unit.weapons.iter().any(|mount| {
         let is_threat = |target: &Unit| {
-            mount.weapon().rack.is_some() && target.is("drone") && unit.range_to(target) <= DEFENSIVE_RANGE
+            mount.weapon().rack.is_some()
+                && target.is(UnitKind::Drone)
+                && unit.range_to(target) <= DEFENSIVE_RANGE
         };
         is_ready(battle, unit, mount)
             && battle.enemies_of(unit).any(|target| {

@@ -137,7 +137,13 @@ impl ShipSetup {
             crippled: false,
             left_in_turn: None,
         };
-        let bare = Unit::new(self.id, "ship", Seat { id: self.seat, side: self.side }, self.hex, self.facing);
+        let bare = Unit::new(
+            self.id,
+            UnitKind::Ship,
+            Seat { id: self.seat, side: self.side },
+            self.hex,
+            self.facing,
+        );
         let group = if design.nimble { Group::Nimble } else { Group::Ship };
         // It has come straight for a whole turn.
         let helm = Helm {

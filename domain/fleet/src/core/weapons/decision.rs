@@ -22,7 +22,7 @@ pub(crate) struct FireOrder {
 impl Narrate for FireOrder {
     fn narrate(&self, cast: &Cast) -> String {
         let salvo = |shots: &[Shot]| {
-            let weapon = |shot: &Shot| match shot.mode.filter(|mode| mode.as_ref() != "standard") {
+            let weapon = |shot: &Shot| match shot.mode.filter(|mode| !mode.is_standard()) {
                 Some(mode) => format!("{} ({mode})", shot.weapon),
                 None => shot.weapon.to_string(),
             };

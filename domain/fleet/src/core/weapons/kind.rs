@@ -7,7 +7,7 @@ use umpire_kernel::data;
 use super::table::FireTable;
 use crate::core::damage::ChartEntry;
 use crate::core::energy::Price;
-use crate::core::seekers::{SeekerId, Spaces};
+use crate::core::seekers::{Family, SeekerId, Spaces};
 use crate::prelude::*;
 
 id! {
@@ -18,6 +18,16 @@ id! {
 id! {
     /// A way to load or fire a weapon, such as `standard` or `overload`.
     pub(crate) struct ModeId;
+}
+
+impl ModeId {
+    pub(crate) fn is_standard(self) -> bool {
+        self.as_ref() == "standard"
+    }
+
+    pub(crate) fn is_overload(self) -> bool {
+        self.as_ref() == "overload"
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -33,7 +43,7 @@ pub(crate) struct Weapon {
     pub(crate) repair: u32,
     /// Words by which systems know it, such as `phaser`. Each mode has them too.
     #[serde(default)]
-    tags: Vec<String>,
+    tags: Vec<Tag>,
     /// The hits that it takes to destroy.
     #[serde(default = "one")]
     pub(crate) boxes: u32,
@@ -71,7 +81,7 @@ pub(crate) struct Rack {
     /// For each of the weapon's boxes.
     pub(crate) spaces: Spaces,
     /// The family of seekers that it takes.
-    pub(crate) takes: String,
+    pub(crate) takes: Family,
     /// What fills it unless a setup says otherwise.
     pub(crate) usual: SeekerId,
     /// Spaces reloaded in an idle turn.
@@ -95,7 +105,7 @@ pub(crate) struct Mode {
     /// By default, the weapon's.
     pub(crate) rule: Option<RuleId>,
     #[serde(default)]
-    pub(crate) tags: Vec<String>,
+    pub(crate) tags: Vec<Tag>,
     /// A feature that the mount must have.
     pub(crate) needs: Option<String>,
     /// The first and last years in which it exists.
@@ -223,14 +233,18 @@ impl Weapon {
         })
     }
 
+    pub(crate) fn is(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
+    }
+
     pub(crate) fn rule_of(&self, mode: &Mode) -> RuleId {
         mode.rule.as_ref().unwrap_or(&self.rule).clone()
     }
 }
 
 impl Mode {
-    pub(crate) fn is(&self, tag: &str) -> bool {
-        self.tags.iter().any(|own| own == tag)
+    pub(crate) fn is(&self, tag: Tag) -> bool {
+        self.tags.contains(&tag)
     }
 
     /// The load that it uses up, if it needs one.
@@ -252,7 +266,10 @@ mod tests {
     fn every_name_in_the_weapon_data_is_of_something() {
         for weapon in all() {
             assert!(std::ptr::eq(Weapon::find(weapon.id).unwrap(), weapon), "{} is listed twice", weapon.id);
-            let own = [weapon.rule.clone()].into_iter().chain(weapon.lost_under.clone());
+            let in_turn = weapon.rack.as_ref().and_then(|rack| rack.in_turn.clone());
+            let exempt = weapon.modes.iter().flat_map(|mode| mode.despite.clone());
+            let own = [Some(weapon.rule.clone()), weapon.lost_under.clone(), weapon.cools.clone(), in_turn];
+            let own = own.into_iter().flatten().chain(exempt);
             for rule in weapon.modes.iter().map(|mode| weapon.rule_of(mode)).chain(own) {
                 assert!(umpire_kernel::rules().iter().any(|known| known.id == rule), "{rule}");
             }
@@ -271,8 +288,29 @@ mod tests {
             }
             let launched = weapon.modes.iter().filter_map(|mode| mode.launches);
             launched
-                .chain(weapon.rack.as_ref().map(|rack| rack.usual))
+                .chain(weapon.rack.iter().flat_map(|rack| rack.only.iter().copied().chain([rack.usual])))
                 .for_each(|id| _ = SeekerKind::find(id).unwrap());
         }
+    }
+
+    #[test]
+    fn every_family_has_both_seekers_and_a_rack() {
+        let racks = || all().iter().filter_map(|weapon| weapon.rack.as_ref());
+        for rack in racks() {
+            assert!(SeekerKind::all().iter().any(|kind| kind.family == Some(rack.takes)), "{}", rack.takes);
+        }
+        for kind in SeekerKind::all().iter().filter(|kind| kind.family.is_some()) {
+            assert!(
+                racks().any(|rack| Some(rack.takes) == kind.family || rack.usual == kind.id),
+                "{}",
+                kind.id
+            );
+        }
+    }
+
+    #[test]
+    fn the_data_has_the_modes_that_the_code_names() {
+        let modes = || all().iter().flat_map(|weapon| &weapon.modes).map(|mode| mode.id);
+        assert!(modes().any(ModeId::is_standard) && modes().any(ModeId::is_overload));
     }
 }

@@ -7,7 +7,7 @@ use umpire_kernel::Odds;
 
 use super::Mode;
 use super::kind::Extra;
-use super::shot::{AREA, Shot, Solution, aims};
+use super::shot::{Shot, Solution, aims};
 use super::table::FireTable;
 use crate::prelude::*;
 
@@ -61,7 +61,7 @@ pub(super) fn ready<'a>(
         .flat_map(|mount| {
             mount.modes(battle).filter_map(move |mode| Some((mount, mode, mode.table.as_ref()?)))
         })
-        .filter(|(mount, mode, _)| !mode.is(AREA) && mount.check_rate(battle, unit, mode).is_ok())
+        .filter(|(mount, mode, _)| !mode.is(Tag::Area) && mount.check_rate(battle, unit, mode).is_ok())
 }
 
 /// What it has; or else with reserve power; or else, short of that for the most extra, the most that it can pay for.

@@ -142,7 +142,7 @@ pub(super) fn usual_seekers(rack: &Rack, boxes: u32) -> Vec<SeekerId> {
 
 fn check_kinds(rack: &Rack, mount: &Mount, seekers: &[SeekerId]) -> Legality {
     for &seeker in seekers {
-        let is_taken = SeekerKind::find(seeker)?.family == rack.takes
+        let is_taken = SeekerKind::find(seeker)?.family == Some(rack.takes)
             && (rack.only.is_empty() || rack.only.contains(&seeker));
         require!(
             is_taken || seeker == rack.usual,

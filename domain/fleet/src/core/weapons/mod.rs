@@ -30,8 +30,8 @@ use crate::core::action::seal_for;
 use crate::core::setup::Draft;
 use crate::prelude::*;
 
-const CAPACITOR: &str = "capacitor";
-const ENERGISE: &str = "energise";
+const CAPACITOR: LineId = LineId::new("capacitor");
+const ENERGISE: LineId = LineId::new("energise");
 
 /// Takes the charge out of a weapon that has used it in some other way than a shot.
 pub(crate) fn discharge(play: &mut Play<'_>, rule: RuleId, unit: &Unit, weapon: MountId) {
@@ -161,7 +161,7 @@ impl Narrate for Event {
             aim,
             ..
         } = self;
-        let mode = if mode.as_ref() == "standard" { String::new() } else { format!(" ({mode})") };
+        let mode = if mode.is_standard() { String::new() } else { format!(" ({mode})") };
         let facts = [
             aim.map(|aim| format!("aimed at the {aim}")),
             Some(format!("range {range}")),

@@ -31,7 +31,7 @@ pub struct Query {
 
 impl Query {
     pub(crate) fn answer(&self) -> Result<Odds, Refusal> {
-        if self.mode.is_none_or(|mode| mode.as_ref() == "standard")
+        if self.mode.is_none_or(ModeId::is_standard)
             && let Some(odds) =
                 SYSTEMS.iter().find_map(|system| system.odds(self.weapon.as_ref(), self.range))
         {

@@ -16,9 +16,6 @@ const DEFENSIVE_RANGE: u32 = 5;
 /// How many of the nearest targets get ready-made salvoes.
 const MOST_TARGETS: usize = 5;
 
-/// The tag of a mode that gets a ready-made salvo even if another mode would do more damage.
-const ALTERNATIVE: &str = "alternative";
-
 /// Whether, for all that the other sides know, a unit has a shot worth asking about.
 pub(super) fn might_fire(battle: &Battle, unit: &Unit) -> bool {
     let is_near = |target: &&Unit| match target.ship {
@@ -51,7 +48,7 @@ pub(super) fn ready_made(battle: &Battle, legal_shots: &[LegalShot]) -> Vec<(&'s
         |shot: &Shot| Some((battle.unit(shot.unit)?.mount(shot.weapon).ok()?.kind, shot.mode, shot.aim));
     let is_alternative = |shot: &Shot| {
         let mode = kind(shot).and_then(|(weapon, mode, _)| Weapon::find(weapon).ok()?.mode(mode?).ok());
-        mode.is_some_and(|mode| mode.is(ALTERNATIVE))
+        mode.is_some_and(|mode| mode.is(Tag::Alternative))
     };
     let mut salvoes = Vec::new();
     for &target in targets {

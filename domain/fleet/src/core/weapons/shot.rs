@@ -7,9 +7,6 @@ use super::{Event, Mode, Secret, arming};
 use crate::core::{energy, hooks};
 use crate::prelude::*;
 
-/// The tag of a mode whose table its own system reads, against every unit in an area.
-pub(super) const AREA: &str = "area";
-
 /// One weapon fired at one target.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -53,7 +50,7 @@ impl Solution {
         let Some(table) = &mode.table else {
             return refuse(format!("The {name} of {unit} has no direct fire in {} mode", mode.id));
         };
-        if mode.is(AREA) {
+        if mode.is(Tag::Area) {
             return refuse(format!("The {name} of {unit} sweeps its whole arc, and takes no single target"));
         }
         require!(target.side != unit.side, "fleet.command", "{unit} cannot fire at its own side");

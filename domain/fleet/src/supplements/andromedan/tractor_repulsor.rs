@@ -7,7 +7,6 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.tractor-repulsor.tractor");
-const TAG: &str = "tractor-repulsor";
 
 /// A ship's tractor-repulsors.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -18,7 +17,7 @@ pub(crate) struct State {
 }
 
 fn is_repulsor(mount: &Mount) -> bool {
-    mount.weapon().modes.iter().any(|mode| mode.is(TAG))
+    mount.weapon().modes.iter().any(|mode| mode.is(Tag::TractorRepulsor))
 }
 
 pub(crate) struct TractorRepulsor;
@@ -93,7 +92,7 @@ impl Action {
         } else {
             (tractor::LINE, tractor::Action::EngageTractor { target, reserve: 0 })
         };
-        let drained = Secret::RepulsorDrained { ship, weapon, line: line.to_owned(), power };
+        let drained = Secret::RepulsorDrained { ship, weapon, line, power };
         Ok((Event::RepulsorDiverted { ship, weapon, negative }, drained, bid))
     }
 }
@@ -175,7 +174,13 @@ impl Narrate for Event {
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Secret {
     /// A tractor-repulsor's charge goes to a line of this turn's allocation.
-    RepulsorDrained { ship: UnitId, weapon: MountId, line: String, power: Energy },
+    RepulsorDrained {
+        ship: UnitId,
+        weapon: MountId,
+        #[schema(value_type = String)]
+        line: LineId,
+        power: Energy,
+    },
 }
 
 impl Fold for Secret {

@@ -4,9 +4,6 @@ use crate::core::damage;
 use crate::core::movement::{self, Hand};
 use crate::prelude::*;
 
-const TAG: &str = "heel-nipper";
-/// The tag of the modes that fire four times on one arming.
-const RAPID: &str = "rapid";
 const LOST_MOVE: RuleId = rule!("fleet.heel-nipper.lost-move");
 /// The first year after the Early Years.
 const IMPROVED: u32 = 120;
@@ -67,14 +64,14 @@ impl System for HeelNipper {
                 "fleet.heel-nipper.lost-move",
                 "{unit} has lost this move to a heel nipper"
             ),
-            Attempt::Fire { mode, target } if mode.is(TAG) => {
+            Attempt::Fire { mode, target } if mode.is(Tag::HeelNipper) => {
                 require!(
                     battle.setup.year >= IMPROVED || unit.range_to(target) <= EARLY_REACH,
                     "fleet.heel-nipper.early-years",
                     "Before Y{IMPROVED} a heel nipper reaches {EARLY_REACH} hexes"
                 );
                 require!(
-                    !mode.is(RAPID) || target.size_class >= 6,
+                    !mode.is(Tag::Rapid) || target.size_class >= 6,
                     "fleet.heel-nipper.rapid",
                     "Rapid fire is only for size classes 6 and 7, and {target} is larger"
                 );
@@ -85,7 +82,9 @@ impl System for HeelNipper {
     }
 
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
-        let Some(target) = play.state().snapshot(hit.target).filter(|_| hit.is(TAG) && hit.damage > 0) else {
+        let Some(target) =
+            play.state().snapshot(hit.target).filter(|_| hit.is(Tag::HeelNipper) && hit.damage > 0)
+        else {
             return Ok(());
         };
         let (rule, safe_speed) = match target.size_class {

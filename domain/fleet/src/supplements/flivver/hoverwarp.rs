@@ -9,7 +9,7 @@ use crate::registry;
 
 const RULE: RuleId = rule!("fleet.hoverwarp");
 const MOVE: RuleId = rule!("fleet.hoverwarp.move");
-const LINE: &str = "hoverwarp";
+const LINE: LineId = LineId::new("hoverwarp");
 /// The hoverpoints of a ready-made allocation.
 const USUAL_POINTS: u32 = 4;
 /// With an enemy this near, the ship is asked in every impulse.

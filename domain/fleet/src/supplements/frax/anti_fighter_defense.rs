@@ -3,20 +3,18 @@
 
 use crate::prelude::*;
 
-const TAG: &str = "anti-fighter-defense";
-
 pub(crate) struct AntiFighterDefense;
 
 impl System for AntiFighterDefense {
     fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         match attempt {
-            Attempt::Fire { mode, target } if mode.is(TAG) => require!(
+            Attempt::Fire { mode, target } if mode.is(Tag::AntiFighterDefense) => require!(
                 target.size_class >= 6,
                 "fleet.anti-fighter-defense.targets",
                 "An anti-fighter defence fires only at size classes 6 and 7, and {target} is larger"
             ),
-            Attempt::UseWeapon { mount, mode } if mode.is(TAG) => {
-                let rival = if mode.is("anti-drone") { mount.last_use() } else { mount.side_use };
+            Attempt::UseWeapon { mount, mode } if mode.is(Tag::AntiFighterDefense) => {
+                let rival = if mode.is(Tag::AntiDrone) { mount.last_use() } else { mount.side_use };
                 require!(
                     rival != Some(battle.now()),
                     "fleet.anti-fighter-defense.one-function",

@@ -5,14 +5,12 @@ use crate::base::cloak;
 use crate::core::weapons::{self, Mode};
 use crate::prelude::*;
 
-const TAG: &str = "axion";
-/// The tag of the overload.
-const EXPOSING: &str = "axion-overload";
 const EJECTION: RuleId = rule!("fleet.axion-torpedo.ejection");
 
 fn holds_overload(unit: &Unit, mount: &Mount) -> bool {
     let charge = unit.charge(mount.id).filter(|charge| charge.ready && mount.boxes > 0);
-    charge.is_some_and(|charge| mount.weapon().mode(charge.mode).is_ok_and(|mode| mode.is(EXPOSING)))
+    charge
+        .is_some_and(|charge| mount.weapon().mode(charge.mode).is_ok_and(|mode| mode.is(Tag::AxionOverload)))
 }
 
 pub(crate) struct AxionTorpedo;
@@ -31,7 +29,7 @@ impl System for AxionTorpedo {
 
     /// Takes back whatever the systems before it have added.
     fn range_terms(&self, _: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
-        let is_axion = aim.mode.is_some_and(|mode| mode.is(TAG));
+        let is_axion = aim.mode.is_some_and(|mode| mode.is(Tag::Axion));
         if is_axion && cloak::is_veiled(aim.attacker) && !cloak::is_veiled(aim.target) {
             let rule = rule!("fleet.axion-torpedo.cloaked");
             terms.push(Modifier::new(rule, "true range from under a cloak", -Modifier::total(terms)));
@@ -39,7 +37,7 @@ impl System for AxionTorpedo {
     }
 
     fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, _: MountId, mode: &Mode) -> Step {
-        if mode.is(EXPOSING) {
+        if mode.is(Tag::AxionOverload) {
             cloak::expose(play, unit, rule!("fleet.axion-torpedo.overload"));
         }
         Ok(())

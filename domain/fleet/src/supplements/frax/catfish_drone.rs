@@ -11,9 +11,6 @@ use crate::registry;
 
 const RULE: RuleId = rule!("fleet.catfish-drone");
 const ACTIVATION: RuleId = rule!("fleet.catfish-drone.activation");
-const CATFISH: &str = "catfish";
-/// The tag of the rack, and of the ordinary drones in it.
-const SUBMARINE: &str = "submarine";
 const TRACKING_RANGE: u32 = 4;
 const STABILIZER_RANGE: u32 = 3;
 const SPEED_FACTOR: i32 = 4;
@@ -51,7 +48,7 @@ impl System for CatfishDrone {
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, (unit, ship)) in battle.ships().enumerate() {
             let mut modes = unit.weapons.iter().flat_map(|mount| &mount.weapon().modes);
-            if modes.any(|mode| mode.is(SUBMARINE)) && ship.design.systems.cloak.is_none() {
+            if modes.any(|mode| mode.is(Tag::Submarine)) && ship.design.systems.cloak.is_none() {
                 let flaw = refusal!("fleet.catfish-drone", "Only a ship with a cloak has submarine racks");
                 flaws.add(format!("ships[{place}].design"), flaw);
             }
@@ -92,9 +89,9 @@ impl System for CatfishDrone {
 
     fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {
         let (battle, Launched { seeker, kind, launcher, .. }) = (play.state(), *launched);
-        if kind.is(SUBMARINE) {
+        if kind.is(Tag::Submarine) {
             cloak::expose(play, launcher, kind.rule.clone());
-        } else if let Some(drone) = battle.snapshot(seeker).filter(|_| kind.is(CATFISH)) {
+        } else if let Some(drone) = battle.snapshot(seeker).filter(|_| kind.is(Tag::Catfish)) {
             let was_in_view = !battle.unit(launcher).is_some_and(cloak::is_cloaked);
             cloak::veil(play, RULE, seeker, was_in_view)?;
             void_near_stabilizers(play, &drone);

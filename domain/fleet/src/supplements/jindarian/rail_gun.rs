@@ -9,7 +9,6 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.rail-gun.defensive");
-const TAG: &str = "defensive-rail-gun";
 const RANGE: u32 = 4;
 const DURATION: u32 = 8;
 /// The highest rolls that destroy a drone, and that hit a shuttle.
@@ -27,7 +26,7 @@ pub(crate) struct State {
 }
 
 fn defensive_mode(mount: &Mount) -> Option<&'static Mode> {
-    mount.weapon().modes.iter().find(|mode| mode.is(TAG))
+    mount.weapon().modes.iter().find(|mode| mode.is(Tag::DefensiveRailGun))
 }
 
 fn is_small(unit: &Unit) -> bool {
@@ -48,7 +47,7 @@ fn sweep(play: &mut Play<'_>, unit: &Unit, mount: &Mount) -> Step {
     for target in targets {
         let roll = play.roll(1, 6, format_args!("the defensive fire of {unit} at {target}"))?;
         let (damage, destroyed) = match target.size_class {
-            _ if target.is("plasma") => (u32::from(roll) * DAMAGE_A_POINT, false),
+            _ if target.is(UnitKind::Plasma) => (u32::from(roll) * DAMAGE_A_POINT, false),
             7 => (0, roll <= KILLS_DRONE),
             _ if roll > HITS_SHUTTLE => (0, false),
             _ => (play.roll(2, 6, format_args!("rail gun damage to {target}"))?.into(), false),

@@ -10,8 +10,6 @@ use crate::supplements::nicozian::skipwarp;
 
 const RULE: RuleId = rule!("fleet.nicozian-missile");
 const TOUGHNESS: RuleId = rule!("fleet.nicozian-missile.toughness");
-const FAMILY: &str = "nicozian-missile";
-const ANTI_SHIELD: &str = "anti-shield";
 /// Anti-shield warheads strike first and as a volley of their own, since nothing of it gets through.
 const ANTI_SHIELD_STEP: i32 = -4;
 /// So much of an anti-shield warhead is one point of degradation.
@@ -37,14 +35,13 @@ fn missiles(seekers: impl IntoIterator<Item = SeekerId>) -> Vec<&'static SeekerK
     seekers
         .into_iter()
         .filter_map(|id| SeekerKind::find(id).ok())
-        .filter(|kind| kind.family == FAMILY)
+        .filter(|kind| kind.is(Tag::NicozianMissile))
         .collect()
 }
 
 /// Refuses a ship's load unless half of it is of the plainest kind.
 fn check_load(unit: &Unit, load: &[&SeekerKind], year: u32) -> Legality {
-    let is_plain =
-        |kind: &&&SeekerKind| kind.speed(year) == SLOW && kind.tags.iter().any(|tag| tag == ANTI_SHIELD);
+    let is_plain = |kind: &&&SeekerKind| kind.speed(year) == SLOW && kind.is(Tag::AntiShield);
     let (plain, needed) = (load.iter().filter(is_plain).count(), load.len().div_ceil(2));
     require!(
         plain >= needed,
@@ -112,7 +109,7 @@ impl System for NicozianMissile {
     }
 
     fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {
-        if launched.kind.family == FAMILY {
+        if launched.kind.is(Tag::NicozianMissile) {
             play.emit(RULE, Event::MissileSighted { missile: launched.seeker });
             // Its only setting is to go without.
             if launched.setting.is_none() {
@@ -133,7 +130,7 @@ impl System for NicozianMissile {
     }
 
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
-        if hit.is(ANTI_SHIELD) {
+        if hit.is(Tag::AntiShield) {
             hit.step = ANTI_SHIELD_STEP;
             let Some(target) = play.state().snapshot(hit.target) else { return Ok(()) };
             if power_absorber::is_fitted(&target) {
@@ -147,7 +144,7 @@ impl System for NicozianMissile {
             } else if target.ship.is_none() {
                 hit.damage = 0;
             }
-        } else if hit.is("anti-drone") && play.state().unit(hit.target).is_some_and(is_missile) {
+        } else if hit.is(Tag::AntiDrone) && play.state().unit(hit.target).is_some_and(is_missile) {
             hit.damage = 0;
             play.emit(TOUGHNESS, Event::MissileUnscathed { missile: hit.target });
         }

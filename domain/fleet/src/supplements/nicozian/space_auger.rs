@@ -2,15 +2,13 @@
 
 use crate::prelude::*;
 
-const TAG: &str = "space-auger";
-
 /// It is registered after every kind of armour.
 pub(crate) struct SpaceAuger;
 
 impl System for SpaceAuger {
     fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
         let is_ship = play.state().unit(volley.target).is_some_and(|target| target.ship.is_some());
-        if internals == 0 || !is_ship || !volley.hits.iter().all(|hit| hit.is(TAG)) {
+        if internals == 0 || !is_ship || !volley.hits.iter().all(|hit| hit.is(Tag::SpaceAuger)) {
             return Ok(internals);
         }
         let doubled = internals * 2;

@@ -7,9 +7,13 @@ use crate::base::shuttle::CraftKind;
 use crate::base::troops::{self, Parties, Site, trooper};
 use crate::prelude::*;
 
-const CRAFT: &str = "power-armor";
 /// The mini-mines that a ship carries for each of its suits, and as many stilettos.
 const ROUNDS_A_SUIT: u32 = 2;
+
+/// The kind of craft that a suit is in space.
+fn craft() -> &'static CraftKind {
+    "power-armor".parse().ok().and_then(|id| CraftKind::find(id).ok()).expect("the data has the craft")
+}
 
 pub(super) fn issue(play: &mut Play<'_>) {
     let roster = roster(play.state());
@@ -31,14 +35,13 @@ pub(super) fn issue(play: &mut Play<'_>) {
 }
 
 fn issue_one(play: &mut Play<'_>, ship: &Unit, RosterSuit { id, given, .. }: &RosterSuit) {
-    let kind = CRAFT.parse().ok().and_then(|id| CraftKind::find(id).ok()).expect("the data has the craft");
     let rule = match given.basis {
         _ if given.hidden => rule!("fleet.power-armor.detection"),
         _ if given.is_bought() => rule!("fleet.power-armor.cost"),
         _ => rule!("fleet.power-armor.records"),
     };
     let record = Suit::new(ship.id, given.basis, &given.packs, ship.sealed.systems.power_armor.charged);
-    let (kind, record) = (Box::new(kind.clone()), Box::new(record));
+    let (kind, record) = (Box::new(craft().clone()), Box::new(record));
     play.emit(
         rule,
         Event::SuitIssued { suit: *id, kind, record, damage: given.damage, hidden: given.hidden },
@@ -56,5 +59,16 @@ fn issue_one(play: &mut Play<'_>, ship: &Unit, RosterSuit { id, given, .. }: &Ro
         );
     } else if let Some(site) = start.site() {
         trooper::send(play, rule!("fleet.power-armor.as-boarding-party"), &unit, site);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_data_has_the_suit_and_its_emitter_pack() {
+        let mounts = crate::core::setup::Emplacement::mounts(&craft().weapons);
+        assert!(mounts.iter().any(crate::supplements::power_armor::packs::is_emitter_pack));
     }
 }

@@ -5,24 +5,29 @@ use super::place::Place;
 use super::suit::{PackState, Suit};
 use super::{PackKind, as_suit, change, suit};
 use crate::base::hit_and_run::{self, Raid};
-use crate::base::mine::{self, Setting};
+use crate::base::mine::{self, MineKindId, Setting};
 use crate::base::transporter::Beam;
 use crate::base::troops::Site;
-use crate::core::seekers::{self, Flight};
+use crate::core::seekers::{self, Flight, SeekerId};
 use crate::core::unit;
 use crate::core::weapons::Mode;
 use crate::prelude::*;
 use crate::registry;
 
-const EMITTER_PACK: &str = "emitter-pack";
-const STILETTO: &str = "stiletto";
-const MINI_MINE: &str = "mini-mine";
 const JUMP_RANGE: u32 = 3;
 /// Within this range of an enemy, a stiletto is worth asking about and a mini-mine is a ready-made choice.
 const STRIKING_RANGE: u32 = 8;
 
+fn stiletto() -> SeekerId {
+    "stiletto".parse().expect("it is an id")
+}
+
+fn mini_mine() -> MineKindId {
+    "mini-mine".parse().expect("it is an id")
+}
+
 pub(super) fn is_emitter_pack(mount: &Mount) -> bool {
-    mount.kind.as_ref() == EMITTER_PACK
+    mount.weapon().is(Tag::EmitterPack)
 }
 
 fn check_first_use(battle: &Battle, unit: &Unit, suit: &Suit) -> Legality {
@@ -55,7 +60,7 @@ fn check_use(battle: &Battle, unit: &Unit, kind: PackKind) -> Legality {
 fn track(play: &mut Play<'_>) {
     let battle = play.state();
     let is_astray = |unit: &Unit| {
-        let flight = Flight::of(battle, unit).filter(|flight| flight.kind.id.as_ref() == STILETTO);
+        let flight = Flight::of(battle, unit).filter(|flight| flight.kind.is(Tag::Stiletto));
         let target = flight.and_then(|flight| flight.target).filter(|_| battle.has_just_moved(unit));
         target.is_some_and(|target| !FiringArc::Fa.covers(unit.bearing_of(target)))
     };
@@ -156,7 +161,7 @@ impl Action {
 
 fn check_target(battle: &Battle, unit: &Unit, target: &Unit) -> Legality {
     require!(
-        target.side != unit.side && !target.is("plasma"),
+        target.side != unit.side && !target.is(UnitKind::Plasma),
         "fleet.seeker.launch",
         "A seeker cannot be sent after {target}"
     );
@@ -220,10 +225,10 @@ impl Act for Action {
         play.emit(rule.clone(), Event::SuitPackUsed { suit: unit.id, pack: self.pack() });
         match *self {
             Self::LaunchStiletto { target } => {
-                seekers::release(play, rule, unit, unit.id, STILETTO.parse().expect("it is an id"), target);
+                seekers::release(play, rule, unit, unit.id, stiletto(), target);
             }
             Self::DropMiniMine { ref setting } => {
-                mine::drop_astern(play, unit, MINI_MINE.parse().expect("it is an id"), setting)?;
+                mine::drop_astern(play, unit, mini_mine(), setting)?;
             }
             Self::UseTransporterPack { to, raid, drop_shields } => {
                 if let Ok((beam, raid)) = plan_jump(&battle, unit, (to, raid, drop_shields))
@@ -273,5 +278,16 @@ impl Narrate for Event {
     fn narrate(&self, _: &Cast) -> String {
         let Self::SuitPackUsed { suit, pack } = self;
         format!("{suit} uses its {pack} pack")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_data_has_what_the_packs_let_go() {
+        assert!(seekers::SeekerKind::find(stiletto()).unwrap().is(Tag::Stiletto));
+        assert!(mine::MineKind::find(mini_mine()).is_ok());
     }
 }

@@ -10,7 +10,7 @@ use crate::registry;
 
 const RULE: RuleId = rule!("fleet.power-armor.reload");
 const INTERRUPTION: RuleId = rule!("fleet.power-armor.interruption");
-const LINE: &str = "suit-packs";
+const LINE: LineId = LineId::new("suit-packs");
 /// The turns that the charge of an ECM pack lasts.
 const ECM_TURNS: u32 = 100;
 

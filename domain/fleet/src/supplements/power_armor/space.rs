@@ -21,7 +21,7 @@ const ECM_AS_A_DRONE: i32 = 4;
 const ECM_IN_ASTEROIDS: i32 = 6;
 const ESCAPE_RANGE: u32 = 100;
 /// The tags of the weapons whose hit destroys a suit.
-const LETHAL: [&str; 2] = ["anti-drone", "shields-only"];
+const LETHAL: [Tag; 2] = [Tag::AntiDrone, Tag::ShieldsOnly];
 
 /// Puts the suit's own cover in place of that of the asteroid hex that it is in.
 fn take_cover(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
@@ -103,7 +103,7 @@ impl System for SuitsInSpace {
             take_cover(aim, terms);
         }
         let size = ECM_FROM.iter().filter(|&&from| effective_range >= from).map(|_| 2).sum();
-        let heavy = if aim.mode.is_some_and(|mode| mode.is("heavy")) { ECM_AS_A_DRONE } else { 0 };
+        let heavy = if aim.mode.is_some_and(|mode| mode.is(Tag::Heavy)) { ECM_AS_A_DRONE } else { 0 };
         let packs = ECM_A_PACK * suit.count(PackKind::Ecm, PackState::Ready).cast_signed();
         let own = [
             Modifier::new(rule!("fleet.power-armor.small-target"), "small target", size),
@@ -130,7 +130,7 @@ impl System for SuitsInSpace {
 
     fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
         let is_suit = play.state().find(hit.target).is_ok_and(|target| suit(target).is_some());
-        if is_suit && hit.damage > 0 && LETHAL.iter().any(|tag| hit.is(tag)) {
+        if is_suit && hit.damage > 0 && LETHAL.iter().any(|&tag| hit.is(tag)) {
             let rule = rule!("fleet.power-armor.instant-kills");
             unit::remove(play, rule, hit.target, Fate::Destroyed, "is destroyed outright");
         }

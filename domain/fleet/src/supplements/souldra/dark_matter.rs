@@ -3,14 +3,11 @@
 use crate::core::damage::Internals;
 use crate::prelude::*;
 
-/// The tag of every weapon that does it.
-pub(crate) const TAG: &str = "dark-matter";
-
 pub(crate) struct DarkMatter;
 
 impl System for DarkMatter {
     fn allocate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<bool> {
-        if !volley.hits.iter().any(|hit| hit.is(TAG)) {
+        if !volley.hits.iter().any(|hit| hit.is(Tag::DarkMatter)) {
             return Ok(false);
         }
         let mut chart = Internals::new(volley.target, Some(volley));
@@ -19,7 +16,8 @@ impl System for DarkMatter {
         for hit in &volley.hits {
             let points = hit.damage.saturating_sub(stopped);
             stopped = stopped.saturating_sub(hit.damage);
-            let Some(unit) = play.state().snapshot(volley.target).filter(|_| points > 0 && hit.is(TAG))
+            let Some(unit) =
+                play.state().snapshot(volley.target).filter(|_| points > 0 && hit.is(Tag::DarkMatter))
             else {
                 continue;
             };

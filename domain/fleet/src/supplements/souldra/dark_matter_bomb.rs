@@ -9,8 +9,7 @@ use crate::supplements::souldra::soul_shield;
 
 const MAKING: RuleId = rule!("fleet.dark-matter-bomb.making");
 const LOAD: RuleId = rule!("fleet.dark-matter-bomb.load");
-/// The kind of mine, and the line of the allocation that makes one.
-const BOMB: &str = "dark-matter-bomb";
+const LINE: LineId = LineId::new("dark-matter-bomb");
 const POWER: Energy = Energy::points(2);
 const TURNS: u32 = 4;
 
@@ -23,7 +22,7 @@ pub(crate) struct Sealed {
 }
 
 fn bomb() -> MineKindId {
-    BOMB.parse().expect("it is a well-formed id")
+    "dark-matter-bomb".parse().expect("it is an id")
 }
 
 /// The most bombs that a ship and its shards may have.
@@ -77,7 +76,7 @@ impl System for DarkMatterBomb {
 
     fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
         if soul_shield::is_fitted(unit) && held(battle, unit) < limit(unit) {
-            let line = EnergyLine::new(BOMB, MAKING, PowerKind::Warp, POWER).all_or(&[]);
+            let line = EnergyLine::new(LINE, MAKING, PowerKind::Warp, POWER).all_or(&[]);
             let is_begun = unit.sealed.systems.dark_matter_bomb.turns > 0;
             lines.push(if is_begun { line.routine() } else { line.featured(POWER, true) });
         }
@@ -85,7 +84,7 @@ impl System for DarkMatterBomb {
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
         let paid = unit.sealed.systems.dark_matter_bomb.turns;
-        let turns = if unit.sealed.line(BOMB).is_zero() { 0 } else { paid + 1 };
+        let turns = if unit.sealed.line(LINE).is_zero() { 0 } else { paid + 1 };
         if turns != paid {
             secrets.tell(unit.side, MAKING, Secret::BombWorkedOn { ship: unit.id, turns: turns % TURNS });
         }
@@ -94,8 +93,8 @@ impl System for DarkMatterBomb {
         }
     }
 
-    fn mine_room(&self, unit: &Unit, kind: &str) -> Option<(RuleId, u32)> {
-        (kind == BOMB).then(|| (LOAD, limit(unit)))
+    fn mine_room(&self, unit: &Unit, kind: MineKindId) -> Option<(RuleId, u32)> {
+        (kind == bomb()).then(|| (LOAD, limit(unit)))
     }
 }
 
@@ -118,5 +117,15 @@ impl Narrate for Secret {
     fn narrate(&self, cast: &Cast) -> String {
         let Self::BombWorkedOn { ship, turns } = self;
         format!("The next dark matter bomb of {} has {turns} of its {TURNS} turns of power", cast.unit(ship))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_data_has_the_bomb() {
+        assert!(mine::MineKind::find(bomb()).unwrap().tags.contains(&Tag::DarkMatter));
     }
 }

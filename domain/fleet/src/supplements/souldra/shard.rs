@@ -8,12 +8,11 @@ use crate::core::weapons::arming::Charge;
 use crate::core::{unit, weapons};
 use crate::prelude::*;
 
-const TAG: &str = "shard";
 /// A shard this far from its home ship is destroyed.
 const TETHER: u32 = 36;
 
 fn shard(unit: &Unit) -> Option<&Craft> {
-    shuttle::craft(unit).filter(|craft| craft.kind.is(TAG) && unit.is_in_play())
+    shuttle::craft(unit).filter(|craft| craft.kind.is(Tag::Shard) && unit.is_in_play())
 }
 
 /// Why a shard cannot go on, if it cannot. A home ship that is only off the map is at no range.
@@ -93,7 +92,11 @@ impl System for Shards {
 
     fn added_value(&self, unit: &Unit) -> u32 {
         let berths = unit.ship.iter().flat_map(Hangar::of).flat_map(|hangar| hangar.berths);
-        berths.filter_map(|berth| berth.craft()).filter(|kind| kind.is(TAG)).map(|kind| kind.points).sum()
+        berths
+            .filter_map(|berth| berth.craft())
+            .filter(|kind| kind.is(Tag::Shard))
+            .map(|kind| kind.points)
+            .sum()
     }
 }
 

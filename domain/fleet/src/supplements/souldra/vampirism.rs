@@ -1,7 +1,7 @@
 //! Shard vampirism (`fleet.shard-vampirism`): a black shard clings to an enemy ship and feeds on its crew.
 
 use crate::base::small_targets::SmallTargets;
-use crate::base::{crew, shield_cracker, shields, shuttle};
+use crate::base::{crew, shields, shuttle};
 use crate::core::damage;
 use crate::core::hooks::Screen;
 use crate::prelude::*;
@@ -9,12 +9,16 @@ use crate::registry;
 use crate::supplements::souldra::soul_shield;
 
 const RULE: RuleId = rule!("fleet.shard-vampirism");
-const TAG: &str = "vampire";
 /// After so many crew units, every third is a pair of boarding parties.
 const FIRST_VICTIMS: u32 = 4;
 /// Damage under one of these rules, or under a sub-rule of one, falls on every unit in a hex.
-const BLASTS: [&str; 5] =
-    ["fleet.dark-matter-bomb", "fleet.explosion", "fleet.ion-storm-generator", "fleet.mine", "fleet.terrain"];
+const BLASTS: [RuleId; 5] = [
+    rule!("fleet.dark-matter-bomb"),
+    rule!("fleet.explosion"),
+    rule!("fleet.ion-storm-generator"),
+    rule!("fleet.mine"),
+    rule!("fleet.terrain"),
+];
 
 /// What shards have done to a ship, or for it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -43,7 +47,7 @@ fn grips(ship: &Unit) -> impl Iterator<Item = Grip> {
 }
 
 fn is_vampire(unit: &Unit) -> bool {
-    unit.is_on_map() && shuttle::craft(unit).is_some_and(|craft| craft.kind.is(TAG))
+    unit.is_on_map() && shuttle::craft(unit).is_some_and(|craft| craft.kind.is(Tag::Vampire))
 }
 
 /// The ship that a shard clings to.
@@ -183,8 +187,7 @@ impl System for Vampirism {
 
     /// A shard takes a blast on its facing with the ship, and not a second time by itself.
     fn divide_hits(&self, battle: &Battle, hits: &mut Vec<Hit>) {
-        let is_blast =
-            |hit: &&Hit| !hit.enveloping && BLASTS.iter().any(|rule| hit.rule.to_string().starts_with(rule));
+        let is_blast = |hit: &&Hit| !hit.enveloping && BLASTS.iter().any(|rule| hit.comes_under(rule));
         let mut shared = Vec::new();
         for (ship, grip) in battle.on_map().flat_map(|ship| grips(ship).map(|grip| (ship.id, grip))) {
             let on_facing = hits.iter().filter(|hit| hit.target == ship && hit.shield == grip.facing);
@@ -195,7 +198,7 @@ impl System for Vampirism {
 
     fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
         let Some(ship) = play.state().snapshot(volley.target) else { return Ok(internals) };
-        let harmful = volley.hits.iter().filter(|hit| !hit.is(shield_cracker::TAG));
+        let harmful = volley.hits.iter().filter(|hit| !hit.is(Tag::ShieldsOnly));
         let damage = harmful.map(|hit| hit.damage).sum::<u32>() / if volley.enveloping { 6 } else { 1 };
         for grip in
             grips(&ship).filter(|grip| damage > 0 && (volley.enveloping || grip.facing == volley.shield))

@@ -10,8 +10,6 @@ use crate::supplements::vudar::ion_pulse_generator::capacitor::{self, FULL};
 const RULE: RuleId = rule!("fleet.ion-storm-generator");
 const STORM: RuleId = rule!("fleet.ion-storm-generator.storm");
 const WAVE: RuleId = rule!("fleet.ion-storm-generator.wave");
-/// The tag of the small generator.
-const SMALL: &str = "small";
 const RADIUS: u32 = 61;
 const SMALL_RADIUS: u32 = 25;
 
@@ -167,8 +165,10 @@ impl Act for Action {
             play.emit(RULE, Event::DirectionalWaveDeclared { ship, weapon, power });
             capacitor::spend(play, unit, weapon, power);
         } else if let Some(id) = storm_id(play.state()) {
-            let is_small =
-                unit.mount(weapon).and_then(|mount| wave_mode(unit, mount)).is_ok_and(|mode| mode.is(SMALL));
+            let is_small = unit
+                .mount(weapon)
+                .and_then(|mount| wave_mode(unit, mount))
+                .is_ok_and(|mode| mode.is(Tag::Small));
             let storm = Feature {
                 id,
                 kind: TerrainKind::IonStorm,

@@ -8,7 +8,6 @@ pub(crate) use orders::Action;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.displacement-device");
-const DEVICE: &str = "displacement-device";
 /// With an enemy ship this near, a ship is asked about its devices once in each quarter of a turn.
 const WORTHWHILE_RANGE: u32 = 15;
 
@@ -46,7 +45,7 @@ pub(crate) enum Destination {
 }
 
 fn devices(unit: &Unit) -> impl Iterator<Item = &Mount> {
-    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == DEVICE)
+    unit.weapons.iter().filter(|mount| mount.weapon().is(Tag::DisplacementDevice))
 }
 
 pub(crate) struct DisplacementDevice;

@@ -3,7 +3,6 @@
 use super::{Bank, Event, Level};
 use crate::core::damage;
 use crate::prelude::*;
-use crate::supplements::souldra::dark_matter;
 
 /// One in so many absorbed points is degradation.
 const DEGRADING: u32 = 5;
@@ -26,8 +25,8 @@ pub(super) fn absorb(play: &mut Play<'_>, volley: &Volley) -> Step<u32> {
     let tagged = |tag| volley.hits.iter().filter(|hit| hit.is(tag)).map(|hit| hit.damage).sum();
     let blow = |share: fn(u32) -> u32| Blow {
         damage: share(volley.damage()),
-        disruptor: share(tagged("disruptor")),
-        dark_matter: share(tagged(dark_matter::TAG)),
+        disruptor: share(tagged(Tag::Disruptor)),
+        dark_matter: share(tagged(Tag::DarkMatter)),
     };
     if !volley.enveloping {
         return strike(play, volley.target, Bank::behind(volley.shield), blow(|all| all));

@@ -18,8 +18,7 @@ use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.power-absorber");
-const LINE: &str = "absorbers";
-const PANEL: &str = "absorber-panel";
+const LINE: LineId = LineId::new("absorbers");
 const MOST_MODULES: u32 = 12;
 /// An energy module is six panels at the normal level.
 const MODULE_CAPACITY: u32 = 36;
@@ -148,7 +147,7 @@ impl Bank {
 }
 
 fn panel_mounts(unit: &Unit) -> impl Iterator<Item = &Mount> {
-    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == PANEL)
+    unit.weapons.iter().filter(|mount| mount.weapon().is(Tag::AbsorberPanel))
 }
 
 fn fitting(unit: &Unit) -> Option<&Fitting> {

@@ -9,16 +9,19 @@ use crate::prelude::*;
 /// The weapon whose rounds a spit-fire bolt carries.
 const ANTI_DRONE: &str = "anti-drone-6";
 
-/// The shield that a bolt strikes in place of the `facing` one (`fleet.death-bolt.lead`).
+/// The shield that a bolt with a setting strikes, in place of each that could face it (`fleet.death-bolt.lead`).
+fn shields_struck(setting: SettingId) -> Option<[usize; 6]> {
+    match setting.as_ref() {
+        "lead-left" => Some([1, 1, 2, 5, 6, 1]),
+        "lead-right" => Some([1, 1, 2, 3, 6, 1]),
+        "follow-left" => Some([6, 3, 4, 4, 4, 5]),
+        "follow-right" => Some([2, 3, 4, 4, 4, 5]),
+        _ => None,
+    }
+}
+
 pub(super) fn shield_struck(facing: Shield, setting: SettingId) -> Shield {
-    let struck = match setting.as_ref() {
-        "lead-left" => [1, 1, 2, 5, 6, 1],
-        "lead-right" => [1, 1, 2, 3, 6, 1],
-        "follow-left" => [6, 3, 4, 4, 4, 5],
-        "follow-right" => [2, 3, 4, 4, 4, 5],
-        _ => return facing,
-    };
-    Shield::ALL[struck[facing.index()] - 1]
+    shields_struck(setting).map_or(facing, |struck| Shield::ALL[struck[facing.index()] - 1])
 }
 
 fn land(play: &mut Play<'_>, mut hit: Hit) -> Step {
@@ -77,4 +80,18 @@ pub(super) fn burst(play: &mut Play<'_>, bolt: &Unit) -> Step {
     play.emit(rule.clone(), Event::DeathBoltBurst { bolt: bolt.id, target: hit.target, range, damage });
     unit::remove(play, rule, bolt.id, Fate::Spent, "is spent");
     land(play, hit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_setting_of_a_bolt_is_known_and_the_data_has_its_rounds() {
+        let bolts = crate::core::seekers::SeekerKind::all().iter().filter(|kind| kind.is(Tag::DeathBolt));
+        for &setting in bolts.flat_map(|kind| &kind.settings) {
+            assert!(shields_struck(setting).is_some(), "{setting}");
+        }
+        assert!(anti_drone().unwrap().is(Tag::AntiDrone));
+    }
 }

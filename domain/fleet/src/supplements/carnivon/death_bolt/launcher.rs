@@ -1,13 +1,12 @@
 //! The deck crews of a death bolt launcher, and their work (`fleet.death-bolt.preparation`).
 
-use super::{Event, MODIFICATION, Secret, TAG, WarheadChanges};
+use super::{Event, MODIFICATION, Secret, WarheadChanges};
 use crate::core::action::seal_for;
 use crate::core::seekers::SeekerKind;
 use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.death-bolt.preparation");
-const EARLY: &str = "early-years";
 /// The impulses that one deck crew takes over one action.
 const ACTION: u32 = 32;
 /// The deck crews that a launcher has room for, and starts with.
@@ -47,11 +46,11 @@ impl Launcher {
 }
 
 pub(super) fn is_launcher(mount: &Mount) -> bool {
-    mount.weapon().modes.iter().any(|mode| mode.is(TAG))
+    mount.weapon().modes.iter().any(|mode| mode.is(Tag::DeathBolt))
 }
 
 fn is_early(battle: &Battle, mount: &Mount) -> bool {
-    mount.modes(battle).any(|mode| mode.is(EARLY))
+    mount.modes(battle).any(|mode| mode.is(Tag::EarlyYears))
 }
 
 fn find(unit: &Unit, weapon: MountId) -> Result<&Mount, Refusal> {

@@ -18,8 +18,6 @@ use crate::core::seekers::{self, Flight, Launched, SettingId};
 use crate::core::setup::Draft;
 use crate::prelude::*;
 
-/// The tag of the launcher's modes, and of the bolts.
-const TAG: &str = "death-bolt";
 const MODIFICATION: RuleId = rule!("fleet.death-bolt.modification");
 
 /// By launcher, the changes made to its first bolt before the battle.
@@ -89,7 +87,9 @@ impl System for DeathBolt {
 
     fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         match attempt {
-            Attempt::UseWeapon { mount, mode } if mode.is(TAG) => launcher::check_ready(battle, unit, mount),
+            Attempt::UseWeapon { mount, mode } if mode.is(Tag::DeathBolt) => {
+                launcher::check_ready(battle, unit, mount)
+            }
             _ => Ok(()),
         }
     }
@@ -107,7 +107,9 @@ impl System for DeathBolt {
 
     fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {
         let Launched { seeker: bolt, kind, launcher, weapon, setting } = *launched;
-        let Some(ship) = play.state().snapshot(launcher).filter(|_| kind.is(TAG)) else { return Ok(()) };
+        let Some(ship) = play.state().snapshot(launcher).filter(|_| kind.is(Tag::DeathBolt)) else {
+            return Ok(());
+        };
         let changes = launcher::next(&ship, weapon);
         let mut secrets = Secrets::new();
         let sent = Secret::DeathBoltSent { bolt, ship: launcher, weapon, changes, setting };

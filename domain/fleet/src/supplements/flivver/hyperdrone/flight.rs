@@ -92,7 +92,7 @@ fn intercept(play: &mut Play<'_>, id: UnitId, target: &Unit, chosen: u32) -> Ste
 fn defences(battle: &Battle, unit: &Unit) -> Vec<MountId> {
     battle.policy(unit.seat).intercept_with.clone().unwrap_or_else(|| {
         let is_light =
-            |mount: &&Mount| mount.modes(battle).any(|mode| mode.is("phaser") || mode.is("anti-drone"));
+            |mount: &&Mount| mount.modes(battle).any(|mode| mode.is(Tag::Phaser) || mode.is(Tag::AntiDrone));
         let mut mounts: Vec<_> = unit.weapons.iter().filter(is_light).collect();
         mounts.sort_by_key(|mount| (mount.weapon().capacitor, mount.weapon().repair));
         mounts.iter().map(|mount| mount.id).collect()

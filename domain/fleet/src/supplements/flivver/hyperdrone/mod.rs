@@ -8,8 +8,6 @@ use crate::prelude::*;
 use crate::registry;
 
 const RULE: RuleId = rule!("fleet.hyperdrone");
-/// The tag of the launcher's mode.
-const TAG: &str = "hyperdrone";
 const REACH: u32 = flight::HEXES_AN_IMPULSE * flight::IMPULSES;
 /// A unit that is not a ship is worth asking about only within this range.
 const DEFENSIVE_RANGE: u32 = 5;
@@ -33,7 +31,7 @@ fn check_launcher(
     mount: &Mount,
     target: &Unit,
 ) -> Result<&'static Mode, Refusal> {
-    let (name, mode) = (&mount.name, mount.modes(battle).find(|mode| mode.is(TAG)));
+    let (name, mode) = (&mount.name, mount.modes(battle).find(|mode| mode.is(Tag::Hyperdrone)));
     let mode =
         mode.ok_or_else(|| refusal!("fleet.hyperdrone", "The {name} of {unit} launches no hyperdrones"))?;
     unit.as_ship()?;
@@ -127,10 +125,10 @@ impl Act for Action {
         let round = unit.mount(weapon).and_then(|mount| take_round(unit, mount));
         let (Ok((kind, load)), Ok(quarry)) = (round, battle.find(target)) else { return Ok(()) };
         let quarry = battle.lure_of(quarry);
-        let (seeker, lure) = (battle.fresh_id(unit.side, TAG), quarry.id);
+        let (seeker, lure) = (battle.fresh_id(unit.side, "hyperdrone"), quarry.id);
         let facing = seekers::facing_towards(quarry.hex, unit.hex, unit.facing);
         // With no speed and no target of its own, it is left alone by the procedure for ordinary seekers.
-        let looks = kind.looks.clone();
+        let looks = kind.looks;
         let launched = seekers::Event::SeekerLaunched {
             seeker,
             launcher: unit.id,

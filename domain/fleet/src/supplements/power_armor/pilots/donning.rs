@@ -3,7 +3,7 @@
 
 use super::{Event, HEALING, OFFICERS, Pilot};
 use crate::base::officer::{self, OfficerName, Role};
-use crate::base::troops::{self, Parties, Site, trooper};
+use crate::base::troops::{self, Parties, PartyId, Site, trooper};
 use crate::prelude::*;
 use crate::registry;
 use crate::supplements::power_armor::{as_suit, own_suit, suit, suits};
@@ -13,7 +13,7 @@ const PRIME_TEAM: RuleId = rule!("fleet.power-armor.prime-team");
 const PEOPLE_A_PARTY: u32 = 5;
 
 fn prime_team() -> Parties {
-    Parties::of("prime-team".parse().expect("it is an id"), 1)
+    Parties::of(PartyId::prime_team(), 1)
 }
 
 /// The ship of its own side that a suit is aboard.

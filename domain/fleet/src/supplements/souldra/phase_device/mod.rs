@@ -22,8 +22,7 @@ const RULE: RuleId = rule!("fleet.dimensional-phase-device");
 const FADING: RuleId = rule!("fleet.dimensional-phase-device.fading");
 const AWAY: RuleId = rule!("fleet.dimensional-phase-device.phased-out");
 const TERRAIN: RuleId = rule!("fleet.dimensional-phase-device.terrain");
-/// The kind of weapon that stands for the device on a ship's record, and its line of the allocation.
-const DEVICE: &str = "phase-device";
+const LINE: LineId = LineId::new("phase-device");
 const STORED_TURNS: u32 = 5;
 const RECHARGE_IMPULSES: u32 = 96;
 const IMPULSES_AWAY: u32 = 16;
@@ -90,7 +89,7 @@ fn stage(unit: &Unit) -> PhasingStage {
 }
 
 fn devices(unit: &Unit) -> impl Iterator<Item = &Mount> {
-    unit.weapons.iter().filter(|mount| mount.kind.as_ref() == DEVICE)
+    unit.weapons.iter().filter(|mount| mount.weapon().is(Tag::PhaseDevice))
 }
 
 fn is_intact(unit: &Unit) -> bool {
@@ -216,12 +215,12 @@ impl System for PhaseDevice {
         let is_resting = battle.is_within(RECHARGE_IMPULSES, unit.systems.phase_device.activated);
         if let Some(cost) = cost(unit).filter(|_| is_intact(unit) && !is_resting && !is_charged(battle, unit))
         {
-            lines.push(EnergyLine::new(DEVICE, RULE, PowerKind::Any, cost).all_or(&[]).featured(cost, true));
+            lines.push(EnergyLine::new(LINE, RULE, PowerKind::Any, cost).all_or(&[]).featured(cost, true));
         }
     }
 
     fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        if !unit.sealed.line(DEVICE).is_zero() {
+        if !unit.sealed.line(LINE).is_zero() {
             let charged = Secret::PhaseDeviceCharged { ship: unit.id, turns: STORED_TURNS };
             secrets.tell(unit.side, rule!("fleet.dimensional-phase-device.charge"), charged);
         }

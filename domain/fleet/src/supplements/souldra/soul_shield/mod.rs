@@ -7,13 +7,13 @@ mod orders;
 pub(crate) use career::Wear;
 pub(crate) use orders::Action;
 
-use crate::base::{shield_cracker, shields};
+use crate::base::shields;
 use crate::core::hooks::Screen;
 use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.soul-shield");
-const LINE: &str = "soul-shields";
+const LINE: LineId = LineId::new("soul-shields");
 const MOST_SHIELDS: u32 = 36;
 const MOST_BOXES: u32 = 200;
 
@@ -209,7 +209,7 @@ impl System for SoulShield {
         let damage = volley.damage();
         if !volley.enveloping {
             let through = mark(play, &RULE, &unit, volley.shield, damage);
-            let goes_no_further = volley.hits.iter().all(|hit| hit.is(shield_cracker::TAG));
+            let goes_no_further = volley.hits.iter().all(|hit| hit.is(Tag::ShieldsOnly));
             return Ok(Some(if goes_no_further { 0 } else { through }));
         }
         let rule = rule!("fleet.soul-shield.enveloping");

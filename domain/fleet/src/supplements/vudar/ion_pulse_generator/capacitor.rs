@@ -26,8 +26,8 @@ pub(crate) fn charge(unit: &Unit, weapon: MountId) -> u32 {
     unit.sealed.systems.ion_pulse_generator.charges.get(&weapon).copied().unwrap_or(0)
 }
 
-fn line_id(weapon: MountId) -> String {
-    format!("charge-{weapon}")
+fn line_id(weapon: MountId) -> LineId {
+    LineId::of("charge", weapon)
 }
 
 pub(super) fn line(unit: &Unit, weapon: MountId) -> EnergyLine {
@@ -37,7 +37,7 @@ pub(super) fn line(unit: &Unit, weapon: MountId) -> EnergyLine {
 
 /// The charge once the allocation in hand has gone into it.
 pub(crate) fn recharged(unit: &Unit, weapon: MountId) -> u32 {
-    (charge(unit, weapon) + unit.sealed.line(&line_id(weapon)).floor()).min(FULL)
+    (charge(unit, weapon) + unit.sealed.line(line_id(weapon)).floor()).min(FULL)
 }
 
 /// Refuses a use that anyone can see to be impossible.

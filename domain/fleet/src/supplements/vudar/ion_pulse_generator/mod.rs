@@ -42,7 +42,7 @@ fn ecm(battle: &Battle, unit: &Unit) -> u32 {
 }
 
 fn is_in_wave(unit: &Unit, other: &Unit) -> bool {
-    other.size_class >= 6 && !other.is("plasma") && unit.range_to(other) <= WAVE_RANGE
+    other.size_class >= 6 && !other.is(UnitKind::Plasma) && unit.range_to(other) <= WAVE_RANGE
 }
 
 fn has_prey(battle: &Battle, unit: &Unit) -> bool {

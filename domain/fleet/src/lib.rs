@@ -1,7 +1,12 @@
 //! The `fleet` ruleset: starships that allocate energy, and then move and fight through 32 impulses.
 //!
-//! `sequence` is the sequence of play, and `registry` lists every subject. A subject owns its events,
-//! secrets, actions and state, and joins the game through the hooks.
+//! - `core` is what every battle is made of. `core::sequence` is the sequence of play, and `core::phases` says
+//!   what happens in each phase.
+//! - `base` is the rest of the base game. It and `core` call each other directly.
+//! - `supplements` join through the hooks of `core::hooks`, and only in a battle that has their equipment.
+//!
+//! A subject in any of them owns its events, secrets, actions and state, whose types `registry` lists. Beside the
+//! rules are `plan`, `bot`, `picture`, `tabletop` for a real table, and `veteran` for campaigns.
 
 #![expect(
     missing_docs,
@@ -23,6 +28,8 @@ mod prelude;
 mod registry;
 mod supplements;
 pub mod tabletop;
+#[cfg(test)]
+mod tests;
 mod veteran;
 
 pub use registry::{Event, Secret};
@@ -32,7 +39,7 @@ use umpire_kernel::{
 
 pub use crate::core::battle::Battle;
 pub use crate::core::orders::Order;
-use crate::core::{battle, hooks, orders, policy, sequence, setup, victory, weapons};
+use crate::core::{battle, orders, policy, sequence, setup, victory, weapons};
 use crate::prelude::*;
 
 #[cfg(test)]
@@ -123,7 +130,7 @@ impl Ruleset for Battle {
     }
 
     fn conclude(play: &mut Play<'_>) {
-        hooks::gather(|system, ()| system.conclude(play));
+        play.state().supplements().for_each(|it| it.conclude(play));
     }
 
     fn advise(briefing: &Briefing<'_, Self>) -> Option<Order> {

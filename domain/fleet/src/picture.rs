@@ -1,10 +1,9 @@
-//! A battle as a picture. The units are drawn here, and each subject adds its own part with `System::draw`.
+//! A battle as a picture. The units are drawn here, and terrain, fields, links and mines by their subjects.
 
 use umpire_kernel::picture::{Edge, Field, Symbol, Tie, Token, percentage};
 
-use crate::base::{shields, starbase};
+use crate::base::{cloak, esg, mine, shields, starbase, terrain, tractor, web};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 pub(crate) fn of(view: &View) -> Picture {
     let edge =
@@ -17,7 +16,12 @@ pub(crate) fn of(view: &View) -> Picture {
             picture.link(unit.id, target, Tie::Aims);
         }
     }
-    SYSTEMS.iter().for_each(|system| system.draw(view, &mut picture));
+    terrain::paint(view, &mut picture);
+    esg::paint(view, &mut picture);
+    web::paint(view, &mut picture);
+    tractor::paint(view, &mut picture);
+    mine::paint(view, &mut picture);
+    cloak::paint(view, &mut picture);
     picture
 }
 

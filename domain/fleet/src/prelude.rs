@@ -11,14 +11,17 @@ pub(crate) use umpire_kernel::{
 
 pub(crate) use crate::core::action::{Act, Offers, Task, Window};
 pub(crate) use crate::core::arcs::{FiringArc, Shield};
-pub(crate) use crate::core::battle::{Battle, View};
+pub(crate) use crate::core::battle::{Battle, Fold, View};
 pub(crate) use crate::core::clock::{Moment, QUARTER_TURN};
 pub(crate) use crate::core::damage::{Hit, Volley};
 pub(crate) use crate::core::energy::{Draw, Energy, EnergyLine, LineId, PowerKind};
-pub(crate) use crate::core::hooks::{Aim, Attempt, Fold, System};
+pub(crate) use crate::core::equipment::Equipment;
+pub(crate) use crate::core::hooks::Supplement;
+pub(crate) use crate::core::restrictions::Attempt;
 pub(crate) use crate::core::sequence::Phase;
 pub(crate) use crate::core::ship::{BoxKind, Part, Ship};
 pub(crate) use crate::core::tag::Tag;
+pub(crate) use crate::core::targeting::Aim;
 pub(crate) use crate::core::unit::{Fate, Unit, UnitKind};
 pub(crate) use crate::core::weapons::{ModeId, Mount, MountId};
 

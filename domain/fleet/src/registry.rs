@@ -1,12 +1,12 @@
-//! Every subject of the ruleset, one line each.
+//! The types of every subject, one line each. They make up the setup, the state, the log and the actions.
 //!
-//! A line names a module, its [`System`], and which of these types the module has, in this order:
+//! A line names a subject, its module, and which of these types the module has, in this order:
 //!
 //! | type | what it is | where it is kept |
 //! |---|---|---|
 //! | `Fitting` | its part of a design | `design.systems.<module>`, optional |
 //! | `Terms` | its part of a setup, which is public | `battle.setup.systems.<module>` |
-//! | `Outfit` | its part of a ship in a setup, which only [`System::prepare`] sees | `ships[n].systems.<module>` |
+//! | `Outfit` | its part of a ship in a setup, which only `prepare` sees | `ships[n].systems.<module>` |
 //! | `Shared` | public state of the whole battle | `battle.systems.<module>` |
 //! | `State` | public state of each unit | `unit.systems.<module>` |
 //! | `Sealed` | state of each unit that only its side sees | `unit.sealed.systems.<module>` |
@@ -15,17 +15,19 @@
 //! | `Event`, `Secret` | enums tagged by `type` that implement [`Fold`] and [`Narrate`] | the log |
 //! | `Action` | an enum tagged by `type` that implements [`Act`] and [`Narrate`] | the `actions` of an order |
 //!
-//! A last word, `Career`, says that its system is a [`Career`] too. Hooks are called in the order of the lines.
+//! The order of the lines is no rule: it only orders the contract.
+
+use std::collections::BTreeMap;
 
 use crate::base::terrain::{
-    self, asteroids, black_hole, gravity_wave, ion_storm, landing, nebula, planet, pulsar, radiation,
+    self, asteroids, gravity_wave, ion_storm, landing, nebula, planet, pulsar, radiation,
 };
 use crate::base::troops::{self, trooper};
 use crate::base::{
     anti_drone, artillery, boarding, boarding_conversion, cloak, crew, crew_quality, crippling, deceleration,
     deck_crew, disengagement, docking, dogfight, electronic_warfare, erratic, esg, explosion, fire_control,
-    fusion, hellbore, high_energy_turn, hit_and_run, mine, officer, ppd, purchase, repair, shield_cracker,
-    shields, shuttle, small_targets, starbase as base, tactical, tractor, transporter, web, wild_weasel,
+    high_energy_turn, hit_and_run, mine, officer, purchase, repair, shields, shuttle, starbase as base,
+    tactical, tractor, transporter, web, wild_weasel,
 };
 use crate::core::{clock, damage, energy, movement, policy, relocation, seekers, unit, victory, weapons};
 use crate::plan;
@@ -35,18 +37,16 @@ use crate::supplements::andromedan::{
 };
 use crate::supplements::carnivon::{death_bolt, heel_nipper};
 use crate::supplements::flivver::{hoverwarp, hyperdrone};
-use crate::supplements::frax::{anti_fighter_defense, axion_torpedo, catfish_drone};
+use crate::supplements::frax::{axion_torpedo, catfish_drone};
 use crate::supplements::jindarian::rail_gun;
 use crate::supplements::nicozian::{collapsium_armor, nicozian_missile, skipwarp, space_auger};
-use crate::supplements::paravian::quantum_wave_torpedo;
 use crate::supplements::power_armor::{
     self, airlock, assault, beaming, descent, hiding, homecoming, packs, pilots, reloading, space,
 };
 use crate::supplements::souldra::{
-    dark_matter, dark_matter_bomb, dark_matter_torpedo, phase_device, shard, soul_shield, vampirism,
+    dark_matter, dark_matter_bomb, phase_device, shard, soul_shield, vampirism,
 };
 use crate::supplements::vudar::{ion_pulse_generator, ion_storm_generator};
-use crate::veteran::Career;
 
 /// Declares a struct with one field for each subject that has such a part.
 macro_rules! slots {
@@ -65,25 +65,12 @@ macro_rules! slots {
 // A word such as `State` binds nothing, so each is followed by a token that is never given. Repeating on
 // that token is what lets the expansion depend on whether the word was there.
 macro_rules! registry {
-    ($($module:ident::$system:ident [
+    ($($subject:ident: $module:ident [
         $(Fitting $(@$fitting:tt)?)? $(Terms $(@$terms:tt)?)? $(Outfit $(@$outfit:tt)?)?
         $(Shared $(@$shared:tt)?)? $(State $(@$state:tt)?)? $(Sealed $(@$sealed:tt)?)?
-        $(Wear $(@$wear:tt)?)? $(Carryover $(@$keepsake:tt)?)?
-        $(Event $(@$event:tt)?)? $(Secret $(@$secret:tt)?)? $(Action $(@$action:tt)?)? $(Career $(@$career:tt)?)?
+        $(Wear $(@$wear:tt)?)? $(Carryover $(@$carryover:tt)?)?
+        $(Event $(@$event:tt)?)? $(Secret $(@$secret:tt)?)? $(Action $(@$action:tt)?)?
     ],)+) => {
-        pub(crate) const SYSTEMS: &[&dyn System] = &[$(&$module::$system),+];
-        pub(crate) const CAREERS: &[&dyn Career] = &[$($(&$module::$system, $($career)?)?)+];
-
-        /// Asks each system in turn until one answers. Given an inlined closure, each call is direct and the
-        /// hooks that do nothing cost nothing, which matters to those that a prompt asks of every shot.
-        #[inline(always)]
-        pub(crate) fn first_answer<T>(mut ask: impl FnMut(&dyn System) -> Option<T>) -> Option<T> {
-            $(if let Some(answer) = ask(&$module::$system) {
-                return Some(answer);
-            })+
-            None
-        }
-
         slots!(/** What a design says of special systems. */ Fittings { $($($module: Option<$module::Fitting>, $($fitting)?)?)+ });
         slots!(/** What a setup says of special systems. */ SetupTerms { $($($module: $module::Terms, $($terms)?)?)+ });
         slots!(/** What one ship brings for special systems. */ Outfits { $($($module: $module::Outfit, $($outfit)?)?)+ });
@@ -91,149 +78,135 @@ macro_rules! registry {
         slots!(/** What each subject shows everyone of a unit. */ UnitStates { $($($module: $module::State, $($state)?)?)+ });
         slots!(/** What each subject shows only the unit's side. */ SealedStates { $($($module: $module::Sealed, $($sealed)?)?)+ });
         slots!(/** What a ship has lost of each subject. */ Wear { $($($module: $module::Wear, $($wear)?)?)+ });
-        slots!(/** What each subject keeps for a unit between battles. */ #[schema(as = Keepsakes)] Carryovers { $($($module: $module::Carryover, $($keepsake)?)?)+ });
+        slots!(/** What each subject keeps for a unit between battles. */ #[schema(as = Keepsakes)] Carryovers { $($($module: $module::Carryover, $($carryover)?)?)+ });
 
-        subjects!(pub enum Event { $($($system($module::Event), $($event)?)?)+ });
-        subjects!(pub enum Secret { $($($system($module::Secret), $($secret)?)?)+ });
-        subjects!(pub(crate) enum Action { $($($system($module::Action), $($action)?)?)+ });
+        subjects!(pub enum Event { $($($subject($module::Event), $($event)?)?)+ });
+        subjects!(pub enum Secret { $($($subject($module::Secret), $($secret)?)?)+ });
+        subjects!(pub(crate) enum Action { $($($subject($module::Action), $($action)?)?)+ });
 
         impl Fold for Event {
             fn fold(&self, battle: &mut Battle) {
-                match self { $($(Self::$system(event) => event.fold(battle), $($event)?)?)+ }
+                match self { $($(Self::$subject(event) => event.fold(battle), $($event)?)?)+ }
             }
         }
 
         impl Fold for Secret {
             fn fold(&self, battle: &mut Battle) {
-                match self { $($(Self::$system(secret) => secret.fold(battle), $($secret)?)?)+ }
+                match self { $($(Self::$subject(secret) => secret.fold(battle), $($secret)?)?)+ }
             }
         }
 
         impl Action {
             pub(crate) fn act(&self) -> &dyn Act {
-                match self { $($(Self::$system(action) => action, $($action)?)?)+ }
+                match self { $($(Self::$subject(action) => action, $($action)?)?)+ }
             }
         }
     };
 }
 
 registry! {
-    // The core.
-    clock::Clock [Event],
-    unit::Units [Event],
-    policy::Policies [Event Secret],
-    plan::Plans [Secret],
-    energy::Power [Secret],
-    movement::Movement [Event],
-    weapons::Weapons [Event Secret],
-    // Bases rotate before seekers strike.
-    base::Bases [Fitting State Event Action Career],
-    seekers::Seekers [Event Secret Action],
-    damage::Damage [Event],
-    victory::Victory [State Event],
+    Clock: clock [Event],
+    Units: unit [Event],
+    Policies: policy [Event Secret],
+    Plans: plan [Secret],
+    Power: energy [Secret],
+    Movement: movement [Event],
+    Weapons: weapons [Event Secret],
+    Bases: base [Fitting State Event Action],
+    Seekers: seekers [Event Secret Action],
+    Damage: damage [Event],
+    Victory: victory [State Event],
+    FireControl: fire_control [State Event Action],
+    ElectronicWarfare: electronic_warfare [State Event Action],
+    HighEnergyTurn: high_energy_turn [State Event Action],
+    Tactical: tactical [State Event Action],
+    Deceleration: deceleration [State Event Action],
+    Erratic: erratic [State Event Action],
+    Crew: crew [Terms State Wear Event],
+    Hyperdrone: hyperdrone [State Event Action],
+    Explosion: explosion [State Event Action],
+    Repair: repair [State Sealed Event Secret Action],
+    Crippling: crippling [Event],
+    Disengagement: disengagement [State Event Action],
+    Terrain: terrain [Terms Shared Event],
+    Planets: planet [Event],
+    Landing: landing [State Event Action],
+    GravityWaves: gravity_wave [State Event],
+    Asteroids: asteroids [Event],
+    Radiation: radiation [Event],
+    IonStorm: ion_storm [Shared Event],
+    Pulsars: pulsar [Event],
+    Esg: esg [State Sealed Event Secret Action],
+    Web: web [Terms Shared State Event Action],
+    Skipwarp: skipwarp [Fitting State Event Action],
+    Tractors: tractor [State Sealed Event Secret Action],
+    Docking: docking [State Event Action],
+    Shuttles: shuttle [Fitting Outfit State Sealed Wear Event Secret Action],
+    DeckCrews: deck_crew [Sealed Event Secret Action],
+    Dogfights: dogfight [State Event Action],
+    WildWeasels: wild_weasel [State Event Action],
+    Mines: mine [Fitting Terms Outfit Shared State Sealed Carryover Event Secret Action],
+    NicozianMissile: nicozian_missile [State Event],
+    CollapsiumArmor: collapsium_armor [Fitting State Wear Event],
+    SpaceAuger: space_auger [Event],
+    Hoverwarp: hoverwarp [Fitting State Event Action],
+    IonPulseGenerator: ion_pulse_generator [State Sealed Event Secret Action],
+    IonStormGenerator: ion_storm_generator [State Event Action],
+    Cloak: cloak [Fitting Terms State Event Action],
+    Troops: troops [Terms Shared State Wear Event],
+    Troopers: trooper [State],
+    PowerArmor: power_armor [Fitting Terms Outfit State Sealed Carryover Event Secret],
+    SuitsInSpace: space [Event Action],
+    HiddenSuits: hiding [Action],
+    SuitAirlocks: airlock [Event Action],
+    SuitBeaming: beaming [Event Action],
+    SuitAssaults: assault [Event Action],
+    SuitDescents: descent [Event Action],
+    SuitPacks: packs [Event Action],
+    SuitReloading: reloading [Event Action],
+    SuitPilots: pilots [Event Action],
+    SuitHomecoming: homecoming [Event],
+    Transporter: transporter [State Event Action],
+    Artillery: artillery [Fitting State Wear Event Action],
+    Boarding: boarding [Terms State Sealed Event Secret Action],
+    BoardingConversion: boarding_conversion [Terms Event],
+    HitAndRun: hit_and_run [State Sealed Event Secret Action],
+    Officers: officer [Terms State Event Action],
+    CrewQuality: crew_quality [Terms State Carryover Event],
+    Purchase: purchase [Terms State Carryover Event Secret],
+    Relocation: relocation [Event],
+    Disruption: disruption [State Event],
+    Vampirism: vampirism [State Event Action],
+    SoulShield: soul_shield [Fitting State Wear Event Action],
+    DarkMatter: dark_matter [Event],
+    DarkMatterBomb: dark_matter_bomb [Sealed Secret],
+    PhaseDevice: phase_device [Fitting State Sealed Event Secret Action],
+    Shards: shard [Event],
+    DisplacementDevice: displacement_device [State Event Action],
+    PowerAbsorber: power_absorber [Fitting State Wear Event Action],
+    Satellite: satellite [Fitting Terms State Event Action],
+    TractorRepulsor: tractor_repulsor [State Event Secret Action],
+    RailGun: rail_gun [State Event Action],
+    DeathBolt: death_bolt [Outfit State Sealed Event Secret Action],
+    HeelNipper: heel_nipper [State Event],
+    AxionTorpedo: axion_torpedo [Event],
+    CatfishDrone: catfish_drone [Event Action],
+    AntiDrone: anti_drone [Event],
+    Shields: shields [State Sealed Event Secret Action],
+    Nebula: nebula [Event],
+}
 
-    // The base game's systems.
-    fire_control::FireControl [State Event Action],
-    electronic_warfare::ElectronicWarfare [State Event Action],
-    small_targets::SmallTargets [],
-    high_energy_turn::HighEnergyTurn [State Event Action],
-    tactical::Tactical [State Event Action],
-    deceleration::Deceleration [State Event Action],
-    erratic::Erratic [State Event Action],
-    crew::Crew [Terms State Wear Event Career],
-    hyperdrone::Hyperdrone [State Event Action],
-    explosion::Explosion [State Event Action],
-    repair::Repair [State Sealed Event Secret Action],
-    crippling::Condition [Event],
-    disengagement::Disengagement [State Event Action],
-
-    // Terrain.
-    terrain::Terrain [Terms Shared Event],
-    planet::Planets [Event],
-    landing::Landing [State Event Action],
-    black_hole::BlackHoles [],
-    gravity_wave::GravityWaves [State Event],
-    asteroids::Asteroids [Event],
-    radiation::Radiation [Event],
-    ion_storm::IonStorm [Shared Event],
-    pulsar::Pulsars [Event],
-    esg::Esg [State Sealed Event Secret Action],
-    web::Web [Terms Shared State Event Action],
-
-    // Further systems.
-    skipwarp::Skipwarp [Fitting State Event Action],
-    tractor::Tractors [State Sealed Event Secret Action],
-    docking::Docking [State Event Action],
-    shuttle::Shuttles [Fitting Outfit State Sealed Wear Event Secret Action Career],
-    deck_crew::DeckCrews [Sealed Event Secret Action],
-    dogfight::Dogfights [State Event Action],
-    wild_weasel::WildWeasels [State Event Action],
-    mine::Mines [Fitting Terms Outfit Shared State Sealed Carryover Event Secret Action Career],
-    nicozian_missile::NicozianMissile [State Event],
-    collapsium_armor::CollapsiumArmor [Fitting State Wear Event Career],
-    space_auger::SpaceAuger [Event],
-    hoverwarp::Hoverwarp [Fitting State Event Action],
-    ion_pulse_generator::IonPulseGenerator [State Sealed Event Secret Action],
-    ion_storm_generator::IonStormGenerator [State Event Action],
-    fusion::Fusion [],
-    ppd::Ppd [],
-    cloak::Cloak [Fitting Terms State Event Action],
-    troops::Troops [Terms Shared State Wear Event Career],
-    trooper::Troopers [State],
-
-    // Power Armor. Suits join the troops before those fight, and are mended before officers change jobs.
-    power_armor::PowerArmor [Fitting Terms Outfit State Sealed Carryover Event Secret Career],
-    space::SuitsInSpace [Event Action],
-    hiding::HiddenSuits [Action],
-    airlock::SuitAirlocks [Event Action],
-    beaming::SuitBeaming [Event Action],
-    assault::SuitAssaults [Event Action],
-    descent::SuitDescents [Event Action],
-    packs::SuitPacks [Event Action],
-    reloading::SuitReloading [Event Action],
-    pilots::SuitPilots [Event Action],
-    homecoming::SuitHomecoming [Event],
-
-    // Transporters, and what troops do.
-    transporter::Transporter [State Event Action],
-    artillery::Artillery [Fitting State Wear Event Action Career],
-    boarding::Boarding [Terms State Sealed Event Secret Action],
-    boarding_conversion::BoardingConversion [Terms Event],
-    hit_and_run::HitAndRun [State Sealed Event Secret Action],
-    officer::Officers [Terms State Event Action Career],
-    crew_quality::CrewQuality [Terms State Carryover Event Career],
-    purchase::Purchase [Terms State Carryover Event Secret Career],
-
-    // The Souldra and the Andromedans. A clinging shard overrules whatever else guards its facing.
-    relocation::Relocation [Event],
-    disruption::Disruption [State Event],
-    vampirism::Vampirism [State Event Action],
-    soul_shield::SoulShield [Fitting State Wear Event Action Career],
-    dark_matter::DarkMatter [Event],
-    dark_matter_bomb::DarkMatterBomb [Sealed Secret],
-    dark_matter_torpedo::DarkMatterTorpedo [],
-    phase_device::PhaseDevice [Fitting State Sealed Event Secret Action],
-    shard::Shards [Event],
-    displacement_device::DisplacementDevice [State Event Action],
-    power_absorber::PowerAbsorber [Fitting State Wear Event Action Career],
-    satellite::Satellite [Fitting Terms State Event Action Career],
-    tractor_repulsor::TractorRepulsor [State Event Secret Action],
-    // The Jindarians, Paravians, Carnivons and Frax. These follow the cloak, which may blunt a hit or add
-    // to a range.
-    rail_gun::RailGun [State Event Action],
-    quantum_wave_torpedo::QuantumWaveTorpedo [],
-    death_bolt::DeathBolt [Outfit State Sealed Event Secret Action],
-    heel_nipper::HeelNipper [State Event],
-    anti_fighter_defense::AntiFighterDefense [],
-    axion_torpedo::AxionTorpedo [Event],
-    catfish_drone::CatfishDrone [Event Action],
-
-    // These come last, so that any other defence, or any immunity, is heard first.
-    anti_drone::AntiDrone [Event],
-    hellbore::Hellbore [],
-    shield_cracker::ShieldCracker [],
-    shields::Shields [State Sealed Event Secret Action],
-
-    // This cuts down the shields' energy lines, so it follows them.
-    nebula::Nebula [Event],
+/// Commander's Options for a ship, which add to those that it has; or packs for a suit.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Extras {
+    pub(crate) parties: troops::Parties,
+    /// By weapon: more of a rack's usual drones for its stores, or more rounds for an anti-drone.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    pub(crate) ammunition: BTreeMap<MountId, u32>,
+    /// By kind.
+    #[schema(value_type = BTreeMap<String, u32>)]
+    pub(crate) mines: BTreeMap<mine::MineKindId, u32>,
+    /// A suit's packs, in place of those that it has. They are free.
+    pub(crate) packs: Option<Vec<power_armor::PackKind>>,
 }

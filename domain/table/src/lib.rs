@@ -237,7 +237,8 @@ impl Ruleset for Table {
 
     fn apply(&mut self, event: &Event) {
         if let Event::Own(Staging::TargetSetOut { setup }) = event {
-            self.target = wire::read(&wire::untagged(&setup.0)).ok().map(fleet::Battle::open);
+            self.target =
+                wire::read(&wire::untagged(&setup.0)).ok().map(fleet::Battle::with_every_supplement);
         }
     }
 

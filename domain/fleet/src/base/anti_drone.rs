@@ -3,42 +3,34 @@
 use crate::core::unit;
 use crate::prelude::*;
 
-pub(crate) struct AntiDrone;
-
-impl System for AntiDrone {
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        if let Attempt::Fire { mode, target } = attempt
-            && mode.is(Tag::AntiDrone)
-        {
-            require!(target.size_class >= 6, "fleet.anti-drone", "An anti-drone cannot hurt {target}");
-            require!(battle.has_lock_on(unit, target), "fleet.anti-drone", "An anti-drone needs a lock-on");
-        }
-        Ok(())
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    if let Attempt::Fire { mode, target } = attempt
+        && mode.is(Tag::AntiDrone)
+    {
+        require!(target.size_class >= 6, "fleet.anti-drone", "An anti-drone cannot hurt {target}");
+        require!(battle.has_lock_on(unit, target), "fleet.anti-drone", "An anti-drone needs a lock-on");
     }
+    Ok(())
+}
 
-    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
-        let Some(target) =
-            play.state().snapshot(hit.target).filter(|_| hit.is(Tag::AntiDrone) && hit.damage > 0)
-        else {
-            return Ok(());
-        };
-        if target.size_class == 7 {
-            unit::remove(
-                play,
-                rule!("fleet.anti-drone"),
-                target.id,
-                Fate::Destroyed,
-                "is destroyed by an anti-drone",
-            );
-        } else {
-            hit.damage = play.roll(1, 6, format_args!("anti-drone damage to {target}"))?.into();
-            play.emit(
-                rule!("fleet.anti-drone"),
-                Event::AntiDroneBurst { target: target.id, damage: hit.damage },
-            );
-        }
-        Ok(())
+pub(crate) fn burst(play: &mut Play<'_>, hit: &mut Hit) -> Step {
+    let Some(target) = play.state().snapshot(hit.target).filter(|_| hit.is(Tag::AntiDrone) && hit.damage > 0)
+    else {
+        return Ok(());
+    };
+    if target.size_class == 7 {
+        unit::remove(
+            play,
+            rule!("fleet.anti-drone"),
+            target.id,
+            Fate::Destroyed,
+            "is destroyed by an anti-drone",
+        );
+    } else {
+        hit.damage = play.roll(1, 6, format_args!("anti-drone damage to {target}"))?.into();
+        play.emit(rule!("fleet.anti-drone"), Event::AntiDroneBurst { target: target.id, damage: hit.damage });
     }
+    Ok(())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

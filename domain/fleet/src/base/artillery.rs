@@ -5,10 +5,10 @@ use umpire_kernel::{Served, Work};
 use crate::base::boarding;
 use crate::base::transporter::{self, Beam};
 use crate::base::troops::Site;
-use crate::core::setup::{Design, Draft, PriorDamage};
+use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 use crate::registry;
-use crate::veteran::{Career, Condition, Extras, Veteran};
+use crate::veteran::{Condition, Extras};
 
 const RULE: RuleId = rule!("fleet.transporter.artillery");
 const MOST: u32 = 100;
@@ -40,59 +40,48 @@ fn shells_left(unit: &Unit) -> u32 {
     fitting(unit).map_or(0, |fitting| fitting.shells).saturating_sub(unit.systems.artillery.shells_fired)
 }
 
-pub(crate) struct Artillery;
-
-impl System for Artillery {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        for (place, (unit, _)) in battle.ships().enumerate() {
-            if fitting(unit).is_some_and(|fitting| fitting.shells.max(fitting.casualty_points) > MOST) {
-                let refusal = refusal!(
-                    "fleet.transporter.artillery",
-                    "Shells and their casualty points are each at most {MOST}"
-                );
-                flaws.add(format!("ships[{place}].design"), refusal);
-            }
-        }
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        for site in Site::all(battle).filter(|_| window == Window::Activity && shells_left(unit) > 0) {
-            if let Site::Surface { hex } = site {
-                offers.add(
-                    "transporters",
-                    Action::BeamArtillery { hex, shells: 1, drop_shields: true },
-                    true,
-                );
-            }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    for (place, (unit, _)) in battle.ships().enumerate() {
+        if fitting(unit).is_some_and(|fitting| fitting.shells.max(fitting.casualty_points) > MOST) {
+            let refusal = refusal!(
+                "fleet.transporter.artillery",
+                "Shells and their casualty points are each at most {MOST}"
+            );
+            flaws.add(format!("ships[{place}].design"), refusal);
         }
     }
 }
 
-impl Career for Artillery {
-    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {
-        unit.systems.artillery = prior_damage.systems.artillery.clone();
-    }
-
-    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
-        let shells = design.systems.artillery.map_or(0, |fitting| fitting.shells);
-        require!(
-            prior_damage.systems.artillery.shells_fired <= shells,
-            "fleet.transporter.artillery",
-            "A {} has {shells} shells to fire",
-            design.name
-        );
-        Ok(())
-    }
-
-    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
-        condition.damage.systems.artillery = unit.systems.artillery.clone();
-    }
-
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
-        if matches!(work, Work::Resupply) {
-            served.condition.damage.systems.artillery = Wear::default();
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    for site in Site::all(battle).filter(|_| shells_left(unit) > 0) {
+        if let Site::Surface { hex } = site {
+            offers.add("transporters", Action::BeamArtillery { hex, shells: 1, drop_shields: true }, true);
         }
-        Ok(())
+    }
+}
+
+pub(crate) fn wear_in(prior_damage: &PriorDamage, unit: &mut Unit) {
+    unit.systems.artillery = prior_damage.systems.artillery.clone();
+}
+
+pub(crate) fn check_wear(prior_damage: &PriorDamage, design: &Design) -> Legality {
+    let shells = design.systems.artillery.map_or(0, |fitting| fitting.shells);
+    require!(
+        prior_damage.systems.artillery.shells_fired <= shells,
+        "fleet.transporter.artillery",
+        "A {} has {shells} shells to fire",
+        design.name
+    );
+    Ok(())
+}
+
+pub(crate) fn record(unit: &Unit, condition: &mut Condition) {
+    condition.damage.systems.artillery = unit.systems.artillery.clone();
+}
+
+pub(crate) fn serve(work: &Work<'_, Extras>, served: &mut Served<Condition>) {
+    if matches!(work, Work::Resupply) {
+        served.condition.damage.systems.artillery = Wear::default();
     }
 }
 

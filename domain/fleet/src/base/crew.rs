@@ -4,9 +4,9 @@ use serde_json::Value;
 use umpire_kernel::{Served, Work};
 
 use crate::base::boarding;
-use crate::core::setup::{Design, PriorDamage};
+use crate::core::setup::PriorDamage;
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Extras, MusteredShip, Veteran};
+use crate::veteran::{Condition, Extras};
 
 const POINTS_A_CASUALTY: u32 = 10;
 const WAIVED_PARTY_LOSSES: u32 = 4;
@@ -52,57 +52,49 @@ pub(crate) fn kill(play: &mut Play<'_>, rule: RuleId, unit: &Unit, crew: u32, pa
     }
 }
 
-pub(crate) struct Crew;
-
-impl System for Crew {
-    fn box_lost(&self, play: &mut Play<'_>, id: UnitId, _: Part) -> Step {
-        if let Some(unit) = play.state().snapshot(id)
-            && let Some(ship) = &unit.ship
-            && ship.internals / POINTS_A_CASUALTY > unit.systems.crew.counted / POINTS_A_CASUALTY
-        {
-            let kills_troops = ship.internals / POINTS_A_CASUALTY > WAIVED_PARTY_LOSSES;
-            let loses_party = kills_troops
-                && ship.boarding_parties > SAFE_PARTIES
-                && boarding::loses_marine_first(play.state(), &unit);
-            kill(play, rule!("fleet.crew"), &unit, 1, loses_party.into());
-            if kills_troops {
-                boarding::suffer_casualty(play, id, loses_party.then_some(unit.side));
-            }
+pub(crate) fn take_casualties(play: &mut Play<'_>, id: UnitId) {
+    if let Some(unit) = play.state().snapshot(id)
+        && let Some(ship) = &unit.ship
+        && ship.internals / POINTS_A_CASUALTY > unit.systems.crew.counted / POINTS_A_CASUALTY
+    {
+        let kills_troops = ship.internals / POINTS_A_CASUALTY > WAIVED_PARTY_LOSSES;
+        let loses_party = kills_troops
+            && ship.boarding_parties > SAFE_PARTIES
+            && boarding::loses_marine_first(play.state(), &unit);
+        kill(play, rule!("fleet.crew"), &unit, 1, loses_party.into());
+        if kills_troops {
+            boarding::suffer_casualty(play, id, loses_party.then_some(unit.side));
         }
-        Ok(())
     }
 }
 
-impl Career for Crew {
-    fn check_wear(&self, prior_damage: &PriorDamage, _: &Design) -> Legality {
-        require!(
-            prior_damage.systems.crew.wounded <= prior_damage.crew,
-            "fleet.crew.wounded",
-            "The wounded are among the {} crew units that are lost",
-            prior_damage.crew
-        );
-        Ok(())
-    }
+pub(crate) fn check_wear(prior_damage: &PriorDamage) -> Legality {
+    require!(
+        prior_damage.systems.crew.wounded <= prior_damage.crew,
+        "fleet.crew.wounded",
+        "The wounded are among the {} crew units that are lost",
+        prior_damage.crew
+    );
+    Ok(())
+}
 
-    fn muster(&self, _: &[MusteredShip<'_>], given: &Value, systems: &mut Value) {
-        if given["crew"]["wounded"].is_null() {
-            systems["crew"]["wounded"] = true.into();
-        }
+pub(crate) fn muster(given: &Value, systems: &mut Value) {
+    if given["crew"]["wounded"].is_null() {
+        systems["crew"]["wounded"] = true.into();
     }
+}
 
-    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
-        let (lost, wounded) = (condition.damage.crew, &mut condition.damage.systems.crew.wounded);
-        *wounded = if boarding::is_prize(unit) { 0 } else { lost.min(*wounded + unit.systems.crew.wounded) };
-    }
+pub(crate) fn record(unit: &Unit, condition: &mut Condition) {
+    let (lost, wounded) = (condition.damage.crew, &mut condition.damage.systems.crew.wounded);
+    *wounded = if boarding::is_prize(unit) { 0 } else { lost.min(*wounded + unit.systems.crew.wounded) };
+}
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
-        let PriorDamage { crew: lost, systems, .. } = &mut served.condition.damage;
-        match work {
-            Work::Resupply => *lost = systems.crew.wounded.min(*lost),
-            Work::Heal => *lost = lost.saturating_sub(std::mem::take(&mut systems.crew.wounded)),
-            _ => {}
-        }
-        Ok(())
+pub(crate) fn serve(work: &Work<'_, Extras>, served: &mut Served<Condition>) {
+    let PriorDamage { crew: lost, systems, .. } = &mut served.condition.damage;
+    match work {
+        Work::Resupply => *lost = systems.crew.wounded.min(*lost),
+        Work::Heal => *lost = lost.saturating_sub(std::mem::take(&mut systems.crew.wounded)),
+        _ => {}
     }
 }
 

@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 
 use crate::base::boarding;
 use crate::base::troops::Site;
-use crate::core::setup::Draft;
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, MusteredShip};
+use crate::veteran::{Condition, MusteredShip};
 
 const RULE: RuleId = rule!("fleet.officer.crew-quality");
 const JAMMING: i32 = 3;
@@ -73,42 +72,33 @@ pub(crate) fn in_combat(battle: &Battle, site: Site, side: SideId) -> Option<Mod
         .modifier(1)
 }
 
-pub(crate) struct CrewQuality;
-
-impl System for CrewQuality {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        for &ship in battle.setup.systems.crew_quality.0.keys() {
-            flaws.check(format!("systems.crew_quality.{ship}"), battle.find(ship).and_then(Unit::as_ship));
-        }
-    }
-
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Prelude {
-            for (ship, quality) in play.state().setup.systems.crew_quality.0.clone() {
-                play.emit(RULE, Event::CrewRated { ship, quality });
-            }
-        }
-        Ok(())
-    }
-
-    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        terms.extend(aim.mode.and_then(|_| Quality::of(aim.attacker).modifier(-JAMMING)));
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    for &ship in battle.setup.systems.crew_quality.0.keys() {
+        flaws.check(format!("systems.crew_quality.{ship}"), battle.find(ship).and_then(Unit::as_ship));
     }
 }
 
-impl Career for CrewQuality {
-    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
-        for ship in
-            ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.crew_quality))
-        {
-            systems["crew_quality"][ship.id.as_ref()] = json!(ship.condition.systems.crew_quality);
-        }
+pub(crate) fn rate_crews(play: &mut Play<'_>) {
+    for (ship, quality) in play.state().setup.systems.crew_quality.0.clone() {
+        play.emit(RULE, Event::CrewRated { ship, quality });
     }
+}
 
-    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
-        if boarding::is_prize(unit) {
-            condition.systems.crew_quality = Quality::Regular;
-        }
+pub(crate) fn jamming_terms(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    terms.extend(aim.mode.and_then(|_| Quality::of(aim.attacker).modifier(-JAMMING)));
+}
+
+pub(crate) fn muster(ships: &[MusteredShip<'_>], systems: &mut Value) {
+    for ship in
+        ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.crew_quality))
+    {
+        systems["crew_quality"][ship.id.as_ref()] = json!(ship.condition.systems.crew_quality);
+    }
+}
+
+pub(crate) fn record(unit: &Unit, condition: &mut Condition) {
+    if boarding::is_prize(unit) {
+        condition.systems.crew_quality = Quality::Regular;
     }
 }
 

@@ -23,42 +23,30 @@ fn is_crippled(unit: &Unit, ship: &Ship) -> bool {
         || (weapons > 0 && weapons_left == 0)
 }
 
-fn review(play: &mut Play<'_>, id: UnitId) {
+pub(crate) fn review(play: &mut Play<'_>, id: UnitId) {
     let Some(unit) = play.state().snapshot(id) else { return };
     if let Some(ship) = unit.ship.as_ref().filter(|ship| ship.crippled != is_crippled(&unit, ship)) {
         play.emit(rule!("fleet.crippled"), Event::ShipCrippled { ship: id, crippled: !ship.crippled });
     }
 }
 
-pub(crate) struct Condition;
+pub(crate) fn review_all(play: &mut Play<'_>) {
+    play.state().snapshots(|unit| unit.ship.is_some()).iter().for_each(|unit| review(play, unit.id));
+}
 
-impl System for Condition {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if matches!(phase, Phase::Prelude | Phase::RecordKeeping) {
-            play.state().snapshots(|unit| unit.ship.is_some()).iter().for_each(|unit| review(play, unit.id));
-        }
-        Ok(())
-    }
+pub(crate) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let needs_control =
+        matches!(attempt, Attempt::ViolentManoeuvre | Attempt::UseEccm | Attempt::Tractor { .. });
+    require!(
+        !needs_control || !is_uncontrolled(unit),
+        "fleet.uncontrolled",
+        "{unit} has no control box left"
+    );
+    Ok(())
+}
 
-    fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, _: Part) -> Step {
-        review(play, unit);
-        Ok(())
-    }
-
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let needs_control =
-            matches!(attempt, Attempt::ViolentManoeuvre | Attempt::UseEccm | Attempt::Tractor { .. });
-        require!(
-            !needs_control || !is_uncontrolled(unit),
-            "fleet.uncontrolled",
-            "{unit} has no control box left"
-        );
-        Ok(())
-    }
-
-    fn turn_mode_penalty(&self, _: &Battle, unit: &Unit) -> u32 {
-        is_uncontrolled(unit).into()
-    }
+pub(crate) fn turn_mode_penalty(unit: &Unit) -> u32 {
+    is_uncontrolled(unit).into()
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

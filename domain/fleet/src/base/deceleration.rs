@@ -24,58 +24,50 @@ pub(crate) struct State {
     shield: Option<Shield>,
 }
 
-pub(crate) struct Deceleration;
+/// Stops the ships whose deceleration is due.
+pub(crate) fn stop_ships(play: &mut Play<'_>) {
+    let (now, impulse) = (play.state().now(), play.state().impulse);
 
-impl System for Deceleration {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let (now, impulse) = (play.state().now(), play.state().impulse);
-        if phase != Phase::AfterMovement {
-            return Ok(());
-        }
-        for unit in play.state().snapshots(|unit| unit.systems.deceleration.stops == Some(now)) {
-            let unspent = unit
-                .ship
-                .as_ref()
-                .map_or(0, |ship| ship.hexes(unit.sealed.plot.hexes_after(impulse)).floor());
-            let power = if unit.speed > 0 { unspent / 2 } else { 0 };
-            movement::stop(play, rule!("fleet.emergency-deceleration"), unit.id);
-            shields::reinforce(
-                play,
-                rule!("fleet.emergency-deceleration"),
-                &unit,
-                unit.systems.deceleration.shield,
-                power,
-            );
-        }
-        Ok(())
-    }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity
-            && battle.has_enemy_seeker_within(unit, WARNING_RANGE)
-            && Action::EmergencyDeceleration { shield: None }.check(battle, unit, &[]).is_ok()
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && unit.ship.is_some() {
-            let threat = battle
-                .enemies_of(unit)
-                .find(|enemy| enemy.is(UnitKind::Plasma) && unit.range_to(enemy) <= ALARM_RANGE);
-            let shield = threat.map(|threat| battle.shield_facing(unit, threat).0);
-            offers.add("helm", Action::EmergencyDeceleration { shield }, threat.is_some());
-        }
-    }
-
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let stopped = unit.systems.deceleration.stops.filter(|&stops| stops < battle.now());
-        let is_held = matches!(attempt, Attempt::Move) && battle.is_within(STANDSTILL + 1, stopped);
-        require!(
-            !is_held,
-            "fleet.emergency-deceleration",
-            "{unit} stays in its hex for {STANDSTILL} impulses after stopping"
+    for unit in play.state().snapshots(|unit| unit.systems.deceleration.stops == Some(now)) {
+        let unspent =
+            unit.ship.as_ref().map_or(0, |ship| ship.hexes(unit.sealed.plot.hexes_after(impulse)).floor());
+        let power = if unit.speed > 0 { unspent / 2 } else { 0 };
+        movement::stop(play, rule!("fleet.emergency-deceleration"), unit.id);
+        shields::reinforce(
+            play,
+            rule!("fleet.emergency-deceleration"),
+            &unit,
+            unit.systems.deceleration.shield,
+            power,
         );
-        Ok(())
     }
+}
+
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity
+        && battle.has_enemy_seeker_within(unit, WARNING_RANGE)
+        && Action::EmergencyDeceleration { shield: None }.check(battle, unit, &[]).is_ok()
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_some() {
+        let threat = battle
+            .enemies_of(unit)
+            .find(|enemy| enemy.is(UnitKind::Plasma) && unit.range_to(enemy) <= ALARM_RANGE);
+        let shield = threat.map(|threat| battle.shield_facing(unit, threat).0);
+        offers.add("helm", Action::EmergencyDeceleration { shield }, threat.is_some());
+    }
+}
+
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let stopped = unit.systems.deceleration.stops.filter(|&stops| stops < battle.now());
+    let is_held = matches!(attempt, Attempt::Move) && battle.is_within(STANDSTILL + 1, stopped);
+    require!(
+        !is_held,
+        "fleet.emergency-deceleration",
+        "{unit} stays in its hex for {STANDSTILL} impulses after stopping"
+    );
+    Ok(())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

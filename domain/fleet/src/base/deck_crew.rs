@@ -101,7 +101,7 @@ fn is_needed(battle: &Battle, berth: &Berth, work: DeckWork) -> bool {
 }
 
 /// Ends the turn's jobs on the craft that have flown.
-fn finish(play: &mut Play<'_>) {
+pub(crate) fn finish(play: &mut Play<'_>) {
     let (battle, mut secrets, mut is_any) = (play.state().clone(), Secrets::new(), false);
     for (ship, _) in battle.ships() {
         for berth in &ship.systems.shuttle.hangar.berths {
@@ -124,31 +124,20 @@ fn finish(play: &mut Play<'_>) {
     }
 }
 
-pub(crate) struct DeckCrews;
-
-impl System for DeckCrews {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::FinalActivity {
-            finish(play);
-        }
-        Ok(())
+pub(crate) fn allocated(unit: &Unit, secrets: &mut Secrets) {
+    if !unit.sealed.systems.deck_crew.jobs.is_empty() {
+        secrets.tell(unit.side, RULE, Secret::DeckCrewsAssigned { ship: unit.id, jobs: Vec::new() });
     }
+}
 
-    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        if !unit.sealed.systems.deck_crew.jobs.is_empty() {
-            secrets.tell(unit.side, RULE, Secret::DeckCrewsAssigned { ship: unit.id, jobs: Vec::new() });
-        }
-    }
-
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        let hangar = &unit.systems.shuttle.hangar;
-        for berth in hangar.berths.iter().filter(|_| window == Window::Allocation) {
-            for (work, crews) in [(DeckWork::Repair, 1), (DeckWork::Rearm, 1), (DeckWork::ScatterPack, 2)] {
-                let jobs = vec![DeckJob { berth: berth.id, work }; crews.min(hangar.deck_crews as usize)];
-                let is_last = hangar.convertible().last().is_some_and(|last| last.id == berth.id);
-                let sensible = work != DeckWork::ScatterPack || (is_last && hangar::is_carrier(unit));
-                offers.add("deck crews", Action::AssignDeckCrews { jobs }, sensible);
-            }
+pub(crate) fn offer(unit: &Unit, offers: &mut Offers) {
+    let hangar = &unit.systems.shuttle.hangar;
+    for berth in hangar.berths.iter() {
+        for (work, crews) in [(DeckWork::Repair, 1), (DeckWork::Rearm, 1), (DeckWork::ScatterPack, 2)] {
+            let jobs = vec![DeckJob { berth: berth.id, work }; crews.min(hangar.deck_crews as usize)];
+            let is_last = hangar.convertible().last().is_some_and(|last| last.id == berth.id);
+            let sensible = work != DeckWork::ScatterPack || (is_last && hangar::is_carrier(unit));
+            offers.add("deck crews", Action::AssignDeckCrews { jobs }, sensible);
         }
     }
 }

@@ -77,30 +77,25 @@ pub(crate) fn evade(play: &mut Play<'_>, unit: &Unit) -> Step {
     Ok(())
 }
 
-pub(crate) struct Disengagement;
-
-impl System for Disengagement {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let battle = play.state();
-        if phase == Phase::FinalActivity && battle.impulse == IMPULSES {
-            for unit in battle.snapshots(|unit| has_accelerated_away(battle, unit)) {
-                unit::remove(
-                    play,
-                    rule!("fleet.disengagement.acceleration"),
-                    unit.id,
-                    Fate::Disengaged,
-                    "disengages by acceleration",
-                );
-            }
+pub(crate) fn accelerate_away(play: &mut Play<'_>) {
+    let battle = play.state();
+    if battle.impulse == IMPULSES {
+        for unit in battle.snapshots(|unit| has_accelerated_away(battle, unit)) {
+            unit::remove(
+                play,
+                rule!("fleet.disengagement.acceleration"),
+                unit.id,
+                Fate::Disengaged,
+                "disengages by acceleration",
+            );
         }
-        Ok(())
     }
+}
 
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if let (Window::Activity, Some(ship)) = (window, &unit.ship) {
-            offers.add("disengage", Action::DisengageBySeparation {}, ship.internals > 0);
-            offers.add("disengage", Action::SublightEvasion {}, ship.crippled);
-        }
+pub(crate) fn offer(unit: &Unit, offers: &mut Offers) {
+    if let Some(ship) = &unit.ship {
+        offers.add("disengage", Action::DisengageBySeparation {}, ship.internals > 0);
+        offers.add("disengage", Action::SublightEvasion {}, ship.crippled);
     }
 }
 

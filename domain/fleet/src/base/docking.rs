@@ -41,44 +41,34 @@ fn partner<'a>(battle: &'a Battle, unit: &Unit) -> Option<&'a Unit> {
     battle.find(unit.systems.docking.partner?).ok().filter(|other| lie_together(unit, other))
 }
 
-pub(crate) struct Docking;
-
-impl System for Docking {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if !matches!(phase, Phase::InitialActivity | Phase::AfterMovement | Phase::FinalActivity) {
-            return Ok(());
+/// Parts the ships that no longer lie together, and in final activity joins those that meant to dock.
+pub(crate) fn review(play: &mut Play<'_>, phase: Phase) {
+    for ship in play.state().snapshots(|unit| !is_default(&unit.systems.docking)).iter().map(|unit| unit.id) {
+        let battle = play.state();
+        let Some(unit) = battle.snapshot(ship) else { continue };
+        let State { partner: joined, approaching } = unit.systems.docking;
+        if let Some(with) = joined.filter(|_| partner(battle, &unit).is_none()) {
+            play.emit(RULE, Event::ShipsParted { ship, with });
+        } else if let Some(with) = approaching.filter(|_| phase == Phase::FinalActivity) {
+            let docked = check_docking(battle, &unit, with).is_ok();
+            play.emit(RULE, Event::DockingEnded { ship, with, docked });
         }
-        for ship in
-            play.state().snapshots(|unit| !is_default(&unit.systems.docking)).iter().map(|unit| unit.id)
-        {
-            let battle = play.state();
-            let Some(unit) = battle.snapshot(ship) else { continue };
-            let State { partner: joined, approaching } = unit.systems.docking;
-            if let Some(with) = joined.filter(|_| partner(battle, &unit).is_none()) {
-                play.emit(RULE, Event::ShipsParted { ship, with });
-            } else if let Some(with) = approaching.filter(|_| phase == Phase::FinalActivity) {
-                let docked = check_docking(battle, &unit, with).is_ok();
-                play.emit(RULE, Event::DockingEnded { ship, with, docked });
-            }
-        }
-        Ok(())
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        let (Window::Activity, Some(ship)) = (window, &unit.ship) else { return };
-        for (other, _) in battle.ships().filter(|(other, _)| other.id != unit.id && lie_together(unit, other))
-        {
-            offers.add(
-                "docking",
-                Action::DockWith { ship: other.id },
-                unit.systems.docking.approaching.is_none(),
-            );
-        }
-        if let Some(other) = partner(battle, unit).and_then(|other| other.ship.as_ref()) {
-            let has_more = ship.boarding_parties > other.boarding_parties;
-            offers.add("docking", Action::CrossDock { parties: 1, crew: 0 }, has_more);
-            offers.add("docking", Action::CrossDock { parties: 0, crew: 1 }, ship.crippled);
-        }
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    let Some(ship) = &unit.ship else { return };
+    for (other, _) in battle.ships().filter(|(other, _)| other.id != unit.id && lie_together(unit, other)) {
+        offers.add(
+            "docking",
+            Action::DockWith { ship: other.id },
+            unit.systems.docking.approaching.is_none(),
+        );
+    }
+    if let Some(other) = partner(battle, unit).and_then(|other| other.ship.as_ref()) {
+        let has_more = ship.boarding_parties > other.boarding_parties;
+        offers.add("docking", Action::CrossDock { parties: 1, crew: 0 }, has_more);
+        offers.add("docking", Action::CrossDock { parties: 0, crew: 1 }, ship.crippled);
     }
 }
 

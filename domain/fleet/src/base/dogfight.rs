@@ -62,7 +62,10 @@ fn check_challenge(battle: &Battle, unit: &Unit, target: &Unit) -> Legality {
     battle.permits(unit, Attempt::Move)
 }
 
-fn roll_for_advantage(play: &mut Play<'_>) -> Step {
+pub(crate) fn roll_for_advantage(play: &mut Play<'_>) -> Step {
+    if play.state().impulse % QUARTER_TURN != 4 {
+        return Ok(());
+    }
     let mut rolls = Vec::new();
     for unit in play.state().snapshots(|unit| fight(unit).is_some()) {
         rolls.push((play.roll(1, 6, format_args!("the dogfight advantage of {unit}"))?, unit));
@@ -78,73 +81,63 @@ fn roll_for_advantage(play: &mut Play<'_>) -> Step {
     Ok(())
 }
 
-pub(crate) struct Dogfights;
-
-impl System for Dogfights {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if !matches!(phase, Phase::Dogfights | Phase::PostCombat) {
-            return Ok(());
-        }
-        let battle = play.state();
-        let is_alone = |unit: &&Unit| {
-            fight(unit).is_some()
-                && unit.is_in_play()
-                && !(unit.is_on_map() && others(battle, unit).any(|other| other.side != unit.side))
-        };
-        for unit in battle.units().filter(is_alone).map(|unit| unit.id).collect::<Vec<_>>() {
-            play.emit(RULE, Event::DogfightLeft { unit });
-        }
-        if phase == Phase::Dogfights && play.state().impulse % QUARTER_TURN == 4 {
-            roll_for_advantage(play)?;
-        }
-        Ok(())
+/// Takes each craft that has no enemy left out of its dogfight.
+pub(crate) fn drop_out(play: &mut Play<'_>) {
+    let battle = play.state();
+    let is_alone = |unit: &&Unit| {
+        fight(unit).is_some()
+            && unit.is_in_play()
+            && !(unit.is_on_map() && others(battle, unit).any(|other| other.side != unit.side))
+    };
+    for unit in battle.units().filter(is_alone).map(|unit| unit.id).collect::<Vec<_>>() {
+        play.emit(RULE, Event::DogfightLeft { unit });
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let has_just_met = |other: &Unit| {
-            other.hex == unit.hex
-                && [unit, other].iter().any(|unit| battle.has_just_moved(unit))
-                && check_challenge(battle, unit, other).is_ok()
-        };
-        match window {
-            Window::Activity => shuttle::craft(unit).is_some() && battle.enemies_of(unit).any(has_just_met),
-            Window::Fire => unit.is_on_map() && has_advantage(battle, unit),
-            _ => false,
-        }
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    let has_just_met = |other: &Unit| {
+        other.hex == unit.hex
+            && [unit, other].iter().any(|unit| battle.has_just_moved(unit))
+            && check_challenge(battle, unit, other).is_ok()
+    };
+    match window {
+        Window::Activity => shuttle::craft(unit).is_some() && battle.enemies_of(unit).any(has_just_met),
+        Window::Fire => unit.is_on_map() && has_advantage(battle, unit),
+        _ => false,
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && shuttle::craft(unit).is_some() {
-            for target in battle.enemies_of(unit).filter(|other| other.hex == unit.hex) {
-                offers.add("dogfight", Action::ChallengeToDogfight { target: target.id }, true);
-            }
-        } else if window == Window::Fire && fight(unit).is_some() {
-            offers.add("dogfight", Action::BreakOffDogfight {}, true);
+pub(crate) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Activity && shuttle::craft(unit).is_some() {
+        for target in battle.enemies_of(unit).filter(|other| other.hex == unit.hex) {
+            offers.add("dogfight", Action::ChallengeToDogfight { target: target.id }, true);
         }
+    } else if window == Window::Fire && fight(unit).is_some() {
+        offers.add("dogfight", Action::BreakOffDogfight {}, true);
     }
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let is_allowed = match attempt {
-            Attempt::Fire { target, .. } if fight(unit).is_some() => {
-                has_advantage(battle, unit) && fight(target) == fight(unit)
-            }
-            // It has just broken off.
-            Attempt::Fire { .. } => !has_advantage(battle, unit),
-            Attempt::Move | Attempt::Launch => fight(unit).is_none(),
-            _ => true,
-        };
-        require!(
-            is_allowed,
-            "fleet.shuttle.dogfight",
-            "In a dogfight {unit} can do nothing but use the advantage: to fire at a craft in it, or break off"
-        );
-        Ok(())
-    }
-
-    fn range_terms(&self, _: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
-        if fight(aim.attacker).is_some() {
-            terms.push(Modifier::new(RULE, "dogfight", RANGE));
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let is_allowed = match attempt {
+        Attempt::Fire { target, .. } if fight(unit).is_some() => {
+            has_advantage(battle, unit) && fight(target) == fight(unit)
         }
+        // It has just broken off.
+        Attempt::Fire { .. } => !has_advantage(battle, unit),
+        Attempt::Move | Attempt::Launch => fight(unit).is_none(),
+        _ => true,
+    };
+    require!(
+        is_allowed,
+        "fleet.shuttle.dogfight",
+        "In a dogfight {unit} can do nothing but use the advantage: to fire at a craft in it, or break off"
+    );
+    Ok(())
+}
+
+pub(crate) fn range_terms(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    if fight(aim.attacker).is_some() {
+        terms.push(Modifier::new(RULE, "dogfight", RANGE));
     }
 }
 

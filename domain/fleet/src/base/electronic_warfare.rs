@@ -1,6 +1,6 @@
 //! The ECM and ECCM that a ship powers (`fleet.electronic-warfare`).
 
-use crate::core::weapons::Weapons;
+use crate::core::weapons;
 use crate::prelude::*;
 use crate::registry;
 
@@ -19,64 +19,57 @@ pub(crate) struct State {
     pub(crate) eccm: u32,
 }
 
-pub(crate) struct ElectronicWarfare;
-
-impl System for ElectronicWarfare {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::LockOn {
-            for unit in play.state().crewed_snapshots(|_| true) {
-                let (ecm, eccm) = (unit.sealed.line(ECM).floor(), unit.sealed.line(ECCM).floor());
-                if unit.systems.electronic_warfare != (State { ecm, eccm }) {
-                    play.emit(RULE, Event::EwAnnounced { unit: unit.id, ecm, eccm });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let most = Energy::points(ship.rating(BoxKind::Sensor));
-        let line = |id| {
-            EnergyLine::new(id, RULE, PowerKind::Any, most)
-                .in_steps_of(Energy::ONE)
-                .pooled("electronic warfare", most)
-        };
-        let is_jammed = battle.enemies_of(unit).any(|enemy| enemy.systems.electronic_warfare.ecm > 0);
-        lines.push(line(ECM).featured(Energy::points(4), true));
-        lines.push(line(ECCM).featured(Energy::points(4), is_jammed));
-    }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let might_fire = |enemy: &Unit| {
-            unit.range_to(enemy) <= SHIP_THREAT_RANGE && Weapons.is_worth_asking(battle, enemy, window)
-        };
-        window == Window::Fire
-            && unit.as_ship().is_ok_and(|ship| ship.count(BoxKind::Battery) > 0)
-            && (battle.has_enemy_seeker_within(unit, SEEKER_THREAT_RANGE)
-                || battle.enemies_of(unit).any(might_fire))
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Fire && unit.ship.is_some() {
-            let State { ecm, eccm } = unit.systems.electronic_warfare;
-            let is_hunted =
-                battle.enemies_of(unit).any(|enemy| enemy.seeker.is_some() && unit.range_to(enemy) <= 1);
-            offers.add("electronics", Action::SetEw { ecm: ecm + 1, eccm }, is_hunted);
-            offers.add("electronics", Action::SetEw { ecm, eccm: eccm + 1 }, false);
+pub(crate) fn announce(play: &mut Play<'_>) {
+    for unit in play.state().crewed_snapshots(|_| true) {
+        let (ecm, eccm) = (unit.sealed.line(ECM).floor(), unit.sealed.line(ECCM).floor());
+        if unit.systems.electronic_warfare != (State { ecm, eccm }) {
+            play.emit(RULE, Event::EwAnnounced { unit: unit.id, ecm, eccm });
         }
     }
+}
 
-    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        let ecm = aim.target.systems.electronic_warfare.ecm;
-        if ecm > 0 {
-            terms.push(Modifier::new(RULE, format!("ECM of {}", aim.target), ecm.cast_signed()));
-        }
-        let controller = aim.attacker.seeker.as_ref().and_then(|seeker| battle.find(seeker.controller?).ok());
-        let source = controller.unwrap_or(aim.attacker);
-        let eccm = source.systems.electronic_warfare.eccm;
-        if eccm > 0 && battle.permits(source, Attempt::UseEccm).is_ok() {
-            terms.push(Modifier::new(RULE, format!("ECCM of {source}"), -eccm.cast_signed()));
-        }
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let most = Energy::points(ship.rating(BoxKind::Sensor));
+    let line = |id| {
+        EnergyLine::new(id, RULE, PowerKind::Any, most)
+            .in_steps_of(Energy::ONE)
+            .pooled("electronic warfare", most)
+    };
+    let is_jammed = battle.enemies_of(unit).any(|enemy| enemy.systems.electronic_warfare.ecm > 0);
+    lines.push(line(ECM).featured(Energy::points(4), true));
+    lines.push(line(ECCM).featured(Energy::points(4), is_jammed));
+}
+
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    let might_fire = |enemy: &Unit| {
+        unit.range_to(enemy) <= SHIP_THREAT_RANGE && weapons::is_worth_asking(battle, enemy, window)
+    };
+    window == Window::Fire
+        && unit.as_ship().is_ok_and(|ship| ship.count(BoxKind::Battery) > 0)
+        && (battle.has_enemy_seeker_within(unit, SEEKER_THREAT_RANGE)
+            || battle.enemies_of(unit).any(might_fire))
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_some() {
+        let State { ecm, eccm } = unit.systems.electronic_warfare;
+        let is_hunted =
+            battle.enemies_of(unit).any(|enemy| enemy.seeker.is_some() && unit.range_to(enemy) <= 1);
+        offers.add("electronics", Action::SetEw { ecm: ecm + 1, eccm }, is_hunted);
+        offers.add("electronics", Action::SetEw { ecm, eccm: eccm + 1 }, false);
+    }
+}
+
+pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    let ecm = aim.target.systems.electronic_warfare.ecm;
+    if ecm > 0 {
+        terms.push(Modifier::new(RULE, format!("ECM of {}", aim.target), ecm.cast_signed()));
+    }
+    let controller = aim.attacker.seeker.as_ref().and_then(|seeker| battle.find(seeker.controller?).ok());
+    let source = controller.unwrap_or(aim.attacker);
+    let eccm = source.systems.electronic_warfare.eccm;
+    if eccm > 0 && battle.permits(source, Attempt::UseEccm).is_ok() {
+        terms.push(Modifier::new(RULE, format!("ECCM of {source}"), -eccm.cast_signed()));
     }
 }
 

@@ -32,63 +32,62 @@ pub(crate) fn manoeuvre_rate(unit: &Unit) -> u32 {
     unit.speed + unit.helm.exertion + extra_hexes(unit)
 }
 
-pub(crate) struct Erratic;
+pub(crate) fn stop_unpaid(play: &mut Play<'_>) {
+    toggle(play, |unit| unit.systems.erratic.active && unit.sealed.line(LINE).is_zero());
+}
 
-impl System for Erratic {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let changes = |unit: &Unit| match phase {
-            Phase::Announcements => unit.systems.erratic.active && unit.sealed.line(LINE).is_zero(),
-            Phase::PostCombat => unit.systems.erratic.changing,
-            _ => false,
-        };
-        for unit in play.state().snapshots(changes) {
-            play.emit(RULE, Event::ErraticChanged { ship: unit.id, active: !unit.systems.erratic.active });
-        }
-        Ok(())
+/// Starts or stops the manoeuvres of each ship that said so in this impulse.
+pub(crate) fn start_and_stop(play: &mut Play<'_>) {
+    toggle(play, |unit| unit.systems.erratic.changing);
+}
+
+fn toggle(play: &mut Play<'_>, changes: impl Fn(&Unit) -> bool) {
+    for unit in play.state().snapshots(changes) {
+        play.emit(RULE, Event::ErraticChanged { ship: unit.id, active: !unit.systems.erratic.active });
     }
+}
 
-    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let cost = ship.hexes(hexes(ship));
-        lines.push(
-            EnergyLine::new(LINE, RULE, PowerKind::Engines, cost)
-                .all_or(&[])
-                .featured(cost, ship.design.nimble || ship.crippled),
+pub(crate) fn energy_lines(ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let cost = ship.hexes(hexes(ship));
+    lines.push(
+        EnergyLine::new(LINE, RULE, PowerKind::Engines, cost)
+            .all_or(&[])
+            .featured(cost, ship.design.nimble || ship.crippled),
+    );
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_some() {
+        let (active, is_near) = (unit.systems.erratic.active, battle.has_enemy_ship_within(unit, 8));
+        offers.add("helm", Action::ErraticManoeuvres { active: !active }, active == is_near);
+    }
+}
+
+pub(crate) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    if unit.systems.erratic.active {
+        require!(
+            !matches!(attempt, Attempt::Launch | Attempt::Transport { .. }),
+            "fleet.erratic",
+            "{unit} cannot launch or beam while it manoeuvres erratically"
+        );
+        let fires_blind = matches!(attempt, Attempt::Fire { .. }) && !fire_control::is_active(unit);
+        require!(
+            !fires_blind,
+            "fleet.erratic",
+            "{unit} cannot fire on passive control while it manoeuvres erratically"
         );
     }
+    Ok(())
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Movement && unit.ship.is_some() {
-            let (active, is_near) = (unit.systems.erratic.active, battle.has_enemy_ship_within(unit, 8));
-            offers.add("helm", Action::ErraticManoeuvres { active: !active }, active == is_near);
-        }
+pub(crate) fn jamming_terms(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    for unit in [aim.target, aim.attacker].into_iter().filter(|unit| unit.systems.erratic.active) {
+        terms.push(Modifier::new(RULE, format!("{unit} is erratic"), ECM));
     }
+}
 
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        if unit.systems.erratic.active {
-            require!(
-                !matches!(attempt, Attempt::Launch | Attempt::Transport { .. }),
-                "fleet.erratic",
-                "{unit} cannot launch or beam while it manoeuvres erratically"
-            );
-            let fires_blind = matches!(attempt, Attempt::Fire { .. }) && !fire_control::is_active(unit);
-            require!(
-                !fires_blind,
-                "fleet.erratic",
-                "{unit} cannot fire on passive control while it manoeuvres erratically"
-            );
-        }
-        Ok(())
-    }
-
-    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        for unit in [aim.target, aim.attacker].into_iter().filter(|unit| unit.systems.erratic.active) {
-            terms.push(Modifier::new(RULE, format!("{unit} is erratic"), ECM));
-        }
-    }
-
-    fn turn_mode_penalty(&self, _: &Battle, unit: &Unit) -> u32 {
-        unit.systems.erratic.active.into()
-    }
+pub(crate) fn turn_mode_penalty(unit: &Unit) -> u32 {
+    unit.systems.erratic.active.into()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

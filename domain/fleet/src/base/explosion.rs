@@ -17,30 +17,27 @@ pub(crate) struct State {
     exploded: bool,
 }
 
-pub(crate) struct Explosion;
-
-impl System for Explosion {
-    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
-        let is_wreck = |unit: &&Unit| {
-            unit.status == Fate::Destroyed && unit.ship.is_some() && !unit.systems.explosion.exploded
-        };
-        loop {
-            let battle = play.state();
-            let Some(wreck) = battle.units().find(is_wreck) else { return Ok(()) };
-            let (ship, strength) = (wreck.id, wreck.ship.as_ref().map_or(0, |ship| ship.design.explosion));
-            let caught =
-                battle.on_map().filter(|unit| unit.range_to(wreck) <= u32::from(strength >= WIDE_STRENGTH));
-            let hits =
-                caught.map(|unit| Hit::on(battle, unit, wreck, rule!("fleet.explosion"), strength)).collect();
-            play.emit(rule!("fleet.explosion"), Event::ShipExploded { ship, strength });
-            damage::strike(play, hits)?;
-        }
+/// Explodes each ship that has been destroyed, and any that this destroys in turn.
+pub(crate) fn explode_wrecks(play: &mut Play<'_>) -> Step {
+    let is_wreck = |unit: &&Unit| {
+        unit.status == Fate::Destroyed && unit.ship.is_some() && !unit.systems.explosion.exploded
+    };
+    loop {
+        let battle = play.state();
+        let Some(wreck) = battle.units().find(is_wreck) else { return Ok(()) };
+        let (ship, strength) = (wreck.id, wreck.ship.as_ref().map_or(0, |ship| ship.design.explosion));
+        let caught =
+            battle.on_map().filter(|unit| unit.range_to(wreck) <= u32::from(strength >= WIDE_STRENGTH));
+        let hits =
+            caught.map(|unit| Hit::on(battle, unit, wreck, rule!("fleet.explosion"), strength)).collect();
+        play.emit(rule!("fleet.explosion"), Event::ShipExploded { ship, strength });
+        damage::strike(play, hits)?;
     }
+}
 
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if let (Window::Allocation, Some(ship)) = (window, &unit.ship) {
-            offers.add("last resort", Action::SelfDestruct {}, ship.lost(BoxKind::Excess) > 0);
-        }
+pub(crate) fn offer(unit: &Unit, offers: &mut Offers) {
+    if let Some(ship) = &unit.ship {
+        offers.add("last resort", Action::SelfDestruct {}, ship.lost(BoxKind::Excess) > 0);
     }
 }
 

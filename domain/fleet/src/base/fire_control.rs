@@ -64,97 +64,93 @@ fn roll_lock_on(play: &mut Play<'_>, unit: &Unit) -> Step {
     Ok(())
 }
 
-pub(crate) struct FireControl;
-
-impl System for FireControl {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        use FireControlMode::{Active, Passive, Warming};
-        if !matches!(phase, Phase::Announcements | Phase::LockOn | Phase::FireControl) {
-            return Ok(());
-        }
-        let craft = play.state().snapshots(|unit| phase == Phase::FireControl && is_quiet_craft(unit));
-        for unit in play.state().crewed_snapshots(|_| true).into_iter().chain(craft) {
-            let (State { mode, since, .. }, is_paid) =
-                (&unit.systems.fire_control, !unit.sealed.line(LINE).is_zero());
-            match (phase, mode) {
-                (Phase::Announcements, Passive)
-                    if is_paid && play.state().permits(&unit, Attempt::GoActive).is_ok() =>
-                {
-                    switch(play, unit.id, Warming)
-                }
-                (Phase::Announcements, Active | Warming) if !is_paid => switch(play, unit.id, Passive),
-                (Phase::FireControl, Warming) if !play.state().is_within(WARM_UP, Some(*since)) => {
-                    switch(play, unit.id, Active)
-                }
-                (Phase::LockOn, _) => roll_lock_on(play, &unit)?,
-                _ => {}
+/// Starts to warm the fire control that each ship has paid for, and drops any that it has not.
+pub(crate) fn follow_allocation(play: &mut Play<'_>) {
+    use FireControlMode::{Active, Passive, Warming};
+    for unit in play.state().crewed_snapshots(|_| true) {
+        let is_paid = !unit.sealed.line(LINE).is_zero();
+        match unit.systems.fire_control.mode {
+            Passive if is_paid && play.state().permits(&unit, Attempt::GoActive).is_ok() => {
+                switch(play, unit.id, Warming)
             }
-        }
-        Ok(())
-    }
-
-    fn energy_lines(&self, _: &Battle, _: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        lines.push(
-            EnergyLine::new(LINE, rule!("fleet.fire-control"), PowerKind::Any, Energy::ONE)
-                .all_or(&[])
-                .routine(),
-        );
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if let (Window::Activity, Some(ship)) = (window, &unit.ship) {
-            let active = unit.systems.fire_control.mode == FireControlMode::Passive;
-            let is_fleeing = ship.crippled
-                && battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) > 15);
-            offers.add("electronics", Action::SwitchFireControl { active }, active != is_fleeing);
-        } else if window == Window::Activity && is_quiet_craft(unit) {
-            let active = unit.systems.fire_control.mode == FireControlMode::Passive;
-            offers.add("electronics", Action::SwitchFireControl { active }, active);
+            Active | Warming if !is_paid => switch(play, unit.id, Passive),
+            _ => {}
         }
     }
+}
 
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let needs_active = match attempt {
-            Attempt::Fire { target, .. } => unit.range_to(target) > PASSIVE_RANGE,
-            Attempt::Guide | Attempt::UseEccm => true,
-            _ => false,
-        };
-        require!(
-            !needs_active || is_active(unit),
-            "fleet.passive-fire-control",
-            "On passive fire control {unit} guides nothing, and fires only to range {PASSIVE_RANGE}"
-        );
-        Ok(())
+pub(crate) fn roll_lock_ons(play: &mut Play<'_>) -> Step {
+    play.state().crewed_snapshots(|_| true).iter().try_for_each(|unit| roll_lock_on(play, unit))
+}
+
+/// Makes active the fire control that has warmed for long enough.
+pub(crate) fn finish_warming(play: &mut Play<'_>) {
+    let battle = play.state();
+    let is_warm = |unit: &Unit| {
+        let State { mode, since, .. } = unit.systems.fire_control;
+        mode == FireControlMode::Warming && !battle.is_within(WARM_UP, Some(since))
+    };
+    let craft = battle.snapshots(|unit| is_warm(unit) && is_quiet_craft(unit));
+    for unit in battle.crewed_snapshots(is_warm).into_iter().chain(craft) {
+        switch(play, unit.id, FireControlMode::Active);
     }
+}
 
-    fn denies_lock_on(&self, _: &Battle, unit: &Unit, _: &Unit) -> bool {
-        unit.systems.fire_control.blind || !is_active(unit)
+pub(crate) fn energy_lines(lines: &mut Vec<EnergyLine>) {
+    lines.push(
+        EnergyLine::new(LINE, rule!("fleet.fire-control"), PowerKind::Any, Energy::ONE).all_or(&[]).routine(),
+    );
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if let Some(ship) = &unit.ship {
+        let active = unit.systems.fire_control.mode == FireControlMode::Passive;
+        let is_fleeing =
+            ship.crippled && battle.nearest_enemy_ship(unit).is_some_and(|enemy| unit.range_to(enemy) > 15);
+        offers.add("electronics", Action::SwitchFireControl { active }, active != is_fleeing);
+    } else if is_quiet_craft(unit) {
+        let active = unit.systems.fire_control.mode == FireControlMode::Passive;
+        offers.add("electronics", Action::SwitchFireControl { active }, active);
     }
+}
 
-    fn range_terms(&self, battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
-        if !battle.has_lock_on(aim.attacker, aim.target) {
-            terms.push(Modifier::new(rule!("fleet.lock-on"), "no lock-on", aim.true_range.cast_signed()));
-        }
-        if let Some(value) =
-            aim.attacker.ship.as_ref().map(|ship| ship.rating(BoxKind::Scanner)).filter(|&value| value > 0)
-        {
-            terms.push(Modifier::new(
-                rule!("fleet.effective-range"),
-                "damaged scanners",
-                value.cast_signed(),
-            ));
-        }
+pub(crate) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let needs_active = match attempt {
+        Attempt::Fire { target, .. } => unit.range_to(target) > PASSIVE_RANGE,
+        Attempt::Guide | Attempt::UseEccm => true,
+        _ => false,
+    };
+    require!(
+        !needs_active || is_active(unit),
+        "fleet.passive-fire-control",
+        "On passive fire control {unit} guides nothing, and fires only to range {PASSIVE_RANGE}"
+    );
+    Ok(())
+}
+
+pub(crate) fn denies_lock_on(unit: &Unit) -> bool {
+    unit.systems.fire_control.blind || !is_active(unit)
+}
+
+pub(crate) fn range_terms(battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    if !battle.has_lock_on(aim.attacker, aim.target) {
+        terms.push(Modifier::new(rule!("fleet.lock-on"), "no lock-on", aim.true_range.cast_signed()));
     }
+    if let Some(value) =
+        aim.attacker.ship.as_ref().map(|ship| ship.rating(BoxKind::Scanner)).filter(|&value| value > 0)
+    {
+        terms.push(Modifier::new(rule!("fleet.effective-range"), "damaged scanners", value.cast_signed()));
+    }
+}
 
-    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        let State { mode, since, .. } = aim.target.systems.fire_control;
-        if mode == FireControlMode::Passive && !battle.is_within(IMPULSES, Some(since)) {
-            terms.push(Modifier::new(
-                rule!("fleet.passive-fire-control"),
-                "a whole turn on passive fire control",
-                SILENCE_ECM,
-            ));
-        }
+pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    let State { mode, since, .. } = aim.target.systems.fire_control;
+    if mode == FireControlMode::Passive && !battle.is_within(IMPULSES, Some(since)) {
+        terms.push(Modifier::new(
+            rule!("fleet.passive-fire-control"),
+            "a whole turn on passive fire control",
+            SILENCE_ECM,
+        ));
     }
 }
 

@@ -4,16 +4,12 @@ use crate::core::damage::{self, Internals};
 use crate::core::weapons::Mode;
 use crate::prelude::*;
 
-pub(crate) struct Fusion;
-
-impl System for Fusion {
-    fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, weapon: MountId, mode: &Mode) -> Step {
-        let Some(firer) = play.state().snapshot(unit).filter(|_| mode.is(Tag::SuicideOverload)) else {
-            return Ok(());
-        };
-        if firer.mount(weapon).is_ok_and(|mount| mount.boxes > 0) {
-            damage::destroy_box(play, rule!("fleet.fusion.suicide"), unit, Part::Weapon { weapon })?;
-        }
-        Internals::new(unit, None).roll(play, 1)
+pub(crate) fn burn_out(play: &mut Play<'_>, unit: UnitId, weapon: MountId, mode: &Mode) -> Step {
+    let Some(firer) = play.state().snapshot(unit).filter(|_| mode.is(Tag::SuicideOverload)) else {
+        return Ok(());
+    };
+    if firer.mount(weapon).is_ok_and(|mount| mount.boxes > 0) {
+        damage::destroy_box(play, rule!("fleet.fusion.suicide"), unit, Part::Weapon { weapon })?;
     }
+    Internals::new(unit, None).roll(play, 1)
 }

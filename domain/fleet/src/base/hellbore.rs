@@ -19,16 +19,12 @@ fn envelop(damage: u32, boxes: impl Fn(Shield) -> u32) -> Vec<(Shield, u32)> {
     shields.into_iter().zip(split(damage - last_share, weakest).chain(split(last_share, others))).collect()
 }
 
-pub(crate) struct Hellbore;
-
-impl System for Hellbore {
-    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
-        let hit = volley.hits.iter().find(|hit| hit.enveloping && hit.is(Tag::Hellbore));
-        let target = play.state().snapshot(volley.target).filter(|target| shields::has_shields(target));
-        let Some((hit, target)) = hit.zip(target) else { return Ok(None) };
-        let hit = Hit { rule: rule!("fleet.hellbore.enveloping"), ..hit.clone() };
-        let damage = shields::meet_general_reinforcement(play, target.id, volley.damage());
-        let shares = envelop(damage, |shield| shields::working_boxes(&target, shield));
-        Ok(Some(shares.into_iter().map(|(shield, share)| shields::mark(play, &hit, shield, share)).sum()))
-    }
+pub(crate) fn absorb(play: &mut Play<'_>, volley: &Volley) -> Option<u32> {
+    let hit = volley.hits.iter().find(|hit| hit.enveloping && hit.is(Tag::Hellbore));
+    let target = play.state().snapshot(volley.target).filter(|target| shields::has_shields(target));
+    let (hit, target) = hit.zip(target)?;
+    let hit = Hit { rule: rule!("fleet.hellbore.enveloping"), ..hit.clone() };
+    let damage = shields::meet_general_reinforcement(play, target.id, volley.damage());
+    let shares = envelop(damage, |shield| shields::working_boxes(&target, shield));
+    Some(shares.into_iter().map(|(shield, share)| shields::mark(play, &hit, shield, share)).sum())
 }

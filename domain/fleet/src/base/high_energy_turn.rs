@@ -59,54 +59,47 @@ fn cost(unit: &Unit, ship: &Ship) -> Energy {
     ship.hexes(HEXES.saturating_add_signed(-Quality::of(unit).edge()))
 }
 
-pub(crate) struct HighEnergyTurn;
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let is_near = battle.has_enemy_ship_within(unit, 10);
+    let line = EnergyLine::new(LINE, RULE, PowerKind::Engines, cost(unit, ship) * 4);
+    lines.push(line.featured(cost(unit, ship), is_near));
+}
 
-impl System for HighEnergyTurn {
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let is_near = battle.has_enemy_ship_within(unit, 10);
-        let line = EnergyLine::new(LINE, RULE, PowerKind::Engines, cost(unit, ship) * 4);
-        lines.push(line.featured(cost(unit, ship), is_near));
-    }
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Movement
+        && unit.ship.as_ref().is_some_and(|ship| ship.total(&BoxKind::WARP) > 0)
+        && (battle.check_due(unit).is_ok()
+            || battle.has_enemy_ship_within(unit, CLOSE_QUARTERS)
+            || battle.has_enemy_seeker_within(unit, CLOSE_QUARTERS))
+        && Action::HighEnergyTurn { facing: unit.facing }.check(battle, unit, &[]).is_ok()
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Movement
-            && unit.ship.as_ref().is_some_and(|ship| ship.total(&BoxKind::WARP) > 0)
-            && (battle.check_due(unit).is_ok()
-                || battle.has_enemy_ship_within(unit, CLOSE_QUARTERS)
-                || battle.has_enemy_seeker_within(unit, CLOSE_QUARTERS))
-            && Action::HighEnergyTurn { facing: unit.facing }.check(battle, unit, &[]).is_ok()
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_none() || (unit.sealed.line(LINE) + unit.sealed.reserve_warp).is_zero() {
+        return;
     }
+    let behind =
+        battle.nearest_enemy_ship(unit).filter(|enemy| !FiringArc::Fx.covers(unit.bearing_of(enemy)));
+    for facing in Direction::ALL {
+        let faces_enemy =
+            behind.is_some_and(|enemy| Bearing::of(enemy.hex, unit.hex, facing).sides()[0] == 0);
+        offers.add("helm", Action::HighEnergyTurn { facing }, faces_enemy);
+    }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window != Window::Movement
-            || unit.ship.is_none()
-            || (unit.sealed.line(LINE) + unit.sealed.reserve_warp).is_zero()
-        {
-            return;
-        }
-        let behind =
-            battle.nearest_enemy_ship(unit).filter(|enemy| !FiringArc::Fx.covers(unit.bearing_of(enemy)));
-        for facing in Direction::ALL {
-            let faces_enemy =
-                behind.is_some_and(|enemy| Bearing::of(enemy.hex, unit.hex, facing).sides()[0] == 0);
-            offers.add("helm", Action::HighEnergyTurn { facing }, faces_enemy);
-        }
-    }
-
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let impulses = match attempt {
-            Attempt::Move | Attempt::ViolentManoeuvre => IMPULSES_ADRIFT,
-            Attempt::Fire { .. } | Attempt::Launch => QUARTER_TURN,
-            _ => return Ok(()),
-        };
-        let is_recovering = battle.is_within(impulses, unit.systems.high_energy_turn.last_breakdown);
-        require!(
-            !is_recovering,
-            "fleet.breakdown",
-            "{unit} cannot do that for {impulses} impulses after a breakdown"
-        );
-        Ok(())
-    }
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let impulses = match attempt {
+        Attempt::Move | Attempt::ViolentManoeuvre => IMPULSES_ADRIFT,
+        Attempt::Fire { .. } | Attempt::Launch => QUARTER_TURN,
+        _ => return Ok(()),
+    };
+    let is_recovering = battle.is_within(impulses, unit.systems.high_energy_turn.last_breakdown);
+    require!(
+        !is_recovering,
+        "fleet.breakdown",
+        "{unit} cannot do that for {impulses} impulses after a breakdown"
+    );
+    Ok(())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

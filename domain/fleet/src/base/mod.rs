@@ -1,4 +1,4 @@
-//! The rest of the base game, one subject to a module.
+//! The rest of the base game, one subject to a module. They and `core` call each other directly.
 
 pub(crate) mod anti_drone;
 pub(crate) mod artillery;

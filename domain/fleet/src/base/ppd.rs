@@ -11,18 +11,14 @@ pub(crate) fn splash(hit: &mut Hit, rule: &RuleId, [left, right]: [u32; 2]) -> [
     })
 }
 
-pub(crate) struct Ppd;
-
-impl System for Ppd {
-    fn divide_hits(&self, battle: &Battle, hits: &mut Vec<Hit>) {
-        let mut splashes = Vec::new();
-        for hit in hits.iter_mut().filter(|hit| hit.is(Tag::Ppd)) {
-            if battle.unit(hit.target).is_some_and(|target| target.ship.is_some()) {
-                // Every pattern of the table follows from its total: 0+1+0, 1+1+0, 1+1+1, 1+2+1 and so on.
-                let sides = [hit.damage >= 2, hit.damage >= 3].map(u32::from);
-                splashes.extend(splash(hit, &rule!("fleet.ppd.splash"), sides));
-            }
+pub(crate) fn splash_all(battle: &Battle, hits: &mut Vec<Hit>) {
+    let mut splashes = Vec::new();
+    for hit in hits.iter_mut().filter(|hit| hit.is(Tag::Ppd)) {
+        if battle.unit(hit.target).is_some_and(|target| target.ship.is_some()) {
+            // Every pattern of the table follows from its total: 0+1+0, 1+1+0, 1+1+1, 1+2+1 and so on.
+            let sides = [hit.damage >= 2, hit.damage >= 3].map(u32::from);
+            splashes.extend(splash(hit, &rule!("fleet.ppd.splash"), sides));
         }
-        hits.append(&mut splashes);
     }
+    hits.append(&mut splashes);
 }

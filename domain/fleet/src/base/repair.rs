@@ -76,7 +76,7 @@ fn cost(unit: &Unit, ship: &Ship, part: Part) -> Option<u32> {
 }
 
 /// Finishes the turn's repairs. Whether a ship is working on a box is secret; whether it could be is not.
-fn finish(play: &mut Play<'_>) {
+pub(crate) fn finish(play: &mut Play<'_>) {
     let (mut secrets, mut could_be_working) = (Secrets::new(), false);
     for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
         let Some(ship) = &unit.ship else { continue };
@@ -118,42 +118,31 @@ pub(crate) fn lost_parts<'a>(unit: &'a Unit, ship: &'a Ship) -> impl Iterator<It
     parts.filter_map(|part| Some((part, cost(unit, ship, part)?)))
 }
 
-pub(crate) struct Repair;
-
-impl System for Repair {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::RecordKeeping {
-            finish(play);
-        }
-        Ok(())
+pub(crate) fn energy_lines(ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let lost =
+        |shield: Shield| ship.design.shields[shield.index()].saturating_sub(ship.shields[shield.index()]);
+    let (limit, worst) =
+        (Energy::points(ship.damage_control), Shield::ALL.into_iter().max_by_key(|&shield| lost(shield)));
+    for shield in Shield::ALL.into_iter().filter(|&shield| lost(shield) > 0) {
+        let line = EnergyLine::new(
+            shield_line(shield),
+            rule!("fleet.shield-repair"),
+            PowerKind::Any,
+            SHIELD_BOX * lost(shield),
+        );
+        lines.push(
+            line.in_steps_of(SHIELD_BOX)
+                .pooled("shield repair", limit)
+                .featured(limit, Some(shield) == worst),
+        );
     }
+}
 
-    fn energy_lines(&self, _: &Battle, _: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let lost =
-            |shield: Shield| ship.design.shields[shield.index()].saturating_sub(ship.shields[shield.index()]);
-        let (limit, worst) =
-            (Energy::points(ship.damage_control), Shield::ALL.into_iter().max_by_key(|&shield| lost(shield)));
-        for shield in Shield::ALL.into_iter().filter(|&shield| lost(shield) > 0) {
-            let line = EnergyLine::new(
-                shield_line(shield),
-                rule!("fleet.shield-repair"),
-                PowerKind::Any,
-                SHIELD_BOX * lost(shield),
-            );
-            lines.push(
-                line.in_steps_of(SHIELD_BOX)
-                    .pooled("shield repair", limit)
-                    .featured(limit, Some(shield) == worst),
-            );
-        }
-    }
-
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if let (Window::Allocation, Some(ship)) = (window, &unit.ship) {
-            let is_idle = unit.sealed.systems.repair.part.is_none();
-            for (place, (part, _)) in lost_parts(unit, ship).enumerate() {
-                offers.add("repair", Action::RepairBox { part }, is_idle && place < 2);
-            }
+pub(crate) fn offer(unit: &Unit, offers: &mut Offers) {
+    if let Some(ship) = &unit.ship {
+        let is_idle = unit.sealed.systems.repair.part.is_none();
+        for (place, (part, _)) in lost_parts(unit, ship).enumerate() {
+            offers.add("repair", Action::RepairBox { part }, is_idle && place < 2);
         }
     }
 }

@@ -4,10 +4,9 @@
 use crate::base::terrain::landing::landed_on;
 use crate::core::clock::moves_in;
 use crate::core::movement::{self, Hand};
-use crate::core::setup::{Design, Draft};
+use crate::core::setup::Design;
 use crate::prelude::*;
 use crate::registry;
-use crate::veteran::Career;
 
 const ROTATION: RuleId = rule!("fleet.terrain.base.rotation");
 const FASTEST_ROTATION: u32 = 4;
@@ -28,69 +27,55 @@ pub(crate) struct State {
 
 /// Whether a unit is a base, and so has active positional stabilizers.
 pub(crate) fn is_base(unit: &Unit) -> bool {
-    unit.ship.as_ref().is_some_and(|ship| ship.design.systems.base.is_some())
+    unit.ship.as_ref().is_some_and(|ship| is_base_design(&ship.design))
 }
 
-pub(crate) struct Bases;
+pub(crate) fn is_base_design(design: &Design) -> bool {
+    design.systems.base.is_some()
+}
 
-impl System for Bases {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        let needs_base = |mount: &&Mount| mount.weapon().modes.iter().any(|mode| mode.is(Tag::BaseOnly));
-        for (place, unit) in battle.units().enumerate() {
-            if is_base(unit) && unit.speed > 0 {
-                let refusal = refusal!("fleet.terrain.base", "{unit} is a base, so its speed is 0");
-                flaws.add(format!("ships[{place}].speed"), refusal);
-            }
-            if let Some(mount) = unit.weapons.iter().find(needs_base).filter(|_| !is_base(unit)) {
-                let refusal = refusal!("fleet.terrain.base", "Only a base can carry a {}", mount.kind);
-                flaws.add(format!("ships[{place}].design"), refusal);
-            }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    let needs_base = |mount: &&Mount| mount.weapon().modes.iter().any(|mode| mode.is(Tag::BaseOnly));
+    for (place, unit) in battle.units().enumerate() {
+        if is_base(unit) && unit.speed > 0 {
+            let refusal = refusal!("fleet.terrain.base", "{unit} is a base, so its speed is 0");
+            flaws.add(format!("ships[{place}].speed"), refusal);
         }
-    }
-
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let impulse = play.state().impulse;
-        if phase == Phase::MovementDamage {
-            for base in play.state().snapshots(|unit| moves_in(impulse, unit.systems.base.rate)) {
-                movement::pivot(play, ROTATION, base.id, base.facing.turned(base.systems.base.to.sixths()));
-            }
+        if let Some(mount) = unit.weapons.iter().find(needs_base).filter(|_| !is_base(unit)) {
+            let refusal = refusal!("fleet.terrain.base", "Only a base can carry a {}", mount.kind);
+            flaws.add(format!("ships[{place}].design"), refusal);
         }
-        Ok(())
-    }
-
-    fn offer(&self, _: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Allocation && is_base(unit) {
-            for (rate, to) in
-                (0..=FASTEST_ROTATION).flat_map(|rate| [(rate, Hand::Right), (rate, Hand::Left)])
-            {
-                let is_sensible = to == Hand::Right && rate % 2 == 0 && rate != unit.systems.base.rate;
-                offers.add("rotation", Action::RotateBase { rate, to }, is_sensible);
-            }
-        }
-    }
-
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let moves = matches!(
-            attempt,
-            Attempt::Move
-                | Attempt::MakeSpeed(_)
-                | Attempt::BeMoved
-                | Attempt::BeDisplaced
-                | Attempt::ViolentManoeuvre
-        );
-        require!(
-            !moves || !is_base(unit),
-            "fleet.terrain.base",
-            "Positional stabilizers hold {unit} in place"
-        );
-        Ok(())
     }
 }
 
-impl Career for Bases {
-    fn is_stationary(&self, design: &Design) -> bool {
-        design.systems.base.is_some()
+pub(crate) fn rotate(play: &mut Play<'_>) {
+    let impulse = play.state().impulse;
+
+    for base in play.state().snapshots(|unit| moves_in(impulse, unit.systems.base.rate)) {
+        movement::pivot(play, ROTATION, base.id, base.facing.turned(base.systems.base.to.sixths()));
     }
+}
+
+pub(crate) fn offer(unit: &Unit, offers: &mut Offers) {
+    if is_base(unit) {
+        for (rate, to) in (0..=FASTEST_ROTATION).flat_map(|rate| [(rate, Hand::Right), (rate, Hand::Left)]) {
+            let is_sensible = to == Hand::Right && rate % 2 == 0 && rate != unit.systems.base.rate;
+            offers.add("rotation", Action::RotateBase { rate, to }, is_sensible);
+        }
+    }
+}
+
+pub(crate) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let moves = matches!(
+        attempt,
+        Attempt::Move
+            | Attempt::MakeSpeed(_)
+            | Attempt::BeMoved
+            | Attempt::BeDisplaced
+            | Attempt::ViolentManoeuvre
+    );
+    require!(!moves || !is_base(unit), "fleet.terrain.base", "Positional stabilizers hold {unit} in place");
+    Ok(())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

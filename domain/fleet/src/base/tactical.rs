@@ -33,41 +33,33 @@ pub(crate) enum TacticalPower {
     Free,
 }
 
-pub(crate) struct Tactical;
+pub(crate) fn energy_lines(unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let warp = EnergyLine::new(WARP_LINE, RULE, PowerKind::Engines, ship.hexes(4)).in_steps_of(ship.hexes(1));
+    lines.push(warp.featured_stopped(ship.hexes(4), unit.speed <= 4));
+    let impulse = EnergyLine::new(IMPULSE_LINE, RULE, PowerKind::Impulse, Energy::ONE).all_or(&[]);
+    lines.push(impulse.featured_stopped(Energy::ONE, unit.speed == 0));
+}
 
-impl System for Tactical {
-    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let warp =
-            EnergyLine::new(WARP_LINE, RULE, PowerKind::Engines, ship.hexes(4)).in_steps_of(ship.hexes(1));
-        lines.push(warp.featured_stopped(ship.hexes(4), unit.speed <= 4));
-        let impulse = EnergyLine::new(IMPULSE_LINE, RULE, PowerKind::Impulse, Energy::ONE).all_or(&[]);
-        lines.push(impulse.featured_stopped(Energy::ONE, unit.speed == 0));
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    let is_time = EARNED.contains(&battle.impulse)
+        || battle.impulse == IMPULSES
+        || (battle.impulse > 1 && battle.has_enemy_ship_within(unit, CLOSE_QUARTERS));
+    let is_stopped = unit.ship.is_some() && unit.speed == 0;
+    window == Window::Movement && is_time && is_stopped && battle.permits(unit, Attempt::MakeSpeed(1)).is_ok()
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_none() || unit.speed > 0 {
+        return;
     }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let is_time = EARNED.contains(&battle.impulse)
-            || battle.impulse == IMPULSES
-            || (battle.impulse > 1 && battle.has_enemy_ship_within(unit, CLOSE_QUARTERS));
-        let is_stopped = unit.ship.is_some() && unit.speed == 0;
-        window == Window::Movement
-            && is_time
-            && is_stopped
-            && battle.permits(unit, Attempt::MakeSpeed(1)).is_ok()
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window != Window::Movement || unit.ship.is_none() || unit.speed > 0 {
-            return;
-        }
-        let side = battle.nearest_enemy_ship(unit).map(|enemy| unit.bearing_of(enemy).sides()[0]);
-        for (to, sides) in [(Hand::Right, 1..=3), (Hand::Left, 3..=5)] {
-            for power in [TacticalPower::Warp, TacticalPower::Impulse, TacticalPower::Free] {
-                offers.add(
-                    "helm",
-                    Action::TacticalManoeuvre { to, power },
-                    side.is_some_and(|side| sides.contains(&side)),
-                );
-            }
+    let side = battle.nearest_enemy_ship(unit).map(|enemy| unit.bearing_of(enemy).sides()[0]);
+    for (to, sides) in [(Hand::Right, 1..=3), (Hand::Left, 3..=5)] {
+        for power in [TacticalPower::Warp, TacticalPower::Impulse, TacticalPower::Free] {
+            offers.add(
+                "helm",
+                Action::TacticalManoeuvre { to, power },
+                side.is_some_and(|side| sides.contains(&side)),
+            );
         }
     }
 }

@@ -55,80 +55,76 @@ fn why_void(battle: &Battle, unit: &Unit, weasel: &Unit) -> Option<&'static str>
     reasons.into_iter().find_map(|(holds, reason)| holds.then_some(reason))
 }
 
-pub(crate) struct WildWeasels;
+/// Voids each weasel that no longer works, and notes each that has been destroyed.
+pub(crate) fn review(play: &mut Play<'_>) {
+    for unit in play.state().snapshots(|unit| unit.systems.wild_weasel.weasel.is_some()) {
+        let (battle, ship) = (play.state(), unit.id);
+        let Some(weasel) = unit.systems.wild_weasel.weasel.and_then(|id| battle.unit(id)) else {
+            continue;
+        };
+        if let Some(reason) = why_void(battle, &unit, weasel) {
+            let voided = Event::WeaselVoided { ship, weasel: weasel.id, reason: reason.to_owned() };
+            play.emit(rule!("fleet.wild-weasel.void"), voided);
+        } else if weasel.status == Fate::Destroyed && unit.systems.wild_weasel.destroyed.is_none() {
+            let wrecked = Event::WeaselWrecked { ship, weasel: weasel.id };
+            play.emit(rule!("fleet.wild-weasel.wreck"), wrecked);
+        }
+    }
+}
 
-impl System for WildWeasels {
-    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
-        for unit in play.state().snapshots(|unit| unit.systems.wild_weasel.weasel.is_some()) {
-            let (battle, ship) = (play.state(), unit.id);
-            let Some(weasel) = unit.systems.wild_weasel.weasel.and_then(|id| battle.unit(id)) else {
-                continue;
-            };
-            if let Some(reason) = why_void(battle, &unit, weasel) {
-                let voided = Event::WeaselVoided { ship, weasel: weasel.id, reason: reason.to_owned() };
-                play.emit(rule!("fleet.wild-weasel.void"), voided);
-            } else if weasel.status == Fate::Destroyed && unit.systems.wild_weasel.destroyed.is_none() {
-                let wrecked = Event::WeaselWrecked { ship, weasel: weasel.id };
-                play.emit(rule!("fleet.wild-weasel.wreck"), wrecked);
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    let is_launcher = |mount: &Mount| mount.modes(battle).any(|mode| mode.table.is_none());
+    let mut is_wanted = hangar::is_carrier(unit)
+        && battle.enemies_of(unit).any(|enemy| enemy.weapons.iter().any(is_launcher));
+    for berth in unit.systems.shuttle.hangar.convertible() {
+        let line = EnergyLine::new(line(berth.id), CHARGING, PowerKind::Any, Energy::ONE).all_or(&[]);
+        match unit.sealed.systems.shuttle.cargo(berth.id) {
+            None => lines.push(line.featured(Energy::ONE, std::mem::take(&mut is_wanted))),
+            Some(Cargo::WeaselCharge { .. }) => {
+                lines.push(line.routine().featured_stopped(Energy::ONE, true))
             }
-        }
-        Ok(())
-    }
-
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        let is_launcher = |mount: &Mount| mount.modes(battle).any(|mode| mode.table.is_none());
-        let mut is_wanted = hangar::is_carrier(unit)
-            && battle.enemies_of(unit).any(|enemy| enemy.weapons.iter().any(is_launcher));
-        for berth in unit.systems.shuttle.hangar.convertible() {
-            let line = EnergyLine::new(line(berth.id), CHARGING, PowerKind::Any, Energy::ONE).all_or(&[]);
-            match unit.sealed.systems.shuttle.cargo(berth.id) {
-                None => lines.push(line.featured(Energy::ONE, std::mem::take(&mut is_wanted))),
-                Some(Cargo::WeaselCharge { .. }) => {
-                    lines.push(line.routine().featured_stopped(Energy::ONE, true))
-                }
-                Some(_) => {}
-            }
+            Some(_) => {}
         }
     }
+}
 
-    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        for berth in unit.systems.shuttle.hangar.convertible().map(|berth| berth.id) {
-            let is_paid = |line: LineId| !unit.sealed.line(line).is_zero();
-            let turns_left = match unit.sealed.systems.shuttle.cargo(berth) {
-                None if is_paid(line(berth)) && !is_paid(mission::line(berth)) => 1,
-                Some(Cargo::WeaselCharge { .. }) => 0,
-                _ => continue,
-            };
-            let charge = is_paid(line(berth)).then_some(Cargo::WeaselCharge { turns_left });
-            load::tell(secrets, CHARGING, unit, berth, charge);
-        }
+pub(crate) fn allocated(unit: &Unit, secrets: &mut Secrets) {
+    for berth in unit.systems.shuttle.hangar.convertible().map(|berth| berth.id) {
+        let is_paid = |line: LineId| !unit.sealed.line(line).is_zero();
+        let turns_left = match unit.sealed.systems.shuttle.cargo(berth) {
+            None if is_paid(line(berth)) && !is_paid(mission::line(berth)) => 1,
+            Some(Cargo::WeaselCharge { .. }) => 0,
+            _ => continue,
+        };
+        let charge = is_paid(line(berth)).then_some(Cargo::WeaselCharge { turns_left });
+        load::tell(secrets, CHARGING, unit, berth, charge);
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity
-            && hangar::is_carrier(unit)
-            && unit.speed <= HIGHEST_RATE
-            && unit.systems.wild_weasel.weasel.is_none()
-            && unit.systems.shuttle.hangar.convertible().next().is_some()
-            && is_hunted(battle, unit)
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity
+        && hangar::is_carrier(unit)
+        && unit.speed <= HIGHEST_RATE
+        && unit.systems.wild_weasel.weasel.is_none()
+        && unit.systems.shuttle.hangar.convertible().next().is_some()
+        && is_hunted(battle, unit)
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    for berth in unit.systems.shuttle.hangar.convertible() {
+        let launch = Action::LaunchWeasel { berth: berth.id, facing: None, speed: None };
+        offers.add("weasel", launch, is_hunted(battle, unit));
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        for berth in unit.systems.shuttle.hangar.convertible().filter(|_| window == Window::Activity) {
-            let launch = Action::LaunchWeasel { berth: berth.id, facing: None, speed: None };
-            offers.add("weasel", launch, is_hunted(battle, unit));
-        }
-    }
+pub(crate) fn lure(target: &Unit) -> Option<UnitId> {
+    target.systems.wild_weasel.weasel
+}
 
-    fn lure(&self, target: &Unit) -> Option<UnitId> {
-        target.systems.wild_weasel.weasel
-    }
-
-    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        let state = &aim.target.systems.wild_weasel;
-        if state.weasel.is_some() && state.destroyed.is_none() {
-            terms.push(Modifier::new(RULE, "wild weasel", ECM));
-        }
+pub(crate) fn jamming_terms(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    let state = &aim.target.systems.wild_weasel;
+    if state.weasel.is_some() && state.destroyed.is_none() {
+        terms.push(Modifier::new(RULE, "wild weasel", ECM));
     }
 }
 

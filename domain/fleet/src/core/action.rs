@@ -3,13 +3,12 @@
 
 use std::borrow::Cow;
 
-use strum::VariantArray;
 use umpire_kernel::{Cost, clauses};
 
 use crate::core::policy::Pace;
-use crate::core::{energy, hooks};
+use crate::core::{energy, offers, phases};
 use crate::prelude::*;
-use crate::registry::{Action, SYSTEMS};
+use crate::registry::Action;
 
 /// The most entries in any list of an order.
 pub(crate) const LONGEST_LIST: usize = 1000;
@@ -76,7 +75,7 @@ impl Narrate for Task {
     }
 }
 
-/// The actions that the systems list for one unit.
+/// The actions that are listed for one unit.
 #[derive(Default)]
 pub(crate) struct Offers {
     possible: Vec<Action>,
@@ -105,7 +104,8 @@ pub(crate) struct OpenActions {
 pub(crate) fn open_actions(battle: &Battle, seat: Seat, window: Window) -> OpenActions {
     let mut all = OpenActions::default();
     for unit in battle.command_of(seat.id) {
-        let offers: Offers = hooks::gather(|system, offers| system.offer(battle, unit, window, offers));
+        let mut offers = Offers::default();
+        offers::list(battle, unit, window, &mut offers);
         let task = |action| Task { unit: unit.id, action };
         let is_legal = |action: &Action| check_one(battle, unit, action, &[]).is_ok();
         all.possible.extend(offers.possible.into_iter().filter(is_legal).map(task));
@@ -118,7 +118,7 @@ pub(crate) fn open_actions(battle: &Battle, seat: Seat, window: Window) -> OpenA
 pub(crate) fn is_wanted(battle: &Battle, unit: &Unit, window: Window) -> bool {
     let is_ship_at_full_pace = unit.as_ship().is_ok() && battle.pace(unit.seat) == Pace::Full;
     matches!(unit.status, Fate::OnMap | Fate::OffMap)
-        && (is_ship_at_full_pace || battle.is_worth_asking(unit, window))
+        && (is_ship_at_full_pace || offers::is_worth_asking(battle, unit, window))
 }
 
 pub(crate) fn check_length<T>(list: &[T]) -> Legality {
@@ -177,15 +177,15 @@ pub(crate) fn costs(battle: &Battle, tasks: &[Task]) -> Vec<Cost> {
 
 /// Plays every phase of a window, in order.
 pub(crate) fn play_window(play: &mut Play<'_>, window: Window, tasks: &[Task]) -> Step {
-    let mut phases = Phase::VARIANTS.iter().filter(|phase| phase.window() == Some(window));
+    let mut phases = Phase::ALL.iter().filter(|phase| phase.window() == Some(window));
     phases.try_for_each(|&phase| play_phase(play, phase, tasks))
 }
 
-/// Lets the systems work, and then carries out the phase's actions.
+/// Plays a phase's own steps, and then its actions.
 pub(crate) fn play_phase(play: &mut Play<'_>, phase: Phase, tasks: &[Task]) -> Step {
-    hooks::each(|system| system.at(play, phase))?;
+    phases::begin(play, phase)?;
     perform(play, phase, tasks)?;
-    SYSTEMS.iter().for_each(|system| system.after_actions(play, phase, tasks));
+    play.state().supplements().wanting(phase).for_each(|it| it.after_actions(play, phase, tasks));
     Ok(())
 }
 

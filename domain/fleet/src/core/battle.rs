@@ -6,11 +6,17 @@ use std::sync::Arc;
 use umpire_kernel::{Score, Viewer};
 
 use crate::base::boarding_conversion::{ActionView, BoardingActions};
+use crate::core::in_play::Supplements;
 use crate::core::policy::{Pace, Policy};
 use crate::core::setup::{Map, Setup};
 use crate::plan::{TurnPlan, Underway};
 use crate::prelude::*;
 use crate::registry::SharedStates;
+
+/// An event or a secret, which changes the state. It never fails, rolls, reads a table or judges.
+pub(crate) trait Fold {
+    fn fold(&self, battle: &mut Battle);
+}
 
 /// Cloning it copies no unit and no design.
 #[derive(Clone)]
@@ -31,13 +37,27 @@ pub struct Battle {
     pub(crate) plans: BTreeMap<SeatId, Arc<Underway>>,
     pub(crate) conceded: Vec<SideId>,
     pub(crate) systems: SharedStates,
+    supplements: Supplements,
     /// Games of another ruleset, which are not plain data as a subject's state is.
     pub(crate) boarding_actions: BoardingActions,
 }
 
 impl Battle {
     pub(crate) fn new(setup: Setup) -> Self {
-        let units = setup.ships.iter().filter_map(|ship| ship.unit(&setup)).map(Arc::new).collect();
+        let supplements = Supplements::needed_for(&Equipment::of(&setup));
+        #[cfg(test)]
+        let supplements = crate::tests::in_play::instead_of(supplements);
+        Self::with(setup, supplements)
+    }
+
+    /// A battle whose ships may be hit by weapons that its setup lacks, as they are at a real table.
+    pub fn with_every_supplement(setup: Setup) -> Self {
+        Self::with(setup, Supplements::all())
+    }
+
+    fn with(setup: Setup, supplements: Supplements) -> Self {
+        let units =
+            setup.ships.iter().filter_map(|ship| ship.unit(&setup, supplements)).map(Arc::new).collect();
         Self {
             setup: Arc::new(setup),
             turn: 0,
@@ -51,6 +71,7 @@ impl Battle {
             plans: BTreeMap::new(),
             conceded: Vec::new(),
             systems: SharedStates::default(),
+            supplements,
             boarding_actions: BoardingActions::default(),
         }
     }
@@ -65,6 +86,16 @@ impl Battle {
                 ship.damage_control = ship.rating(BoxKind::DamageControl);
             }
         }
+    }
+
+    /// Those that are in play.
+    pub(crate) fn supplements(&self) -> Supplements {
+        self.supplements
+    }
+
+    /// For a fold: brings into play the supplements that further equipment needs.
+    pub(crate) fn admit(&mut self, equipment: &Equipment<'_>) {
+        self.supplements = self.supplements.and(Supplements::needed_for(equipment));
     }
 
     /// Every unit, on the map or not.

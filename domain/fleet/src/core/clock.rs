@@ -52,10 +52,6 @@ pub(crate) fn begin_impulse(play: &mut Play<'_>) -> Step<Flow> {
     Ok(Flow::Next)
 }
 
-pub(crate) struct Clock;
-
-impl System for Clock {}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]

@@ -114,10 +114,6 @@ impl Narrate for PaceOrder {
     }
 }
 
-pub(crate) struct Policies;
-
-impl System for Policies {}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]

@@ -1,12 +1,12 @@
 //! Putting a unit in a hex that it did not move to, from elsewhere on the map or from off it.
 
-use crate::core::{hooks, movement};
+use crate::core::movement;
 use crate::prelude::*;
 
 /// Puts a unit in a hex, where it meets whatever is there.
 pub(crate) fn place(play: &mut Play<'_>, rule: RuleId, unit: UnitId, hex: Hex, facing: Direction) -> Step {
     play.emit(rule, Event::UnitPlaced { unit, hex, facing });
-    hooks::each(|system| system.hex_entered(play, unit))
+    movement::hex_entered(play, unit)
 }
 
 /// Announces the plotted speed of a ship that is coming on to the map.
@@ -15,10 +15,6 @@ pub(crate) fn resume_plot(play: &mut Play<'_>, unit: &Unit) {
     let (speed, reverse) = (plot.speed_in(play.state().impulse + 1), plot.reverse);
     play.emit(rule!("fleet.speed"), movement::Event::UnitSpeedSet { unit: unit.id, speed, reverse });
 }
-
-pub(crate) struct Relocation;
-
-impl System for Relocation {}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]

@@ -43,7 +43,7 @@ pub(crate) const TURN: &[Stage<Battle>] = &[
     Stage::run("end_of_turn", |play| Ok(victory::after_turn(play.state()))),
 ];
 
-/// A point in the sequence of play at which systems work and actions are carried out, in order.
+/// A point in the sequence of play with steps of its own, in `phases`, and then actions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub(crate) enum Phase {
     /// Once, before the first turn.
@@ -106,6 +106,8 @@ pub(crate) enum Phase {
 }
 
 impl Phase {
+    pub(crate) const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
+
     /// The decision whose orders carry the actions of this phase.
     pub(crate) fn window(self) -> Option<Window> {
         let within = |first, last| (first..=last).contains(&self);

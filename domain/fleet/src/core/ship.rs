@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::core::in_play::Supplements;
 use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
 
@@ -88,6 +89,9 @@ pub(crate) struct Ship {
     /// What it had lost before this battle.
     #[serde(skip)]
     pub(crate) prior_damage: Arc<PriorDamage>,
+    /// Those that were in play as the battle opened, any of which may stand in for its shields.
+    #[serde(skip)]
+    pub(crate) supplements: Supplements,
     /// From shield 1 to shield 6.
     #[schema(value_type = Vec<u32>)]
     pub(crate) shields: [u32; 6],

@@ -80,6 +80,9 @@ pub(crate) struct Sealed {
     /// The damage that destroys a unit that is not a ship.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) toughness: Option<u32>,
+    /// The negative tractor that it has for nothing, in every auction.
+    #[serde(skip)]
+    pub(crate) free_negative_tractor: u32,
     /// The charge in the batteries, which is the reserve power.
     pub(crate) batteries: Energy,
     /// How much of the charge in the batteries counts as warp power this turn.
@@ -195,10 +198,6 @@ impl std::fmt::Display for Unit {
 pub(crate) fn remove(play: &mut Play<'_>, rule: RuleId, unit: UnitId, fate: Fate, how: &str) {
     play.emit(rule, Event::LeftTheMap { unit, fate, how: how.to_owned() });
 }
-
-pub(crate) struct Units;
-
-impl System for Units {}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]

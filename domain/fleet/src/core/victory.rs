@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use umpire_kernel::{Flow, Outcome, Score};
 
+use crate::base::{boarding, purchase};
 use crate::core::clock::IMPULSES;
 use crate::core::unit;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// The least percentage of the best rival's score that earns each grade.
 const GRADES: [(u64, &str); 11] = [
@@ -124,17 +124,17 @@ fn share(battle: &Battle, side: SideId, unit: &Unit, worth: u32) -> u32 {
     (u64::from(worth) * own + all / 2).checked_div(all).map_or(0, |share| share as u32)
 }
 
-fn worth(unit: &Unit, ship: &Ship) -> u32 {
-    ship.design.points + SYSTEMS.iter().map(|system| system.added_value(unit)).sum::<u32>()
+fn worth(battle: &Battle, unit: &Unit, ship: &Ship) -> u32 {
+    ship.design.points + battle.supplements().map(|it| it.added_value(unit)).sum::<u32>()
 }
 
 fn points(battle: &Battle, side: SideId) -> u32 {
     let rivals = || battle.setup.sides.iter().map(|rival| rival.id).filter(|&rival| rival != side);
     let forfeit = |(unit, ship): (&Unit, &Ship)| {
-        let percent = SYSTEMS.iter().map(|system| system.forfeit(unit, ship)).max().unwrap_or(0);
-        share(battle, side, unit, (worth(unit, ship) * percent + 50) / 100)
+        let percent = percentage_lost(unit, ship).max(boarding::forfeit(unit));
+        share(battle, side, unit, (worth(battle, unit, ship) * percent + 50) / 100)
     };
-    let value = |side| force(battle, side).map(|(unit, ship)| worth(unit, ship)).sum::<u32>();
+    let value = |side| force(battle, side).map(|(unit, ship)| worth(battle, unit, ship)).sum::<u32>();
     let has_fled = force(battle, side).all(|(unit, ship)| {
         unit.status == Fate::Disengaged && ship.left_in_turn.is_some_and(|turn| turn <= LAST_TURN_OF_FLIGHT)
     });
@@ -143,7 +143,9 @@ fn points(battle: &Battle, side: SideId) -> u32 {
     } else {
         rivals().map(value).max().unwrap_or(0).saturating_sub(value(side))
     };
-    let bonus: u32 = SYSTEMS.iter().map(|system| system.bonus(battle, side)).sum();
+    let bonus = boarding::bonus(battle, side)
+        + purchase::bonus(battle, side)
+        + battle.supplements().map(|it| it.bonus(battle, side)).sum::<u32>();
     rivals().flat_map(|rival| force(battle, rival)).map(forfeit).sum::<u32>() + handicap + bonus
 }
 
@@ -165,17 +167,14 @@ pub(crate) fn withdraw(play: &mut Play<'_>, side: SideId) {
     }
 }
 
-pub(crate) struct Victory;
-
-impl System for Victory {
-    fn forfeit(&self, unit: &Unit, ship: &Ship) -> u32 {
-        match unit.status {
-            Fate::Destroyed => 100,
-            _ if ship.crippled && !unit.systems.victory.came_crippled => 50,
-            Fate::Disengaged => 25,
-            _ if ship.internals > 0 => 10,
-            _ => 0,
-        }
+/// How much of a ship's value its enemies score.
+fn percentage_lost(unit: &Unit, ship: &Ship) -> u32 {
+    match unit.status {
+        Fate::Destroyed => 100,
+        _ if ship.crippled && !unit.systems.victory.came_crippled => 50,
+        Fate::Disengaged => 25,
+        _ if ship.internals > 0 => 10,
+        _ => 0,
     }
 }
 

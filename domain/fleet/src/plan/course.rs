@@ -172,7 +172,7 @@ pub(super) fn next_move(
         }
         CourseLeg::HeadFor { hex, .. } => towards(battle, unit, hex),
         _ => leg.manoeuvre().and_then(|(manoeuvre, timing)| {
-            let is_possible = battle.check_due(unit).is_ok() && manoeuvre.check(battle, unit).is_ok();
+            let is_possible = battle.check_due(unit).is_ok() && manoeuvre.check(unit).is_ok();
             (is_possible || timing.at.is_some()).then_some(manoeuvre)
         }),
     })

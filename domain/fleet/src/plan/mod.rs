@@ -179,10 +179,6 @@ impl Narrate for TurnPlan {
     }
 }
 
-pub(crate) struct Plans;
-
-impl System for Plans {}
-
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]

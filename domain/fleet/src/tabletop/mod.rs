@@ -17,7 +17,6 @@ const MOST_POTENTIAL: u32 = 1000;
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
-#[expect(clippy::enum_variant_names, reason = "a tag is unique among all rulesets")]
 pub enum Order {
     RollVolley(TableVolley),
     /// Rolls each side's casualty points for one round of boarding combat.
@@ -68,7 +67,6 @@ pub struct RaidStep {
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, strum::VariantNames)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 #[strum(serialize_all = "snake_case")]
-#[expect(clippy::enum_variant_names, reason = "a tag is unique among all rulesets")]
 pub enum Event {
     /// A volley is rolled at a table.
     TableVolleyRolled { shots: Vec<ShotRolled>, total: u32 },

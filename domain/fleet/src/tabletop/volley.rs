@@ -10,7 +10,7 @@ use super::{Event, Order};
 use crate::core::setup::{self, Design, DesignId, Draft, PriorDamage, Setup};
 use crate::core::weapons::WeaponId;
 use crate::core::weapons::odds::{Attack, Query};
-use crate::core::{action, damage, hooks};
+use crate::core::{action, damage};
 use crate::prelude::*;
 
 const MOST_SHOTS: u32 = 100;
@@ -214,7 +214,7 @@ impl RolledVolley {
             let plain = Hit::on(battle, target, firer, rule, damage - absorbed);
             let mut hit =
                 Hit { tags: &mode.tags, step: mode.step, enveloping: mode.enveloping, aim, ..plain };
-            hooks::each(|system| system.on_hit(play, &mut hit))?;
+            damage::on_hit(play, &mut hit)?;
             hits.push(hit);
         }
         damage::strike(play, hits)?;

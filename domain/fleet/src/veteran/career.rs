@@ -1,10 +1,13 @@
-//! The points at which a subject joins a campaign.
+//! What each subject does for a ship in a campaign: the base game's in turn, and a supplement's by [`Career`].
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use umpire_kernel::{Goods, Served, Work};
 
 use super::{Condition, Extras, Veteran};
+use crate::base::{artillery, crew, crew_quality, mine, officer, purchase, shuttle, troops};
+use crate::core::in_play::{Point, Supplements};
 use crate::core::setup::{Design, PriorDamage};
+use crate::core::weapons::Magazine;
 use crate::prelude::*;
 
 /// A ship that is sent to a battle.
@@ -15,7 +18,7 @@ pub(crate) struct MusteredShip<'a> {
     pub(crate) passengers: Vec<&'a Veteran>,
 }
 
-/// The hooks of a subject that has something that outlasts a battle: its `Wear`, which a setup shows to
+/// The hooks of a supplement that has something that outlasts a battle: its `Wear`, which a setup shows to
 /// everyone with the ship's damage, or its `Carryover`, which it writes into a setup by itself.
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
 pub(crate) trait Career: Sync {
@@ -32,14 +35,6 @@ pub(crate) trait Career: Sync {
         Vec::new()
     }
 
-    /// Whether it keeps a design from ever moving.
-    fn is_stationary(&self, design: &Design) -> bool {
-        false
-    }
-
-    /// Adds to a ship's `systems` in a setup.
-    fn outfit(&self, condition: &Condition, systems: &mut Value) {}
-
     /// Adds to the setup's own `systems`, for all the ships of a battle. The organiser has written `given`.
     fn muster(&self, ships: &[MusteredShip<'_>], given: &Value, systems: &mut Value) {}
 
@@ -53,16 +48,81 @@ pub(crate) trait Career: Sync {
         false
     }
 
-    /// Comes before any `record`, on a copy of a surviving ship: brings aboard what it picks up, or takes
-    /// off what it records apart.
-    fn stand_down(&self, battle: &Battle, unit: &mut Unit, condition: &mut Condition) {}
-
     /// Brings its part of the condition with which a ship began up to date. What has not changed must stay
     /// as it was written, and the result must pass a setup's check.
     fn record(&self, battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {}
 
-    /// Does its share of the work between battles, after the core's.
+    /// Does its share of the work between battles, after the base game's.
     fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
         Ok(())
     }
+}
+
+pub(super) fn careers(supplements: Supplements) -> impl Iterator<Item = &'static dyn Career> {
+    supplements.filter_map(|it| it.career())
+}
+
+/// Puts what a ship has lost of each subject into its state, as a battle opens.
+pub(crate) fn wear_in(prior_damage: &PriorDamage, unit: &mut Unit) {
+    troops::career::wear_in(prior_damage, unit);
+    artillery::wear_in(prior_damage, unit);
+    careers(Supplements::all()).for_each(|career| career.wear_in(prior_damage, unit));
+}
+
+/// Each subject's check of what a ship is said to have lost of it.
+pub(crate) fn check_wear(prior_damage: &PriorDamage, design: &Design) -> Vec<Legality> {
+    let (mut supplements, check) =
+        (Supplements::all(), |career: &dyn Career| career.check_wear(prior_damage, design));
+    let mut checks = vec![crew::check_wear(prior_damage), shuttle::career::check_wear(prior_damage, design)];
+    checks.extend(careers(supplements.before(Point::Cloaks)).map(check));
+    checks.extend([troops::career::check_wear(prior_damage), artillery::check_wear(prior_damage, design)]);
+    checks.extend(careers(supplements).map(check));
+    checks
+}
+
+/// The `systems` of a setup for these ships. The organiser has written `given`.
+pub(super) fn muster(ships: &[MusteredShip<'_>], given: &Value) -> Value {
+    let (mut systems, mut supplements) = (json!({}), Supplements::all());
+    crew::muster(given, &mut systems);
+    careers(supplements.before(Point::Boarding)).for_each(|career| career.muster(ships, given, &mut systems));
+    officer::career::muster(ships, &mut systems);
+    crew_quality::muster(ships, &mut systems);
+    purchase::career::muster(ships, &mut systems);
+    careers(supplements).for_each(|career| career.muster(ships, given, &mut systems));
+    systems
+}
+
+impl Condition {
+    /// This condition, with which a ship began a battle, after all that has happened to the ship since.
+    pub(super) fn after(&self, battle: &Battle, unit: &Unit) -> Self {
+        let (mut condition, mut unit) = (self.clone(), unit.clone());
+        // On a copy, it first brings aboard what it picks up, and takes off what is recorded apart.
+        shuttle::career::stand_down(battle, &mut unit);
+        mine::career::stand_down(battle, &mut unit);
+        troops::career::stand_down(battle, &mut unit);
+        purchase::career::stand_down(&mut unit, &mut condition);
+        if let Some(ship) = &unit.ship {
+            condition.damage.record(&unit, ship);
+            Magazine::record(&mut condition.ammunition, &unit, ship);
+            crew::record(&unit, &mut condition);
+            shuttle::career::record(battle, &unit, ship, &mut condition);
+            mine::career::record(&unit, &mut condition);
+            troops::career::record(battle, &unit, ship, &mut condition);
+            artillery::record(&unit, &mut condition);
+            crew_quality::record(&unit, &mut condition);
+            careers(Supplements::all()).for_each(|career| career.record(battle, &unit, ship, &mut condition));
+        }
+        condition
+    }
+}
+
+/// Does each subject's share of the work between battles.
+pub(super) fn serve(veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
+    crew::serve(work, served);
+    shuttle::career::serve(work, served);
+    mine::career::serve(work, served);
+    artillery::serve(work, served);
+    troops::career::serve(veteran, work, served)?;
+    careers(Supplements::all()).try_for_each(|career| career.serve(veteran, work, served))?;
+    purchase::career::serve(veteran, work, served)
 }

@@ -1,21 +1,24 @@
 //! Ships in a campaign (`campaign.result`): what they carry from battle to battle.
 //!
-//! The core keeps a ship's boxes and ammunition. Any other subject with something that lasts has a [`Career`].
+//! A ship's boxes and ammunition are kept here, and `career` lists the subjects that keep anything else.
 
-mod career;
+pub(crate) mod career;
 mod muster;
 mod repair;
 
 use std::collections::BTreeMap;
 
+use career::careers;
 pub(crate) use career::{Career, MusteredShip};
 use umpire_kernel::{Aftermath, Forces, Goods, Muster, Served, Work};
 
-pub(crate) use crate::base::purchase::Extras;
+use crate::base::{officer, starbase};
+use crate::core::in_play::Supplements;
 use crate::core::setup::{Design, MOST_SHIPS, PriorDamage};
 use crate::core::weapons::Magazine;
 use crate::prelude::*;
-use crate::registry::{CAREERS, Carryovers};
+use crate::registry::Carryovers;
+pub(crate) use crate::registry::Extras;
 
 pub(crate) type Veteran = umpire_kernel::Veteran<Battle>;
 
@@ -32,26 +35,12 @@ pub struct Condition {
     pub(crate) systems: Carryovers,
 }
 
-impl Condition {
-    /// This condition, with which a ship began a battle, after all that has happened to the ship since.
-    fn after(&self, battle: &Battle, unit: &Unit) -> Self {
-        let (mut condition, mut unit) = (self.clone(), unit.clone());
-        CAREERS.iter().for_each(|career| career.stand_down(battle, &mut unit, &mut condition));
-        if let Some(ship) = &unit.ship {
-            condition.damage.record(&unit, ship);
-            Magazine::record(&mut condition.ammunition, &unit, ship);
-            CAREERS.iter().for_each(|career| career.record(battle, &unit, ship, &mut condition));
-        }
-        condition
-    }
-}
-
 impl Battle {
     /// A ship that is not destroyed, nor inside one that is destroyed or captured.
     pub(crate) fn survivor(&self, id: UnitId) -> Option<&Unit> {
         let whole = |id| self.unit(id).filter(|unit| unit.status != Fate::Destroyed);
         let unit = whole(id)?;
-        let carrier = CAREERS.iter().find_map(|career| career.carrier(unit));
+        let carrier = careers(self.supplements()).find_map(|career| career.carrier(unit));
         carrier.is_none_or(|id| whole(id).is_some_and(|carrier| carrier.side == unit.side)).then_some(unit)
     }
 }
@@ -64,7 +53,7 @@ impl Forces for Battle {
     const STAND_IN: &'static str = "cinder-corvette";
 
     fn goods(design: &Design) -> Goods {
-        let is_base = is_base(design);
+        let is_base = starbase::is_base_design(design);
         Goods {
             id: design.id.to_string(),
             name: design.name.clone(),
@@ -75,7 +64,10 @@ impl Forces for Battle {
     }
 
     fn passengers() -> Vec<Goods> {
-        CAREERS.iter().flat_map(|career| career.passengers()).collect()
+        careers(Supplements::all())
+            .flat_map(Career::passengers)
+            .chain(officer::career::passengers())
+            .collect()
     }
 
     fn muster(muster: &Muster<'_, Self>) -> Result<serde_json::Value, Refusal> {
@@ -90,7 +82,8 @@ impl Forces for Battle {
             return as_it_was();
         }
         if veteran.design.is_none() {
-            let is_lost = CAREERS.iter().any(|career| career.has_lost(self, side, veteran));
+            let is_lost = officer::career::has_lost(self, side, veteran)
+                || careers(self.supplements()).any(|career| career.has_lost(self, side, veteran));
             return if is_lost { Aftermath::Lost } else { as_it_was() };
         }
         self.survivor(veteran.id).map_or(Aftermath::Lost, |unit| Aftermath::Survives {
@@ -108,11 +101,7 @@ impl Forces for Battle {
             (Work::Resupply, _) => ammunition.clear(),
             _ => {}
         }
-        CAREERS.iter().try_for_each(|career| career.serve(veteran, &work, &mut served))?;
+        career::serve(veteran, &work, &mut served)?;
         Ok(served)
     }
-}
-
-fn is_base(design: &Design) -> bool {
-    CAREERS.iter().any(|career| career.is_stationary(design))
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use umpire_kernel::{Contingent, Muster};
 
-use super::{MusteredShip, is_base};
+use super::{MusteredShip, career};
+use crate::base::starbase;
 use crate::core::setup::Map;
 use crate::prelude::*;
-use crate::registry::CAREERS;
 
 /// How far from the centre a side starts, if the map has room.
 const APPROACH: usize = 15;
@@ -25,18 +25,16 @@ pub(super) fn setup(muster: &Muster<'_, Battle>) -> Value {
             let is_free = |hex: &Hex| is_on_map(station.hex) && is_on_map(*hex) && !taken.contains(hex);
             let hex = station.hexes().find(is_free).unwrap_or(station.hex);
             taken.push(hex);
-            let (veteran, mut systems) = (ship.veteran, json!({}));
-            CAREERS.iter().for_each(|career| career.outfit(&veteran.condition, &mut systems));
+            let veteran = ship.veteran;
             ships.push(json!({
                 "id": veteran.id, "name": veteran.name, "side": contingent.side, "seat": ship.seat,
                 "design": ship.design.id, "hex": hex, "facing": station.facing, "speed": ship.speed(),
-                "damage": veteran.condition.damage, "loads": veteran.condition.ammunition, "systems": systems,
+                "damage": veteran.condition.damage, "loads": veteran.condition.ammunition, "systems": { "mine": veteran.condition.systems.mine },
             }));
             all.push(ship);
         }
     }
-    let mut systems = json!({});
-    CAREERS.iter().for_each(|career| career.muster(&all, &muster.field["systems"], &mut systems));
+    let systems = career::muster(&all, &muster.field["systems"]);
     let designs: BTreeMap<_, _> = all.iter().map(|ship| (ship.design.id, ship.design)).collect();
     let designs: Vec<_> = designs.into_values().collect();
     json!({ "year": muster.year, "designs": designs, "ships": ships, "systems": systems })
@@ -60,6 +58,6 @@ impl MusteredShip<'_> {
     fn speed(&self) -> u32 {
         let warp = BoxKind::WARP.iter().fold(0_u32, |sum, &engine| sum.saturating_add(self.count(engine)));
         let is_enough = |speed: &u32| self.design.move_cost * *speed <= Energy::points(warp);
-        (0..=CRUISING_SPEED).rfind(is_enough).filter(|_| !is_base(self.design)).unwrap_or(0)
+        (0..=CRUISING_SPEED).rfind(is_enough).filter(|_| !starbase::is_base_design(self.design)).unwrap_or(0)
     }
 }

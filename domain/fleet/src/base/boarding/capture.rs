@@ -53,7 +53,7 @@ pub(super) fn hand_over(battle: &mut Battle, id: UnitId, captor: Seat) {
     troops.into_iter().for_each(|(side, parties)| site.station(battle, side, parties));
 }
 
-pub(super) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
     let Some(ship) = unit.ship.as_ref().filter(|_| is_prize(unit)) else { return Ok(()) };
     let is_hostile = matches!(attempt, Attempt::Fire { .. } | Attempt::Launch | Attempt::Guide);
     require!(!is_hostile, "fleet.boarding.prize", "The weapons of {unit} are locked against its captors");

@@ -2,7 +2,6 @@
 
 use crate::base::troops::{self, Harm, Parties, Party, PartyId, Site};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// The casualty points that each of some parties can take.
 pub(super) fn stamina(battle: &Battle, parties: &Parties) -> Parties {
@@ -57,6 +56,6 @@ pub(super) fn inflict(
     }
     for unit in shares.units(&battle) {
         let points = shares.count(PartyId::of(unit.id));
-        SYSTEMS.iter().for_each(|system| system.trooper_harmed(play, unit, harm, points));
+        battle.supplements().for_each(|it| it.trooper_harmed(play, unit, harm, points));
     }
 }

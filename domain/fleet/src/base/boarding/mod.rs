@@ -8,7 +8,7 @@ mod rooms;
 mod ship_damage;
 mod tactics;
 
-pub(crate) use capture::{is_prize, seize};
+pub(crate) use capture::{is_prize, permits, seize};
 pub(crate) use combat::roll_casualties;
 use rooms::{Foothold, Room};
 pub(crate) use ship_damage::{loses_marine_first, shell, suffer_casualty};
@@ -17,7 +17,6 @@ use umpire_kernel::listed;
 
 use crate::base::boarding_conversion;
 use crate::base::troops::Site;
-use crate::core::setup::Draft;
 use crate::prelude::*;
 
 /// The share of a captured ship's value that is scored, in percent.
@@ -58,61 +57,51 @@ pub(crate) fn is_overrun(battle: &Battle, unit: &Unit) -> bool {
         > count(unit.side)
 }
 
-pub(crate) struct Boarding;
-
-impl System for Boarding {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        for (place, stake) in battle.setup.systems.boarding.iter().enumerate().take(MOST_STAKES + 1) {
-            let field = format!("systems.boarding[{place}]");
-            flaws.check(format!("{field}.hex"), Site::Surface { hex: stake.hex }.locate(battle));
-            if place == MOST_STAKES || stake.points > HIGHEST_STAKE {
-                let refusal = refusal!(
-                    "fleet.boarding.surface",
-                    "At most {MOST_STAKES} planets are at stake, for at most {HIGHEST_STAKE} points each"
-                );
-                flaws.add(field, refusal);
-            }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    for (place, stake) in battle.setup.systems.boarding.iter().enumerate().take(MOST_STAKES + 1) {
+        let field = format!("systems.boarding[{place}]");
+        flaws.check(format!("{field}.hex"), Site::Surface { hex: stake.hex }.locate(battle));
+        if place == MOST_STAKES || stake.points > HIGHEST_STAKE {
+            let refusal = refusal!(
+                "fleet.boarding.surface",
+                "At most {MOST_STAKES} planets are at stake, for at most {HIGHEST_STAKE} points each"
+            );
+            flaws.add(field, refusal);
         }
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::FinalActivity {
-            let by_chart = |&site: &Site| !boarding_conversion::applies(play.state(), site);
-            for site in Site::all(play.state()).filter(by_chart).collect::<Vec<_>>() {
-                rooms::free_abandoned(play, site);
-                combat::fight(play, site)?;
-                rooms::free_abandoned(play, site);
-                capture::review(play, site);
-            }
-        }
-        Ok(())
+/// Fights a round at each site where no ground units stand in for the parties.
+pub(crate) fn fight_all(play: &mut Play<'_>) -> Step {
+    let by_chart = |&site: &Site| !boarding_conversion::applies(play.state(), site);
+    for site in Site::all(play.state()).filter(by_chart).collect::<Vec<_>>() {
+        rooms::free_abandoned(play, site);
+        combat::fight(play, site)?;
+        rooms::free_abandoned(play, site);
+        capture::review(play, site);
     }
+    Ok(())
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Allocation && unit.ship.is_some() {
-            tactics::offer(battle, unit, offers);
-        }
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_some() {
+        tactics::offer(battle, unit, offers);
     }
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        capture::permits(battle, unit, attempt)
+pub(crate) fn lose_barracks(play: &mut Play<'_>, unit: UnitId, part: Part) {
+    if part == (Part::System { system: BoxKind::Barracks }) {
+        ship_damage::lose_barracks(play, unit);
     }
+}
 
-    fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
-        if part == (Part::System { system: BoxKind::Barracks }) {
-            ship_damage::lose_barracks(play, unit);
-        }
-        Ok(())
-    }
+pub(crate) fn bonus(battle: &Battle, side: SideId) -> u32 {
+    let is_held = |stake: &&Stake| Site::Surface { hex: stake.hex }.sides(battle) == [side];
+    battle.setup.systems.boarding.iter().filter(is_held).map(|stake| stake.points).sum()
+}
 
-    fn bonus(&self, battle: &Battle, side: SideId) -> u32 {
-        let is_held = |stake: &&Stake| Site::Surface { hex: stake.hex }.sides(battle) == [side];
-        battle.setup.systems.boarding.iter().filter(is_held).map(|stake| stake.points).sum()
-    }
-
-    fn forfeit(&self, unit: &Unit, _: &Ship) -> u32 {
-        if is_prize(unit) && unit.status != Fate::Destroyed { PRIZE_PERCENTAGE } else { 0 }
-    }
+pub(crate) fn forfeit(unit: &Unit) -> u32 {
+    if is_prize(unit) && unit.status != Fate::Destroyed { PRIZE_PERCENTAGE } else { 0 }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

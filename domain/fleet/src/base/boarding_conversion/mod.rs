@@ -19,7 +19,6 @@ use umpire_ground::{self as ground, People};
 use umpire_kernel::controlling_seat;
 
 use crate::base::troops::{PartyId, Site};
-use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("ground.boarding-conversion");
@@ -66,17 +65,13 @@ pub(crate) fn applies(battle: &Battle, site: Site) -> bool {
     battle.setup.systems.boarding_conversion.is_some() && matches!(site, Site::Aboard { .. })
 }
 
-pub(crate) struct BoardingConversion;
-
-impl System for BoardingConversion {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        let Some(Conversion(corps)) = &battle.setup.systems.boarding_conversion else { return };
-        // One more than there are sides is enough to find a flaw.
-        for (&side, corps) in corps.iter().take(battle.setup.sides.len() + 1) {
-            let field = format!("systems.boarding_conversion.{side}");
-            flaws.check(&field, controlling_seat(&battle.setup.sides, side, None));
-            flaws.check(format!("{field}.people"), corps.people.check());
-        }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    let Some(Conversion(corps)) = &battle.setup.systems.boarding_conversion else { return };
+    // One more than there are sides is enough to find a flaw.
+    for (&side, corps) in corps.iter().take(battle.setup.sides.len() + 1) {
+        let field = format!("systems.boarding_conversion.{side}");
+        flaws.check(&field, controlling_seat(&battle.setup.sides, side, None));
+        flaws.check(format!("{field}.people"), corps.people.check());
     }
 }
 

@@ -6,9 +6,9 @@ mod tracking;
 use std::collections::BTreeMap;
 
 pub(crate) use events::Event;
+pub(crate) use tracking::of_seeker;
 
-use crate::core::hooks::DamageDie;
-use crate::core::setup::Draft;
+use crate::core::targeting::DamageDie;
 use crate::prelude::*;
 use crate::registry;
 
@@ -126,135 +126,122 @@ fn fade(play: &mut Play<'_>, unit: &Unit) -> Step {
     Ok(())
 }
 
-pub(crate) struct Cloak;
-
-impl System for Cloak {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        for (place, unit) in battle.units().enumerate() {
-            if cost(unit).is_some_and(|cost| cost.is_zero() || cost > Energy::points(HIGHEST_COST)) {
-                let flaw = refusal!("fleet.cloak", "A cloak costs more than 0 and at most {HIGHEST_COST}");
-                flaws.add(format!("ships[{place}].design"), flaw);
-            }
-        }
-        let cloaked = &battle.setup.systems.cloak.cloaked;
-        let is_wrong = |&(place, id): &(usize, &UnitId)| {
-            cloaked[..place].contains(id) || battle.unit(*id).and_then(cost).is_none()
-        };
-        if let Some((place, id)) = cloaked.iter().enumerate().find(is_wrong) {
-            let flaw = refusal!("fleet.cloak", "`{id}` is not a ship with a cloak, or is listed twice");
-            flaws.add(format!("systems.cloak.cloaked[{place}]"), flaw);
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    for (place, unit) in battle.units().enumerate() {
+        if cost(unit).is_some_and(|cost| cost.is_zero() || cost > Energy::points(HIGHEST_COST)) {
+            let flaw = refusal!("fleet.cloak", "A cloak costs more than 0 and at most {HIGHEST_COST}");
+            flaws.add(format!("ships[{place}].design"), flaw);
         }
     }
-
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        match phase {
-            Phase::Prelude => {
-                for ship in play.state().setup.systems.cloak.cloaked.clone() {
-                    switch_at_once(play, RULE, ship, true);
-                }
-            }
-            Phase::Announcements => {
-                let is_unpaid = |unit: &Unit| {
-                    unit.systems.cloak.on && cost(unit).is_some() && unit.sealed.line(LINE).is_zero()
-                };
-                for unit in play.state().snapshots(is_unpaid) {
-                    play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: false });
-                }
-            }
-            Phase::LockOn => {
-                for unit in play.state().snapshots(is_cloaked) {
-                    tracking::roll_all(play, unit.id, false)?;
-                }
-            }
-            Phase::Tracking => {
-                for unit in play.state().snapshots(is_veiled) {
-                    fade(play, &unit)?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
+    let cloaked = &battle.setup.systems.cloak.cloaked;
+    let is_wrong = |&(place, id): &(usize, &UnitId)| {
+        cloaked[..place].contains(id) || battle.unit(*id).and_then(cost).is_none()
+    };
+    if let Some((place, id)) = cloaked.iter().enumerate().find(is_wrong) {
+        let flaw = refusal!("fleet.cloak", "`{id}` is not a ship with a cloak, or is listed twice");
+        flaws.add(format!("systems.cloak.cloaked[{place}]"), flaw);
     }
+}
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        let Some(cost) = cost(unit) else { return };
-        let line = EnergyLine::new(LINE, RULE, PowerKind::Any, cost).all_or(&[]);
-        lines.push(if unit.systems.cloak.on { line.routine() } else { line.featured(cost, true) });
+/// Cloaks the ships that the setup names.
+pub(crate) fn start_cloaked(play: &mut Play<'_>) {
+    for ship in play.state().setup.systems.cloak.cloaked.clone() {
+        switch_at_once(play, RULE, ship, true);
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity
-            && cost(unit).is_some()
-            && is_cloaked(unit)
-            && battle.has_enemy_ship_within(unit, AMBUSH_RANGE)
+pub(crate) fn drop_unpaid(play: &mut Play<'_>) {
+    let is_unpaid =
+        |unit: &Unit| unit.systems.cloak.on && cost(unit).is_some() && unit.sealed.line(LINE).is_zero();
+    for unit in play.state().snapshots(is_unpaid) {
+        play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: false });
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && cost(unit).is_some() {
-            let on = !unit.systems.cloak.on;
-            offers.add(
-                "cloak",
-                Action::SwitchCloak { active: on },
-                on || battle.has_enemy_ship_within(unit, STRIKING_RANGE),
-            );
-        }
+pub(crate) fn roll_lock_ons(play: &mut Play<'_>) -> Step {
+    play.state().snapshots(is_cloaked).iter().try_for_each(|unit| tracking::roll_all(play, unit.id, false))
+}
+
+pub(crate) fn fade_all(play: &mut Play<'_>) -> Step {
+    play.state().snapshots(is_veiled).iter().try_for_each(|unit| fade(play, unit))
+}
+
+/// Exposes a cloaked ship that a blast, a field or the terrain has struck.
+pub(crate) fn expose_by_damage(play: &mut Play<'_>, volley: &Volley) {
+    if let Some(hit) = volley.hits.iter().find(|hit| EXPOSING.iter().any(|rule| hit.comes_under(rule))) {
+        expose(play, volley.target, hit.rule.clone());
     }
+}
 
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        require!(
-            !(is_veiled(unit) && matches!(attempt, Attempt::Fire { .. } | Attempt::Launch | Attempt::Guide)),
-            "fleet.cloak.fading",
-            "{unit} cannot fire, launch or guide until it is fully out of its cloak"
+pub(crate) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    let Some(cost) = cost(unit) else { return };
+    let line = EnergyLine::new(LINE, RULE, PowerKind::Any, cost).all_or(&[]);
+    lines.push(if unit.systems.cloak.on { line.routine() } else { line.featured(cost, true) });
+}
+
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity
+        && cost(unit).is_some()
+        && is_cloaked(unit)
+        && battle.has_enemy_ship_within(unit, AMBUSH_RANGE)
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if cost(unit).is_some() {
+        let on = !unit.systems.cloak.on;
+        offers.add(
+            "cloak",
+            Action::SwitchCloak { active: on },
+            on || battle.has_enemy_ship_within(unit, STRIKING_RANGE),
         );
-        Ok(())
     }
+}
 
-    fn denies_lock_on(&self, _: &Battle, unit: &Unit, target: &Unit) -> bool {
-        is_cloaked(target) && unit.side != target.side && !tracking::holds_lock_on(unit, target)
+pub(crate) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    require!(
+        !(is_veiled(unit) && matches!(attempt, Attempt::Fire { .. } | Attempt::Launch | Attempt::Guide)),
+        "fleet.cloak.fading",
+        "{unit} cannot fire, launch or guide until it is fully out of its cloak"
+    );
+    Ok(())
+}
+
+pub(crate) fn denies_lock_on(unit: &Unit, target: &Unit) -> bool {
+    is_cloaked(target) && unit.side != target.side && !tracking::holds_lock_on(unit, target)
+}
+
+pub(crate) fn range_terms(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    let fade = aim.target.systems.cloak.fade;
+    if fade > 0 {
+        terms.push(Modifier::new(
+            rule!("fleet.cloak.range"),
+            format!("cloak of {}", aim.target),
+            fade.cast_signed(),
+        ));
     }
+}
 
-    fn range_terms(&self, _: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
-        let fade = aim.target.systems.cloak.fade;
-        if fade > 0 {
-            terms.push(Modifier::new(
-                rule!("fleet.cloak.range"),
-                format!("cloak of {}", aim.target),
-                fade.cast_signed(),
-            ));
-        }
+pub(crate) fn damage_die(target: &Unit) -> Option<DamageDie> {
+    is_cloaked(target).then_some(dimmed)
+}
+
+pub(crate) fn blunt_hit(play: &mut Play<'_>, hit: &mut Hit) -> Step {
+    if let Some(target) =
+        play.state().snapshot(hit.target).filter(|target| is_cloaked(target) && hit.damage > 0)
+    {
+        let (full, roll) = (hit.damage, play.roll(1, 6, format_args!("the hit on the cloak of {target}"))?);
+        hit.damage = dimmed(full, roll);
+        let event = Event::CloakedShipHit { ship: target.id, full, roll, damage: hit.damage };
+        play.emit(rule!("fleet.cloak.damage"), event);
     }
+    Ok(())
+}
 
-    fn damage_die(&self, target: &Unit) -> Option<DamageDie> {
-        is_cloaked(target).then_some(dimmed)
-    }
-
-    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
-        if let Some(target) =
-            play.state().snapshot(hit.target).filter(|target| is_cloaked(target) && hit.damage > 0)
-        {
-            let (full, roll) =
-                (hit.damage, play.roll(1, 6, format_args!("the hit on the cloak of {target}"))?);
-            hit.damage = dimmed(full, roll);
-            let event = Event::CloakedShipHit { ship: target.id, full, roll, damage: hit.damage };
-            play.emit(rule!("fleet.cloak.damage"), event);
-        }
-        Ok(())
-    }
-
-    fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
-        let exposes = |hit: &&Hit| EXPOSING.iter().any(|rule| hit.comes_under(rule));
-        if let Some(hit) = volley.hits.iter().find(exposes) {
-            expose(play, volley.target, hit.rule.clone());
-        }
-        Ok(internals)
-    }
-
-    fn draw(&self, view: &View, picture: &mut Picture) {
-        for unit in view.on_map().filter(|unit| is_veiled(unit)) {
-            if let Some(token) = picture.token_mut(unit.id) {
-                token.is_faint = true;
-                token.note = format!("cloak · {}", token.note);
-            }
+pub(crate) fn paint(view: &View, picture: &mut Picture) {
+    for unit in view.on_map().filter(|unit| is_veiled(unit)) {
+        if let Some(token) = picture.token_mut(unit.id) {
+            token.is_faint = true;
+            token.note = format!("cloak · {}", token.note);
         }
     }
 }

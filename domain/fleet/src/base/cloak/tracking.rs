@@ -3,11 +3,10 @@
 
 use super::{Event, State, is_cloaked};
 use crate::base::erratic;
-use crate::core::seekers::Flight;
+use crate::core::seekers::{Flight, SeekerCloak, SeekerKind};
 use crate::core::unit::{self, Sealed};
-use crate::core::{hooks, weapons};
+use crate::core::{targeting, weapons};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// The longest true range for each range factor, from -1 up.
 const RANGES: [u32; 7] = [0, 4, 10, 15, 20, 30, 40];
@@ -31,16 +30,23 @@ pub(super) fn holds_lock_on(unit: &Unit, target: &Unit) -> bool {
     *exposed || lock_ons.get(&unit.id).or_else(launchers) == Some(&true)
 }
 
+/// The cloak of a seeker that is flying cloaked.
+pub(crate) fn of_seeker(unit: &Unit) -> Option<&'static SeekerCloak> {
+    let payload = unit.sealed.payload.as_ref().filter(|_| is_cloaked(unit))?;
+    SeekerKind::find(payload.kind).ok()?.cloak.as_ref()
+}
+
 /// The terms of the highest die that gives a lock-on.
 fn terms(battle: &Battle, unit: &Unit, target: &Unit, rule: &RuleId, keeping: bool) -> Vec<Modifier> {
     // The roll is public, so it must not depend on what kind of seeker makes it.
     let attacker = &Unit { sealed: Sealed::default(), ..unit.clone() };
     let (range, rate) = (unit.range_to(target), erratic::manoeuvre_rate(target));
     let aim = Aim { attacker, target, mode: None, true_range: range };
-    let jamming: Vec<_> = hooks::gather(|system, terms| system.jamming_terms(battle, &aim, range, terms));
+    let jamming = targeting::jamming_terms(battle, &aim, range);
     let sensor = unit.ship.as_ref().map_or(SMALL_SENSOR, |ship| ship.rating(BoxKind::Sensor));
     let term = |reason: &str, value| Modifier::new(rule.clone(), reason, value);
-    let speed = SYSTEMS.iter().find_map(|system| system.speed_factor(target));
+    let speed = of_seeker(target)
+        .map(|it| Modifier::new(it.rule.clone(), format!("speed factor of {}", it.name), it.speed_factor));
     vec![
         term("sensor rating", sensor.cast_signed()),
         term("electronic warfare", -weapons::shift(&jamming).cast_signed()),

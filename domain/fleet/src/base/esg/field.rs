@@ -15,7 +15,7 @@ fn strength(power: u32, radius: u32) -> u32 {
 }
 
 /// Forms the fields that are due, and ends those that have run their time or cannot stand.
-pub(super) fn form_and_fade(play: &mut Play<'_>) {
+pub(crate) fn form_and_fade(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| !unit.systems.esg.fields.is_empty()) {
         for &EsgField { weapon, radius, strength: left, since } in &unit.systems.esg.fields {
             let (ship, age) = (unit.id, play.state().now().since(since));
@@ -30,7 +30,7 @@ pub(super) fn form_and_fade(play: &mut Play<'_>) {
 }
 
 /// Resolves the meetings that one unit's move brings about: with others' fields, and of its own with them.
-pub(super) fn sweep(play: &mut Play<'_>, mover: UnitId) -> Step {
+pub(crate) fn sweep(play: &mut Play<'_>, mover: UnitId) -> Step {
     for ship in play.state().snapshots(|unit| !unit.systems.esg.fields.is_empty()) {
         let is_met = |unit: &Unit| {
             unit.id != ship.id && [unit.id, ship.id].contains(&mover) && !unit.is(UnitKind::Plasma)

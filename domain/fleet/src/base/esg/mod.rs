@@ -4,7 +4,7 @@ mod field;
 
 use std::collections::BTreeMap;
 
-pub(crate) use field::Event;
+pub(crate) use field::{Event, form_and_fade, sweep};
 use umpire_kernel::picture::Shape;
 
 use crate::core::setup::Draft;
@@ -66,85 +66,67 @@ fn is_threatened(battle: &Battle, unit: &Unit) -> bool {
     battle.enemies_of(unit).any(|enemy| unit.range_to(enemy) <= WORTHWHILE_RANGE)
 }
 
-pub(crate) struct Esg;
-
-impl System for Esg {
-    fn prepare(&self, battle: &Battle, draft: &Draft, _: &mut Flaws, secrets: &mut Secrets) {
-        for (given, unit) in draft.ships.iter().zip(battle.units()) {
-            let power = READY_CHARGE[given.readiness as usize];
-            for mount in generators(unit) {
-                secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: mount.id, power });
-            }
-        }
-    }
-
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Launches {
-            field::form_and_fade(play);
-        }
-        Ok(())
-    }
-
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
+pub(crate) fn prepare(battle: &Battle, draft: &Draft, secrets: &mut Secrets) {
+    for (given, unit) in draft.ships.iter().zip(battle.units()) {
+        let power = READY_CHARGE[given.readiness as usize];
         for mount in generators(unit) {
-            let room = Energy::points(CAPACITY - stored(unit, mount.id));
-            lines.push(
-                EnergyLine::new(line(mount.id), RULE, PowerKind::Any, room)
-                    .in_steps_of(Energy::ONE)
-                    .topped_up(),
-            );
+            secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: mount.id, power });
         }
     }
+}
 
-    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        for Mount { id: weapon, .. } in generators(unit) {
-            let power = stored(unit, *weapon) + unit.sealed.line(line(*weapon)).floor();
-            secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: *weapon, power });
+pub(crate) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    for mount in generators(unit) {
+        let room = Energy::points(CAPACITY - stored(unit, mount.id));
+        lines.push(
+            EnergyLine::new(line(mount.id), RULE, PowerKind::Any, room).in_steps_of(Energy::ONE).topped_up(),
+        );
+    }
+}
+
+pub(crate) fn allocated(unit: &Unit, secrets: &mut Secrets) {
+    for Mount { id: weapon, .. } in generators(unit) {
+        let power = stored(unit, *weapon) + unit.sealed.line(line(*weapon)).floor();
+        secrets.tell(unit.side, RULE, Secret::EsgCharged { ship: unit.id, weapon: *weapon, power });
+    }
+}
+
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity
+        && battle.impulse % field::WARNING == 1
+        && generators(unit).any(|mount| !has_field(unit, mount.id))
+        && is_threatened(battle, unit)
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    for weapon in generators(unit).map(|mount| mount.id) {
+        let is_threatened = is_threatened(battle, unit);
+        offers.add("esg", Action::DropEsg { weapon }, !is_threatened);
+        for radius in 0..=LARGEST_RADIUS {
+            offers.add("esg", Action::AnnounceEsg { weapon, radius }, is_threatened && radius > 0);
         }
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity
-            && battle.impulse % field::WARNING == 1
-            && generators(unit).any(|mount| !has_field(unit, mount.id))
-            && is_threatened(battle, unit)
+pub(crate) fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    let fields = battle.on_map().filter(|other| other.id != unit.id).flat_map(|other| {
+        other.systems.esg.fields.iter().filter(move |field| other.hex.distance(hex) == field.radius)
+    });
+    fields.map(|field| field.strength).sum()
+}
+
+pub(crate) fn lose_field(play: &mut Play<'_>, ship: UnitId, part: Part) {
+    if let Part::Weapon { weapon } = part
+        && play.state().unit(ship).is_some_and(|unit| has_field(unit, weapon))
+    {
+        play.emit(RULE, Event::EsgEnded { ship, weapon });
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        for weapon in generators(unit).filter(|_| window == Window::Activity).map(|mount| mount.id) {
-            let is_threatened = is_threatened(battle, unit);
-            offers.add("esg", Action::DropEsg { weapon }, !is_threatened);
-            for radius in 0..=LARGEST_RADIUS {
-                offers.add("esg", Action::AnnounceEsg { weapon, radius }, is_threatened && radius > 0);
-            }
-        }
-    }
-
-    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
-        field::sweep(play, unit)
-    }
-
-    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-        let fields = battle.on_map().filter(|other| other.id != unit.id).flat_map(|other| {
-            other.systems.esg.fields.iter().filter(move |field| other.hex.distance(hex) == field.radius)
-        });
-        fields.map(|field| field.strength).sum()
-    }
-
-    fn box_lost(&self, play: &mut Play<'_>, ship: UnitId, part: Part) -> Step {
-        if let Part::Weapon { weapon } = part
-            && play.state().unit(ship).is_some_and(|unit| has_field(unit, weapon))
-        {
-            play.emit(RULE, Event::EsgEnded { ship, weapon });
-        }
-        Ok(())
-    }
-
-    fn draw(&self, view: &View, picture: &mut Picture) {
-        for unit in view.on_map() {
-            for field in unit.systems.esg.fields.iter().filter(|field| field.strength > 0) {
-                picture.paint("ESG field", "#4fd8d8", Shape::Ring { centre: unit.hex, radius: field.radius });
-            }
+pub(crate) fn paint(view: &View, picture: &mut Picture) {
+    for unit in view.on_map() {
+        for field in unit.systems.esg.fields.iter().filter(|field| field.strength > 0) {
+            picture.paint("ESG field", "#4fd8d8", Shape::Ring { centre: unit.hex, radius: field.radius });
         }
     }
 }

@@ -49,22 +49,18 @@ fn check_target(unit: &Unit, part: Part) -> Legality {
     Ok(())
 }
 
-pub(crate) struct HitAndRun;
-
-impl System for HitAndRun {
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        match window {
-            Window::Allocation if unit.ship.is_some() => guards::offer(battle, unit, offers),
-            Window::Activity if unit.ship.is_some() => raid::offer(battle, unit, offers),
-            _ => {}
-        }
+pub(crate) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    match window {
+        Window::Allocation if unit.ship.is_some() => guards::offer(battle, unit, offers),
+        Window::Activity if unit.ship.is_some() => raid::offer(battle, unit, offers),
+        _ => {}
     }
+}
 
-    fn box_lost(&self, play: &mut Play<'_>, id: UnitId, part: Part) -> Step {
-        match play.state().snapshot(id) {
-            Some(unit) if targets(&unit).all(|left| left != part) => guards::endanger(play, id, part),
-            _ => Ok(()),
-        }
+pub(crate) fn endanger_guard(play: &mut Play<'_>, id: UnitId, part: Part) -> Step {
+    match play.state().snapshot(id) {
+        Some(unit) if targets(&unit).all(|left| left != part) => guards::endanger(play, id, part),
+        _ => Ok(()),
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Action, Event, check_target, guards, off_guard, targets};
 use crate::base::crew_quality::Quality;
 use crate::base::transporter::{self, Beam};
 use crate::base::troops::{self, Parties, Party, PartyId, Site, Training};
-use crate::core::{damage, hooks};
+use crate::core::damage;
 use crate::prelude::*;
 use crate::registry;
 
@@ -186,7 +186,7 @@ impl Raid {
             outcome = attempt(false)?;
         }
         if let Some(trooper) = party.unit(&battle).filter(|_| outcome.kills_the_party()) {
-            hooks::each(|system| system.raider_lost(play, trooper, target))?;
+            battle.supplements().try_for_each(|it| it.raider_lost(play, trooper, target))?;
         } else if outcome.kills_the_party() {
             let home = Site::Aboard { ship: unit.id };
             troops::kill(play, rule!("fleet.hit-and-run"), home, unit.side, Parties::of(party, 1));

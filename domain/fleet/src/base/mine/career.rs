@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
 use umpire_kernel::{Served, Work};
 
 use super::setup::MOST_MINES;
-use super::{MineKind, MineKindId, Mines, Outfit};
+use super::{MineKind, MineKindId, Outfit};
 use crate::base::shuttle;
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Extras, Veteran};
+use crate::veteran::{Condition, Extras};
 
 /// A ship's mines, besides those among its Commander's Options.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -37,47 +36,39 @@ fn set<T: Default + PartialEq + Copy>(counts: &mut BTreeMap<MineKindId, T>, kind
     }
 }
 
-impl Career for Mines {
-    fn outfit(&self, condition: &Condition, systems: &mut Value) {
-        systems["mine"] = json!(condition.systems.mine);
+pub(crate) fn stand_down(battle: &Battle, unit: &mut Unit) {
+    let brought = shuttle::recovered(battle, unit).flat_map(|craft| craft.sealed.systems.mine.stock.clone());
+    for (kind, count) in brought.collect::<Vec<_>>() {
+        *unit.sealed.systems.mine.stock.entry(kind).or_default() += count;
     }
+}
 
-    fn stand_down(&self, battle: &Battle, unit: &mut Unit, _: &mut Condition) {
-        let brought =
-            shuttle::recovered(battle, unit).flat_map(|craft| craft.sealed.systems.mine.stock.clone());
-        for (kind, count) in brought.collect::<Vec<_>>() {
-            *unit.sealed.systems.mine.stock.entry(kind).or_default() += count;
-        }
+pub(crate) fn record(unit: &Unit, condition: &mut Condition) {
+    let (bought, kept) = (condition.systems.purchase.mines(), &mut condition.systems.mine);
+    let count = |counts: &BTreeMap<MineKindId, u32>, kind| counts.get(&kind).copied().unwrap_or(0);
+    for kind in MineKind::common() {
+        let own = super::stock(unit, kind.id).saturating_sub(count(bought, kind.id));
+        let own = if MineKind::comes_free(kind.id) { own.min(count(&kept.stock, kind.id)) } else { own };
+        set(&mut kept.stock, kind.id, own);
     }
-
-    fn record(&self, _: &Battle, unit: &Unit, _: &Ship, condition: &mut Condition) {
-        let (bought, kept) = (condition.systems.purchase.mines(), &mut condition.systems.mine);
-        let count = |counts: &BTreeMap<MineKindId, u32>, kind| counts.get(&kind).copied().unwrap_or(0);
-        for kind in MineKind::common() {
-            let own = super::stock(unit, kind.id).saturating_sub(count(bought, kind.id));
-            let own = if MineKind::comes_free(kind.id) { own.min(count(&kept.stock, kind.id)) } else { own };
-            set(&mut kept.stock, kind.id, own);
-        }
-        // Its room may have shrunk with its losses, and what no longer fits is thrown away.
-        let mut worn = unit.clone();
-        worn.ship.iter_mut().for_each(|ship| ship.prior_damage = Arc::new(condition.damage.clone()));
-        while kept.outfit().checked_stock(bought, &worn).is_err()
-            && let Some((&kind, &left)) = kept.stock.iter().find(|(_, left)| **left > 0)
-        {
-            set(&mut kept.stock, kind, left - 1);
-        }
-        let usual = Outfit::carrying(kept.stock.clone(), BTreeMap::new()).checked_stock(bought, &worn);
-        let (usual, most) = (usual.unwrap_or_default(), MOST_MINES.cast_signed());
-        for kind in MineKind::common().map(|kind| kind.id).filter(|&kind| MineKind::comes_free(kind)) {
-            let spare = super::stock(unit, kind).cast_signed() - count(&usual, kind).cast_signed();
-            set(&mut kept.spares, kind, spare.clamp(-most, most));
-        }
+    // Its room may have shrunk with its losses, and what no longer fits is thrown away.
+    let mut worn = unit.clone();
+    worn.ship.iter_mut().for_each(|ship| ship.prior_damage = Arc::new(condition.damage.clone()));
+    while kept.outfit().checked_stock(bought, &worn).is_err()
+        && let Some((&kind, &left)) = kept.stock.iter().find(|(_, left)| **left > 0)
+    {
+        set(&mut kept.stock, kind, left - 1);
     }
+    let usual = Outfit::carrying(kept.stock.clone(), BTreeMap::new()).checked_stock(bought, &worn);
+    let (usual, most) = (usual.unwrap_or_default(), MOST_MINES.cast_signed());
+    for kind in MineKind::common().map(|kind| kind.id).filter(|&kind| MineKind::comes_free(kind)) {
+        let spare = super::stock(unit, kind).cast_signed() - count(&usual, kind).cast_signed();
+        set(&mut kept.spares, kind, spare.clamp(-most, most));
+    }
+}
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
-        if matches!(work, Work::Resupply) {
-            served.condition.systems.mine.spares.retain(|_, spare| *spare > 0);
-        }
-        Ok(())
+pub(crate) fn serve(work: &Work<'_, Extras>, served: &mut Served<Condition>) {
+    if matches!(work, Work::Resupply) {
+        served.condition.systems.mine.spares.retain(|_, spare| *spare > 0);
     }
 }

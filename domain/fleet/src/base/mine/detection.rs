@@ -22,7 +22,7 @@ pub(super) fn search_line(battle: &Battle, unit: &Unit) -> Option<EnergyLine> {
     suspects_mines(battle, unit).then(|| line.featured_stopped(most, is_sweeper(unit)))
 }
 
-pub(super) fn advised_speed(battle: &Battle, unit: &Unit) -> Option<u32> {
+pub(crate) fn advised_speed(battle: &Battle, unit: &Unit) -> Option<u32> {
     suspects_mines(battle, unit).then_some(SEARCH_SPEED)
 }
 

@@ -127,7 +127,7 @@ fn lay(
 
 /// Arms each mine whose time has come and whose layer is outside its zone. While the layer is beside it,
 /// that depends on the setting, and so is sealed.
-pub(super) fn arm(play: &mut Play<'_>) {
+pub(crate) fn arm(play: &mut Play<'_>) {
     let now = play.state().now();
     let due: Vec<_> =
         markers(play.state()).filter(|marker| marker.arming.is_some_and(|at| at <= now)).collect();

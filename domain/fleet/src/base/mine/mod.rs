@@ -5,7 +5,7 @@
 //! markers and on the setup's terms.
 
 mod actions;
-mod career;
+pub(crate) mod career;
 mod detection;
 mod events;
 mod kind;
@@ -19,15 +19,17 @@ use std::collections::BTreeMap;
 
 pub(crate) use actions::Action;
 pub(crate) use career::Carryover;
+pub(crate) use detection::advised_speed;
 pub(crate) use events::Event;
 pub(crate) use kind::{MineKind, MineKindId, price};
-pub(crate) use laying::{check_release, drop_astern};
+pub(crate) use laying::{arm, check_release, drop_astern};
 pub(crate) use secrets::Secret;
-pub(crate) use setup::{Fitting, Outfit, Terms};
+pub(crate) use setup::{Fitting, Outfit, Terms, open, prepare};
+pub(crate) use sweeping::is_worth_asking;
+pub(crate) use triggering::{after_move, explode_tripped};
 use umpire_kernel::Odds;
 use umpire_kernel::picture::{Symbol, Token};
 
-use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.mine");
@@ -239,69 +241,40 @@ fn is_sweeper(unit: &Unit) -> bool {
     Fitting::of(unit).is_some_and(|fitting| fitting.sweeper)
 }
 
-pub(crate) struct Mines;
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    lines.extend(detection::search_line(battle, unit));
+}
 
-impl System for Mines {
-    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
-        setup::prepare(battle, draft, flaws, secrets);
+pub(crate) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Activity {
+        laying::offer(battle, unit, offers);
+        detection::offer(battle, unit, offers);
     }
+    sweeping::offer(battle, unit, window, offers);
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        match phase {
-            Phase::Prelude => setup::open(play)?,
-            Phase::MovementDamage => triggering::explode_tripped(play)?,
-            // The first phase after both beaming and dropping.
-            Phase::Deceleration => laying::arm(play),
-            _ => {}
-        }
-        Ok(())
-    }
+pub(crate) fn hazard(battle: &Battle, hex: Hex) -> u32 {
+    markers(battle).filter(|marker| marker.hex.distance(hex) <= ZONE).map(|_| HAZARD).sum()
+}
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        lines.extend(detection::search_line(battle, unit));
-    }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        sweeping::is_worth_asking(battle, unit, window)
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity {
-            laying::offer(battle, unit, offers);
-            detection::offer(battle, unit, offers);
-        }
-        sweeping::offer(battle, unit, window, offers);
-    }
-
-    fn advised_speed(&self, battle: &Battle, unit: &Unit) -> Option<u32> {
-        detection::advised_speed(battle, unit)
-    }
-
-    fn hazard(&self, battle: &Battle, _: &Unit, hex: Hex) -> u32 {
-        markers(battle).filter(|marker| marker.hex.distance(hex) <= ZONE).map(|_| HAZARD).sum()
-    }
-
-    fn odds(&self, name: &str, range: u32) -> Option<Result<Odds, Refusal>> {
-        let kind = MineKind::find(name.parse().ok()?).ok()?;
-        let odds = kind.damage.get(range as usize).map(|&damage| Odds::count([damage]));
-        Some(odds.ok_or_else(|| {
+pub(crate) fn odds(name: &str, range: u32) -> Option<Result<Odds, Refusal>> {
+    let kind = MineKind::find(name.parse().ok()?).ok()?;
+    let odds = kind.damage.get(range as usize).map(|&damage| Odds::count([damage]));
+    Some(
+        odds.ok_or_else(|| {
             Refusal::new(kind.rule.clone(), format!("A {name} does nothing at range {range}"))
-        }))
-    }
+        }),
+    )
+}
 
-    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
-        triggering::after_move(play, unit)
+pub(crate) fn paint(view: &View, picture: &mut Picture) {
+    for Marker { id, side, hex, .. } in &view.systems.mine.markers {
+        picture.tokens.push(Token::new(*side, Symbol::Mine, format!("mine {id}"), Some(*hex)));
     }
-
-    fn draw(&self, view: &View, picture: &mut Picture) {
-        for Marker { id, side, hex, .. } in &view.systems.mine.markers {
-            picture.tokens.push(Token::new(*side, Symbol::Mine, format!("mine {id}"), Some(*hex)));
-        }
-        for layer in &view.units {
-            for mine in layer.sealed.systems.mine.laid.iter().filter(|mine| mine.marker.is_none()) {
-                let token = Token::new(layer.side, Symbol::Mine, "hidden mine", Some(mine.hex));
-                picture.tokens.push(Token { is_faint: true, ..token });
-            }
+    for layer in &view.units {
+        for mine in layer.sealed.systems.mine.laid.iter().filter(|mine| mine.marker.is_none()) {
+            let token = Token::new(layer.side, Symbol::Mine, "hidden mine", Some(mine.hex));
+            picture.tokens.push(Token { is_faint: true, ..token });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{MarkerId, Mine, MineKindId};
+use super::{MarkerId, Mine, MineKind, MineKindId};
 use crate::prelude::*;
 
 /// One mine. A ship's hidden mines are each in a different hex.
@@ -57,6 +57,9 @@ impl Fold for Secret {
                 battle.change(*ship, |unit| unit.sealed.systems.mine.stock = stock.clone());
             }
             Self::MineSet { ship, mine } => {
+                MineKind::find(mine.kind)
+                    .into_iter()
+                    .for_each(|kind| battle.admit(&Equipment::of_mine(kind)));
                 battle.change(*ship, |unit| unit.sealed.systems.mine.laid.push(mine.clone()));
             }
             Self::MineNumbered { mine, number } => mine.change(battle, |mine| mine.number = *number),

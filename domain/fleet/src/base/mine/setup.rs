@@ -6,9 +6,9 @@ use umpire_kernel::Audience;
 
 use super::{Event, Mine, MineKind, MineKindId, Secret, Setting, next_marker, snapshots};
 use crate::base::purchase;
+use crate::core::in_play::Supplements;
 use crate::core::setup::Draft;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 const FIELD: RuleId = rule!("fleet.mine.field");
 /// The most mines in one ship's field or racks, and the most that a setup hides.
@@ -90,7 +90,7 @@ impl Outfit {
         for (&id, &count) in self.stock.iter().chain(bought) {
             let kind = MineKind::find_common(id)?;
             total = total.saturating_add(count);
-            let special = SYSTEMS.iter().find_map(|system| system.mine_room(unit, id));
+            let special = Supplements::all().find_map(|it| it.mine_room(unit, id));
             let (rule, room) = special.unwrap_or((rule!("fleet.mine.stock"), room));
             if total > room {
                 return Err(Refusal::new(rule, format!("{unit} has room for {room} mines")));
@@ -129,7 +129,7 @@ impl Placement {
     }
 }
 
-pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+pub(crate) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
     let mut hidden = 0;
     for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
         let (outfit, path) = (&given.systems.mine, format!("ships[{place}].systems.mine"));
@@ -156,7 +156,7 @@ pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets
 }
 
 /// Puts the mines that are not hidden on the map, and gives every mine its secret number.
-pub(super) fn open(play: &mut Play<'_>) -> Step {
+pub(crate) fn open(play: &mut Play<'_>) -> Step {
     let mut rolls = play.state().setup.systems.mine.hidden;
     for (layer, mine) in snapshots(play.state(), |_, mine| !mine.hidden) {
         play.emit(FIELD, Event::MineMarked { mine: next_marker(play.state()), layer, hex: mine.hex });

@@ -3,7 +3,6 @@
 use super::{Action, Event, Marker, MarkerId, MineKind, is_sweeper, markers, triggering};
 use crate::base::{shuttle, tractor};
 use crate::core::action::seal_for;
-use crate::core::hooks;
 use crate::core::weapons::{self, Mode, Reading};
 use crate::prelude::*;
 
@@ -151,7 +150,7 @@ impl PhaserSweep {
         let (Some(table), battle, mine) = (&mode.table, play.state(), self.marker.id) else { return Ok(0) };
         let (target, true_range) = (&self.marker.spot(unit), unit.hex.distance(self.marker.hex));
         let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
-        let range_terms: Vec<_> = hooks::gather(|system, terms| system.range_terms(battle, &aim, terms));
+        let range_terms = battle.range_terms(&aim);
         let effective_range = true_range.saturating_add_signed(Modifier::total(&range_terms));
         let mut jamming = battle.jamming(&aim, effective_range);
         jamming.extend((!is_sweeper(unit)).then(|| Modifier::new(BY_PHASER, "not a minesweeper", ECM)));
@@ -174,7 +173,7 @@ impl PhaserSweep {
     }
 }
 
-pub(super) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
     markers(battle).filter(|marker| marker.side != unit.side).any(|marker| match window {
         Window::Activity => check_contact(battle, unit, marker.id).is_ok(),
         Window::Fire => {

@@ -9,13 +9,12 @@ use crate::base::{cloak, tractor};
 use crate::core::damage;
 use crate::core::seekers::Flight;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 const SWEEPER_BONUS: u32 = 2;
 
 fn is_noticed(battle: &Battle, unit: &Unit, roll: u8) -> bool {
     let roll = u32::from(roll) + if is_sweeper(unit) { SWEEPER_BONUS } else { 0 };
-    let certain = SYSTEMS.iter().find_map(|system| system.cloaked_mine_roll(unit)).unwrap_or(1);
+    let certain = cloak::of_seeker(unit).map_or(1, |cloak| cloak.mine_roll);
     unit.systems.erratic.active
         || roll <= certain
         || (roll < tractor::effective_speed(battle, unit) && !cloak::is_cloaked(unit))
@@ -38,7 +37,7 @@ impl Mine {
 
 /// Rolls for each marker beside a unit that has moved, and once for all hidden mines, whether or not any
 /// could go off. So the dice tell nobody what a mine is, how it is set or where one is hidden.
-pub(super) fn after_move(play: &mut Play<'_>, id: UnitId) -> Step {
+pub(crate) fn after_move(play: &mut Play<'_>, id: UnitId) -> Step {
     let Some(unit) = play.state().snapshot(id) else { return Ok(()) };
     if unit.is(UnitKind::Plasma) {
         absorb(play, &unit);
@@ -89,7 +88,7 @@ fn absorb(play: &mut Play<'_>, plasma: &Unit) {
     damage::wound(play, plasma, warhead * wear);
 }
 
-pub(super) fn explode_tripped(play: &mut Play<'_>) -> Step {
+pub(crate) fn explode_tripped(play: &mut Play<'_>) -> Step {
     let tripped = snapshots(play.state(), |_, mine| mine.tripped);
     tripped.iter().try_for_each(|(layer, mine)| explode(play, *layer, mine))
 }

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 use umpire_kernel::Goods;
 
-use super::{Appointment, Health, Officers, Role};
+use super::{Appointment, Health, Role};
 use crate::prelude::*;
-use crate::veteran::{Career, MusteredShip, Veteran};
+use crate::veteran::{MusteredShip, Veteran};
 
 /// Each role's id in a market, its price, and the post that it would choose.
 const TERMS: [(Role, &str, u32, BoxKind); 6] = [
@@ -29,29 +29,26 @@ fn appointment(ship: &MusteredShip<'_>, passenger: &Veteran) -> Option<Appointme
     Some(Appointment { ship: ship.veteran.id, role, post, job: None })
 }
 
-impl Career for Officers {
-    fn passengers(&self) -> Vec<Goods> {
-        let goods = |(role, id, price, _): (Role, &str, u32, BoxKind)| Goods {
-            id: id.to_owned(),
-            name: format!("Legendary {role}"),
-            price,
-            class: "officer".to_owned(),
-            repairs: false,
-        };
-        TERMS.map(goods).into()
-    }
+pub(crate) fn passengers() -> Vec<Goods> {
+    let goods = |(role, id, price, _): (Role, &str, u32, BoxKind)| Goods {
+        id: id.to_owned(),
+        name: format!("Legendary {role}"),
+        price,
+        class: "officer".to_owned(),
+        repairs: false,
+    };
+    TERMS.map(goods).into()
+}
 
-    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
-        let all =
-            ships.iter().flat_map(|ship| ship.passengers.iter().filter_map(|one| appointment(ship, one)));
-        systems["officer"] = json!(all.collect::<Vec<_>>());
-    }
+pub(crate) fn muster(ships: &[MusteredShip<'_>], systems: &mut Value) {
+    let all = ships.iter().flat_map(|ship| ship.passengers.iter().filter_map(|one| appointment(ship, one)));
+    systems["officer"] = json!(all.collect::<Vec<_>>());
+}
 
-    fn has_lost(&self, battle: &Battle, side: SideId, passenger: &Veteran) -> bool {
-        let Some((role, _)) = role_and_post(passenger) else { return false };
-        let ship = passenger.aboard.and_then(|id| battle.survivor(id)).filter(|ship| ship.side == side);
-        ship.is_none_or(|ship| {
-            ship.systems.officer.iter().any(|one| (one.role, one.health) == (role, Health::Killed))
-        })
-    }
+pub(crate) fn has_lost(battle: &Battle, side: SideId, passenger: &Veteran) -> bool {
+    let Some((role, _)) = role_and_post(passenger) else { return false };
+    let ship = passenger.aboard.and_then(|id| battle.survivor(id)).filter(|ship| ship.side == side);
+    ship.is_none_or(|ship| {
+        ship.systems.officer.iter().any(|one| (one.role, one.health) == (role, Health::Killed))
+    })
 }

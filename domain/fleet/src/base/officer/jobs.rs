@@ -80,7 +80,7 @@ fn is_lost(unit: &Unit, part: Part) -> bool {
     lost_parts(unit).any(|lost| lost == part)
 }
 
-pub(super) fn doubled_power(unit: &Unit, ship: &Ship) -> Energy {
+pub(crate) fn doubled_power(unit: &Unit, ship: &Ship) -> Energy {
     let engineers = serving(unit).filter(|officer| officer.job == Job::Power {}).count() as u32;
     Energy::points(ship.total(PowerKind::Any.boxes()).min(DOUBLED_BOXES * engineers))
 }
@@ -129,7 +129,7 @@ pub(super) fn finish_turn(play: &mut Play<'_>, ship: UnitId, officer: &Officer) 
     Ok(())
 }
 
-pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     for officer in working(unit) {
         let is_near = |other: &&Unit| other.damage > 0 && trooper::site_of(other) == officer.site(unit);
         let mending = battle.units().filter(is_near).map(|other| Job::Mend { unit: other.id });

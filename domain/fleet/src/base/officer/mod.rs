@@ -1,15 +1,15 @@
 //! Legendary officers (`fleet.officer`): who is aboard, and what becomes of one whose post is destroyed.
 
-mod career;
+pub(crate) mod career;
 mod jobs;
 mod postings;
 
 use jobs::Job;
-pub(crate) use jobs::{Action, in_combat};
+pub(crate) use jobs::{Action, doubled_power, in_combat, offer};
 use postings::Absence;
 pub(crate) use postings::{OfficerName, beside, gives_first_aid, menders};
 
-use crate::core::setup::{Draft, MOST_SHIPS};
+use crate::core::setup::MOST_SHIPS;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.officer");
@@ -98,60 +98,42 @@ impl Appointment {
     }
 }
 
-pub(crate) struct Officers;
-
-impl System for Officers {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        let (all, most) = (&battle.setup.systems.officer, MOST_SHIPS * <Role as strum::EnumCount>::COUNT);
-        // One more than there can be is enough to find a flaw.
-        for (place, appointment) in all.iter().enumerate().take(most + 1) {
-            flaws.check(format!("systems.officer[{place}]"), appointment.check(battle, &all[..place]));
-        }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    let (all, most) = (&battle.setup.systems.officer, MOST_SHIPS * <Role as strum::EnumCount>::COUNT);
+    // One more than there can be is enough to find a flaw.
+    for (place, appointment) in all.iter().enumerate().take(most + 1) {
+        flaws.check(format!("systems.officer[{place}]"), appointment.check(battle, &all[..place]));
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Prelude {
-            for Appointment { ship, role, post, job } in play.state().setup.systems.officer.clone() {
-                play.emit(
-                    RULE,
-                    Event::OfficerAppointed { ship, role, post, job: job.unwrap_or(role.own_job()) },
-                );
-            }
-        }
-        for unit in
-            play.state().snapshots(|unit| phase == Phase::RecordKeeping && working(unit).next().is_some())
-        {
-            working(&unit).try_for_each(|officer| jobs::finish_turn(play, unit.id, officer))?;
-        }
-        Ok(())
+pub(crate) fn appoint(play: &mut Play<'_>) {
+    for Appointment { ship, role, post, job } in play.state().setup.systems.officer.clone() {
+        play.emit(RULE, Event::OfficerAppointed { ship, role, post, job: job.unwrap_or(role.own_job()) });
     }
+}
 
-    fn extra_power(&self, unit: &Unit, ship: &Ship) -> Energy {
-        jobs::doubled_power(unit, ship)
+pub(crate) fn finish_jobs(play: &mut Play<'_>) -> Step {
+    for unit in play.state().snapshots(|unit| working(unit).next().is_some()) {
+        working(&unit).try_for_each(|officer| jobs::finish_turn(play, unit.id, officer))?;
     }
+    Ok(())
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Allocation {
-            jobs::offer(battle, unit, offers);
-        }
-    }
-
-    fn box_lost(&self, play: &mut Play<'_>, ship: UnitId, part: Part) -> Step {
-        let (Some(unit), Part::System { system }) = (play.state().snapshot(ship), part) else {
-            return Ok(());
+pub(crate) fn endanger(play: &mut Play<'_>, ship: UnitId, part: Part) -> Step {
+    let (Some(unit), Part::System { system }) = (play.state().snapshot(ship), part) else {
+        return Ok(());
+    };
+    let is_gone = unit.ship.as_ref().is_some_and(|ship| ship.count(system) == 0);
+    for &Officer { role, .. } in serving(&unit).filter(|officer| is_gone && officer.post == system) {
+        let roll = play.roll(1, 6, format_args!("the fate of the {role} of {unit}"))?;
+        let health = match roll {
+            1 => Health::Killed,
+            6 => Health::Disabled,
+            _ => Health::Unhurt,
         };
-        let is_gone = unit.ship.as_ref().is_some_and(|ship| ship.count(system) == 0);
-        for &Officer { role, .. } in serving(&unit).filter(|officer| is_gone && officer.post == system) {
-            let roll = play.roll(1, 6, format_args!("the fate of the {role} of {unit}"))?;
-            let health = match roll {
-                1 => Health::Killed,
-                6 => Health::Disabled,
-                _ => Health::Unhurt,
-            };
-            play.emit(rule!("fleet.officer.casualties"), Event::OfficerPostLost { ship, role, roll, health });
-        }
-        Ok(())
+        play.emit(rule!("fleet.officer.casualties"), Event::OfficerPostLost { ship, role, roll, health });
     }
+    Ok(())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -6,32 +6,16 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use umpire_kernel::{Served, Work};
 
-use super::{Basket, Purchase};
+use super::Basket;
 use crate::base::boarding;
 use crate::base::mine::{self, MineKindId};
 use crate::base::troops::{self, Parties, PartyId};
 use crate::core::setup::Emplacement;
 use crate::prelude::*;
-use crate::supplements::power_armor::PackKind;
-use crate::veteran::{Career, Condition, MusteredShip, Veteran};
+use crate::veteran::{Condition, Extras, MusteredShip, Veteran};
 
 /// The options that a ship has yet to use.
 pub(crate) type Carryover = Basket;
-
-/// Commander's Options for a ship, which add to those that it has; or packs for a suit.
-#[derive(Default, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Extras {
-    parties: Parties,
-    /// By weapon: more of a rack's usual drones for its stores, or more rounds for an anti-drone.
-    #[schema(value_type = BTreeMap<String, u32>)]
-    ammunition: BTreeMap<MountId, u32>,
-    /// By kind.
-    #[schema(value_type = BTreeMap<String, u32>)]
-    mines: BTreeMap<MineKindId, u32>,
-    /// A suit's packs, in place of those that it has. They are free.
-    pub(crate) packs: Option<Vec<PackKind>>,
-}
 
 fn add<K: Ord + Copy>(counts: &mut BTreeMap<K, u32>, more: &BTreeMap<K, u32>) {
     for (&key, &count) in more.iter().filter(|(_, count)| **count > 0) {
@@ -93,32 +77,29 @@ fn equip(veteran: &Veteran, more: &Basket, served: &mut Served<Condition>) -> Le
     Ok(())
 }
 
-impl Career for Purchase {
-    fn muster(&self, ships: &[MusteredShip<'_>], _: &Value, systems: &mut Value) {
-        for ship in
-            ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.purchase))
-        {
-            systems["purchase"][ship.id.as_ref()] = json!(ship.condition.systems.purchase);
-        }
+pub(crate) fn muster(ships: &[MusteredShip<'_>], systems: &mut Value) {
+    for ship in ships.iter().map(|ship| ship.veteran).filter(|it| !is_default(&it.condition.systems.purchase))
+    {
+        systems["purchase"][ship.id.as_ref()] = json!(ship.condition.systems.purchase);
     }
+}
 
-    fn stand_down(&self, _: &Battle, unit: &mut Unit, condition: &mut Condition) {
-        let basket = &mut condition.systems.purchase;
-        if boarding::is_prize(unit) {
-            *basket = Basket::default();
-        }
-        let gone = basket.parties.minus(&troops::aboard(unit));
-        if !gone.is_empty() {
-            basket.parties = basket.parties.minus(&gone);
-        }
-        troops::quarter(unit, &troops::aboard(unit).minus(&basket.parties));
-        draw_down(&mut basket.ammunition, |weapon, bought| unstow(unit, weapon, bought));
-        draw_down(&mut basket.mines, |kind, bought| mine::stock(unit, kind).min(bought));
+pub(crate) fn stand_down(unit: &mut Unit, condition: &mut Condition) {
+    let basket = &mut condition.systems.purchase;
+    if boarding::is_prize(unit) {
+        *basket = Basket::default();
     }
+    let gone = basket.parties.minus(&troops::aboard(unit));
+    if !gone.is_empty() {
+        basket.parties = basket.parties.minus(&gone);
+    }
+    troops::quarter(unit, &troops::aboard(unit).minus(&basket.parties));
+    draw_down(&mut basket.ammunition, |weapon, bought| unstow(unit, weapon, bought));
+    draw_down(&mut basket.mines, |kind, bought| mine::stock(unit, kind).min(bought));
+}
 
-    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
-        let Work::Equip(Extras { parties, ammunition, mines, .. }) = work else { return Ok(()) };
-        let more = Basket { parties: parties.clone(), ammunition: ammunition.clone(), mines: mines.clone() };
-        if is_default(&more) { Ok(()) } else { equip(veteran, &more, served) }
-    }
+pub(crate) fn serve(veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
+    let Work::Equip(Extras { parties, ammunition, mines, .. }) = work else { return Ok(()) };
+    let more = Basket { parties: parties.clone(), ammunition: ammunition.clone(), mines: mines.clone() };
+    if is_default(&more) { Ok(()) } else { equip(veteran, &more, served) }
 }

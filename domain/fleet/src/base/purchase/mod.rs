@@ -1,18 +1,16 @@
 //! Commander's Options (`fleet.purchase`): what a ship buys before the battle, within its budget, and at
 //! the price of points for the enemy.
 
-mod career;
+pub(crate) mod career;
 
 use std::collections::BTreeMap;
 
-pub(crate) use career::{Carryover, Extras};
+pub(crate) use career::Carryover;
 
 use crate::base::mine::{self, MineKindId};
 use crate::base::troops::{self, Parties, Party, Site};
 use crate::core::seekers::SeekerId;
-use crate::core::setup::Draft;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 const RULE: RuleId = rule!("fleet.purchase");
 const BUDGET_PERCENTAGE: u32 = 20;
@@ -93,7 +91,7 @@ impl Basket {
 
     /// With what the ship has bought of other systems.
     fn price(&self, battle: &Battle, unit: &Unit) -> QuarterPoints {
-        let others = SYSTEMS.iter().map(|system| system.options_bought(battle, unit.id));
+        let others = battle.supplements().map(|it| it.options_bought(battle, unit.id));
         let prices =
             self.items(unit).map(|item| item.terms.map_or(0, |(each, _)| each.0.saturating_mul(item.count)));
         QuarterPoints(prices.chain(others).fold(0, u32::saturating_add))
@@ -141,44 +139,33 @@ pub(crate) fn mines(battle: &Battle, ship: UnitId) -> impl Iterator<Item = (&Min
     battle.setup.systems.purchase.0.get(&ship).into_iter().flat_map(|basket| &basket.mines)
 }
 
-pub(crate) struct Purchase;
-
-impl System for Purchase {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
-        for (id, basket) in baskets(battle) {
-            let field = format!("systems.purchase.{id}");
-            let found = battle.find(id).and_then(|unit| Ok((unit, unit.as_ship()?)));
-            let Some((unit, ship)) = flaws.check(&field, found) else { continue };
-            basket.check(battle, unit, ship, &field, flaws);
-            for (&weapon, &count) in &basket.ammunition {
-                let drone =
-                    unit.mount(weapon).ok().and_then(|mount| Some(mount.weapon().rack.as_ref()?.usual));
-                secrets.tell(unit.side, RULE, Secret::AmmunitionStowed { ship: id, weapon, drone, count });
-            }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws, secrets: &mut Secrets) {
+    for (id, basket) in baskets(battle) {
+        let field = format!("systems.purchase.{id}");
+        let found = battle.find(id).and_then(|unit| Ok((unit, unit.as_ship()?)));
+        let Some((unit, ship)) = flaws.check(&field, found) else { continue };
+        basket.check(battle, unit, ship, &field, flaws);
+        for (&weapon, &count) in &basket.ammunition {
+            let drone = unit.mount(weapon).ok().and_then(|mount| Some(mount.weapon().rack.as_ref()?.usual));
+            secrets.tell(unit.side, RULE, Secret::AmmunitionStowed { ship: id, weapon, drone, count });
         }
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Prelude {
-            for (ship, basket) in baskets(play.state()) {
-                let Some(unit) = play.state().snapshot(ship) else { continue };
-                let price = basket.price(play.state(), &unit);
-                play.emit(RULE, Event::OptionsBought { ship, price });
-                troops::arrive(play, RULE, Site::Aboard { ship }, unit.side, basket.parties);
-            }
-        }
-        Ok(())
+/// Declares what each ship has spent, and puts the parties that it bought aboard.
+pub(crate) fn deliver(play: &mut Play<'_>) {
+    for (ship, basket) in baskets(play.state()) {
+        let Some(unit) = play.state().snapshot(ship) else { continue };
+        let price = basket.price(play.state(), &unit);
+        play.emit(RULE, Event::OptionsBought { ship, price });
+        troops::arrive(play, RULE, Site::Aboard { ship }, unit.side, basket.parties);
     }
+}
 
-    fn bonus(&self, battle: &Battle, side: SideId) -> u32 {
-        let rivals = battle
-            .setup
-            .ships
-            .iter()
-            .filter(|ship| ship.side != side)
-            .filter_map(|ship| battle.unit(ship.id));
-        (rivals.map(|unit| unit.systems.purchase.spent.0).sum::<u32>() + 2) / 4
-    }
+pub(crate) fn bonus(battle: &Battle, side: SideId) -> u32 {
+    let rivals =
+        battle.setup.ships.iter().filter(|ship| ship.side != side).filter_map(|ship| battle.unit(ship.id));
+    (rivals.map(|unit| unit.systems.purchase.spent.0).sum::<u32>() + 2) / 4
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -8,7 +8,7 @@ pub(crate) use absorbing::{mark, meet_general_reinforcement};
 use crate::core::action::seal_for;
 use crate::core::hooks::Screen;
 use crate::prelude::*;
-use crate::registry::{self, SYSTEMS};
+use crate::registry;
 
 const LINE: LineId = LineId::new("shields");
 const GENERAL_LINE: LineId = LineId::new("general-reinforcement");
@@ -77,7 +77,7 @@ pub(crate) fn has_shields(unit: &Unit) -> bool {
 }
 
 fn screen(unit: &Unit, shield: Shield) -> Option<Screen> {
-    SYSTEMS.iter().find_map(|system| system.screen(unit, shield))
+    { unit.ship.as_ref()?.supplements }.find_map(|it| it.screen(unit, shield))
 }
 
 /// Whether a ship's own side can use transporters through a facing that is up.
@@ -139,81 +139,72 @@ pub(crate) fn hold_to_minimum(unit: &Unit, lines: &mut [EnergyLine], rule: RuleI
     }
 }
 
-pub(crate) struct Shields;
-
-impl System for Shields {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for unit in play.state().crewed_snapshots(|unit| phase == Phase::Announcements && has_shields(unit)) {
-            let level = match unit.sealed.line(LINE) {
-                Energy::ZERO => ShieldLevel::Off,
-                power if power < costs(&unit).1 => ShieldLevel::Minimum,
-                _ => ShieldLevel::Full,
-            };
-            if level != ShieldLevel::Full || unit.systems.shields.level != level {
-                play.emit(rule!("fleet.shields"), Event::ShieldsPowered { ship: unit.id, level });
-            }
-        }
-        Ok(())
-    }
-
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        if !has_shields(unit) {
-            return;
-        }
-        let ((minimum, full), most) = (costs(unit), Energy::points(100));
-        lines.push(
-            EnergyLine::new(LINE, rule!("fleet.shields"), PowerKind::Any, full).all_or(&[minimum]).routine(),
-        );
-        let reinforcement = |id, step| {
-            EnergyLine::new(id, rule!("fleet.reinforcement"), PowerKind::Any, most)
-                .in_steps_of(Energy::points(step))
+/// Brings each ship's shields to the level that it has paid for.
+pub(crate) fn follow_allocation(play: &mut Play<'_>) {
+    for unit in play.state().crewed_snapshots(has_shields) {
+        let level = match unit.sealed.line(LINE) {
+            Energy::ZERO => ShieldLevel::Off,
+            power if power < costs(&unit).1 => ShieldLevel::Minimum,
+            _ => ShieldLevel::Full,
         };
-        let threatened = battle.nearest_enemy_ship(unit).map(|enemy| battle.shield_facing(unit, enemy).0);
-        lines.push(reinforcement(GENERAL_LINE, 2).featured(Energy::points(6), ship.shields.contains(&0)));
-        for shield in Shield::ALL.into_iter().filter(|shield| ship.shields[shield.index()] > 0) {
-            lines.push(
-                reinforcement(specific_line(shield), 1)
-                    .featured(Energy::points(6), Some(shield) == threatened),
-            );
+        if level != ShieldLevel::Full || unit.systems.shields.level != level {
+            play.emit(rule!("fleet.shields"), Event::ShieldsPowered { ship: unit.id, level });
         }
     }
+}
 
-    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        let general = unit.sealed.line(GENERAL_LINE).floor() / 2;
-        let specific = Shield::ALL.map(|shield| unit.sealed.line(specific_line(shield)).floor());
-        if unit.sealed.systems.shields != (Sealed { general, specific }) {
-            secrets.tell(
-                unit.side,
-                rule!("fleet.reinforcement"),
-                Secret::ShieldsReinforced { ship: unit.id, general, specific },
-            );
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    if !has_shields(unit) {
+        return;
+    }
+    let ((minimum, full), most) = (costs(unit), Energy::points(100));
+    lines.push(
+        EnergyLine::new(LINE, rule!("fleet.shields"), PowerKind::Any, full).all_or(&[minimum]).routine(),
+    );
+    let reinforcement = |id, step| {
+        EnergyLine::new(id, rule!("fleet.reinforcement"), PowerKind::Any, most)
+            .in_steps_of(Energy::points(step))
+    };
+    let threatened = battle.nearest_enemy_ship(unit).map(|enemy| battle.shield_facing(unit, enemy).0);
+    lines.push(reinforcement(GENERAL_LINE, 2).featured(Energy::points(6), ship.shields.contains(&0)));
+    for shield in Shield::ALL.into_iter().filter(|shield| ship.shields[shield.index()] > 0) {
+        lines.push(
+            reinforcement(specific_line(shield), 1).featured(Energy::points(6), Some(shield) == threatened),
+        );
+    }
+}
+
+pub(crate) fn allocated(unit: &Unit, secrets: &mut Secrets) {
+    let general = unit.sealed.line(GENERAL_LINE).floor() / 2;
+    let specific = Shield::ALL.map(|shield| unit.sealed.line(specific_line(shield)).floor());
+    if unit.sealed.systems.shields != (Sealed { general, specific }) {
+        secrets.tell(
+            unit.side,
+            rule!("fleet.reinforcement"),
+            Secret::ShieldsReinforced { ship: unit.id, general, specific },
+        );
+    }
+}
+
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    let can_rise = |dropped: &DroppedShield| !battle.is_within(QUARTER_TURN, Some(dropped.since));
+    window == Window::Activity && unit.systems.shields.dropped.iter().any(can_rise)
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if unit.ship.is_some() {
+        let far_enemy = battle.nearest_enemy_ship(unit).filter(|enemy| unit.range_to(enemy) > SAFE_RANGE);
+        let sheltered = far_enemy.map(|enemy| (battle.shield_facing(unit, enemy).0.index() + 3) % 6);
+        for shield in Shield::ALL {
+            let up = dropped_since(unit, shield).is_some();
+            offers.add("shields", Action::SetShield { shield, up }, up || Some(shield.index()) == sheltered);
         }
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let can_rise = |dropped: &DroppedShield| !battle.is_within(QUARTER_TURN, Some(dropped.since));
-        window == Window::Activity && unit.systems.shields.dropped.iter().any(can_rise)
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && unit.ship.is_some() {
-            let far_enemy = battle.nearest_enemy_ship(unit).filter(|enemy| unit.range_to(enemy) > SAFE_RANGE);
-            let sheltered = far_enemy.map(|enemy| (battle.shield_facing(unit, enemy).0.index() + 3) % 6);
-            for shield in Shield::ALL {
-                let up = dropped_since(unit, shield).is_some();
-                offers.add(
-                    "shields",
-                    Action::SetShield { shield, up },
-                    up || Some(shield.index()) == sheltered,
-                );
-            }
-        }
-    }
-
-    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
-        let is_shielded = play.state().unit(volley.target).is_some_and(has_shields);
-        Ok(is_shielded.then(|| absorbing::absorb(play, volley)))
-    }
+pub(crate) fn absorb(play: &mut Play<'_>, volley: &Volley) -> Option<u32> {
+    let is_shielded = play.state().unit(volley.target).is_some_and(has_shields);
+    is_shielded.then(|| absorbing::absorb(play, volley))
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -6,10 +6,10 @@ use umpire_kernel::{Served, Work};
 
 use super::hangar::{Fitting, Hangar};
 use super::kind::CraftId;
-use super::{Shuttles, craft, load};
+use super::{craft, load};
 use crate::core::setup::{Design, PriorDamage};
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Extras, Veteran};
+use crate::veteran::{Condition, Extras};
 
 /// What a hangar is short of.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -52,67 +52,57 @@ impl Hangar {
     }
 }
 
-impl Career for Shuttles {
-    fn check_wear(&self, prior_damage: &PriorDamage, design: &Design) -> Legality {
-        let (wear, fitting) = (&prior_damage.systems.shuttle, Fitting::of(design));
-        let built = tally(fitting.bays.iter().flatten().copied());
-        for (kind, &lost) in &wear.craft {
-            let most = built.get(kind).copied().unwrap_or(0);
-            require!(
-                lost <= most,
-                "fleet.setup",
-                "A {} has {most} of `{kind}` to lose, not {lost}",
-                design.name
-            );
-        }
-        let (crews, packs) = (fitting.deck_crews(), fitting.booster_packs);
-        require!(
-            wear.deck_crews <= crews && wear.booster_packs <= packs,
-            "fleet.setup",
-            "A {} has {crews} deck crews and {packs} booster packs to lose",
-            design.name
-        );
-        Ok(())
+pub(crate) fn check_wear(prior_damage: &PriorDamage, design: &Design) -> Legality {
+    let (wear, fitting) = (&prior_damage.systems.shuttle, Fitting::of(design));
+    let built = tally(fitting.bays.iter().flatten().copied());
+    for (kind, &lost) in &wear.craft {
+        let most = built.get(kind).copied().unwrap_or(0);
+        require!(lost <= most, "fleet.setup", "A {} has {most} of `{kind}` to lose, not {lost}", design.name);
     }
+    let (crews, packs) = (fitting.deck_crews(), fitting.booster_packs);
+    require!(
+        wear.deck_crews <= crews && wear.booster_packs <= packs,
+        "fleet.setup",
+        "A {} has {crews} deck crews and {packs} booster packs to lose",
+        design.name
+    );
+    Ok(())
+}
 
-    fn stand_down(&self, battle: &Battle, unit: &mut Unit, _: &mut Condition) {
-        let carried: u32 = recovered(battle, unit).filter_map(craft).map(|craft| craft.parties).sum();
-        let is_stranded = |other: &&Unit| recovered(battle, unit).all(|saved| saved.id != other.id);
-        let is_own =
-            |other: &&Unit| other.side == unit.side && craft(other).is_some_and(|it| it.home == unit.id);
-        let stranded: u32 =
-            battle.units().filter(is_own).filter(is_stranded).map(super::marines::unseen).sum();
-        if let Some(ship) = &mut unit.ship {
-            ship.boarding_parties = (ship.boarding_parties + carried).saturating_sub(stranded);
-        }
+pub(crate) fn stand_down(battle: &Battle, unit: &mut Unit) {
+    let carried: u32 = recovered(battle, unit).filter_map(craft).map(|craft| craft.parties).sum();
+    let is_stranded = |other: &&Unit| recovered(battle, unit).all(|saved| saved.id != other.id);
+    let is_own = |other: &&Unit| other.side == unit.side && craft(other).is_some_and(|it| it.home == unit.id);
+    let stranded: u32 = battle.units().filter(is_own).filter(is_stranded).map(super::marines::unseen).sum();
+    if let Some(ship) = &mut unit.ship {
+        ship.boarding_parties = (ship.boarding_parties + carried).saturating_sub(stranded);
     }
+}
 
-    fn record(&self, battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {
-        let (hangar, fitting) = (&unit.systems.shuttle.hangar, Fitting::of(&ship.design));
-        if hangar.berths.is_empty() {
-            return;
-        }
-        let wear = &mut condition.damage.systems.shuttle;
-        wear.deck_crews = fitting.deck_crews().saturating_sub(hangar.deck_crews);
-        wear.booster_packs = fitting.booster_packs.saturating_sub(hangar.booster_packs);
-
-        let flying = recovered(battle, unit).filter(|other| !is_berthed(unit, other)).filter_map(craft);
-        let left = tally(hangar.kinds().chain(flying.map(|craft| craft.kind.id)));
-        let is_as_it_began = ship.lost(BoxKind::Shuttle) == ship.prior_damage.lost(BoxKind::Shuttle)
-            && Hangar::of(ship).is_ok_and(|opening| tally(opening.kinds()) == left);
-        if !is_as_it_began {
-            wear.craft = tally(fitting.bays.iter().flatten().copied());
-            wear.craft.retain(|kind, lost| {
-                *lost = lost.saturating_sub(left.get(kind).copied().unwrap_or(0));
-                *lost > 0
-            });
-        }
+pub(crate) fn record(battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {
+    let (hangar, fitting) = (&unit.systems.shuttle.hangar, Fitting::of(&ship.design));
+    if hangar.berths.is_empty() {
+        return;
     }
+    let wear = &mut condition.damage.systems.shuttle;
+    wear.deck_crews = fitting.deck_crews().saturating_sub(hangar.deck_crews);
+    wear.booster_packs = fitting.booster_packs.saturating_sub(hangar.booster_packs);
 
-    fn serve(&self, _: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
-        if matches!(work, Work::Resupply) {
-            served.condition.damage.systems.shuttle = Wear::default();
-        }
-        Ok(())
+    let flying = recovered(battle, unit).filter(|other| !is_berthed(unit, other)).filter_map(craft);
+    let left = tally(hangar.kinds().chain(flying.map(|craft| craft.kind.id)));
+    let is_as_it_began = ship.lost(BoxKind::Shuttle) == ship.prior_damage.lost(BoxKind::Shuttle)
+        && Hangar::of(ship).is_ok_and(|opening| tally(opening.kinds()) == left);
+    if !is_as_it_began {
+        wear.craft = tally(fitting.bays.iter().flatten().copied());
+        wear.craft.retain(|kind, lost| {
+            *lost = lost.saturating_sub(left.get(kind).copied().unwrap_or(0));
+            *lost > 0
+        });
+    }
+}
+
+pub(crate) fn serve(work: &Work<'_, Extras>, served: &mut Served<Condition>) {
+    if matches!(work, Work::Resupply) {
+        served.condition.damage.systems.shuttle = Wear::default();
     }
 }

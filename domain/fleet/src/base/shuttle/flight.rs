@@ -70,7 +70,7 @@ pub(crate) fn come_about(play: &mut Play<'_>, rule: RuleId, unit: &Unit, facing:
 }
 
 /// Brings every craft's record into line with what has befallen it, or the ship that it is aboard.
-pub(super) fn review(play: &mut Play<'_>) {
+pub(crate) fn review(play: &mut Play<'_>) {
     if play.state().units().all(|unit| craft(unit).is_none()) {
         return;
     }
@@ -216,7 +216,7 @@ impl Narrate for Action {
     }
 }
 
-pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+pub(crate) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
     match (window, flying(unit).ok()) {
         (Window::Activity, None) => launch::offer(battle, unit, offers),
         (Window::Activity, Some(craft)) => {
@@ -226,7 +226,7 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut O
         }
         (Window::Allocation, Some(craft)) => {
             let most = craft.ceiling(unit.speed);
-            let advised = registry::SYSTEMS.iter().find_map(|system| system.advised_speed(battle, unit));
+            let advised = movement::advised_speeds(battle, unit).next();
             for speed in (0..=most).filter(|&speed| speed != unit.speed) {
                 offers.add(
                     "shuttles",
@@ -237,4 +237,10 @@ pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut O
         }
         _ => {}
     }
+}
+
+/// A booster pack doubles the damage that its craft takes.
+pub(crate) fn damage_taken(battle: &Battle, target: UnitId, damage: u32) -> u32 {
+    let is_boosted = battle.unit(target).and_then(craft).is_some_and(|craft| craft.boosted);
+    if is_boosted { damage.saturating_mul(2) } else { damage }
 }

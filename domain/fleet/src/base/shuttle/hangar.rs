@@ -187,12 +187,17 @@ impl Hangar {
     }
 }
 
+/// The kinds of craft in a design's shuttle boxes.
+pub(crate) fn craft_of(design: &Design) -> impl Iterator<Item = &'static CraftKind> + use<> {
+    Fitting::of(design).bays.into_iter().flatten().filter_map(|id| CraftKind::find(id).ok())
+}
+
 /// Whether a ship's design describes its hangar. Such a ship is offered its craft more readily.
 pub(crate) fn is_carrier(unit: &Unit) -> bool {
     unit.ship.as_ref().is_some_and(|ship| ship.design.systems.shuttle.is_some())
 }
 
-pub(super) fn stock(play: &mut Play<'_>) {
+pub(crate) fn stock(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
         let hangar = unit.ship.as_ref().and_then(|ship| Hangar::of(ship).ok());
         if let Some(hangar) = hangar.filter(|hangar| !hangar.berths.is_empty()) {
@@ -214,7 +219,7 @@ pub(super) fn wreck_berth(play: &mut Play<'_>, ship: UnitId) {
 }
 
 /// Opens a berth again for each shuttle box that has been repaired.
-pub(super) fn reopen(play: &mut Play<'_>) {
+pub(crate) fn reopen(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
         let lost = unit.ship.as_ref().map_or(0, |ship| ship.lost(BoxKind::Shuttle));
         let wrecked = unit.systems.shuttle.hangar.berths.iter().rev().filter(|berth| berth.destroyed);

@@ -5,7 +5,7 @@ use super::load::{self, Sortie};
 use super::{Cargo, Event, craft, hangar};
 use crate::core::movement::Manoeuvre;
 use crate::core::weapons::shift;
-use crate::core::{damage, hooks, seekers, unit};
+use crate::core::{damage, seekers, unit};
 use crate::prelude::*;
 
 const SUICIDE: RuleId = rule!("fleet.shuttle.suicide");
@@ -20,7 +20,7 @@ pub(crate) fn line(berth: u32) -> LineId {
     LineId::of("suicide-shuttle", berth)
 }
 
-pub(super) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
+pub(crate) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
     let mut is_first = true;
     for berth in unit.systems.shuttle.hangar.convertible() {
         let most = Energy::points(MOST_WARHEAD_POWER);
@@ -36,7 +36,7 @@ pub(super) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
 }
 
 /// Puts an allocation's power into the bombs. One that is part armed, and gets none, is lost.
-pub(super) fn arm(unit: &Unit, secrets: &mut Secrets) {
+pub(crate) fn arm(unit: &Unit, secrets: &mut Secrets) {
     for berth in unit.systems.shuttle.hangar.convertible() {
         let paid = unit.sealed.line(line(berth.id)).floor();
         let (power, turns_left) = match unit.sealed.systems.shuttle.cargo(berth.id) {
@@ -61,13 +61,13 @@ fn quarry<'a>(battle: &'a Battle, unit: &Unit) -> Option<&'a Unit> {
     check_guidance(battle, home, unit.hex, target).is_ok().then_some(target)
 }
 
-pub(super) fn course(battle: &Battle, unit: &Unit) -> Option<Manoeuvre> {
+pub(crate) fn course(battle: &Battle, unit: &Unit) -> Option<Manoeuvre> {
     let pursuit = || quarry(battle, unit).map(|target| seekers::pursue(battle, unit, target));
     load::check_manned(unit).is_err().then(|| pursuit().unwrap_or_default())
 }
 
 /// Every suicide shuttle that has reached its target explodes on it.
-pub(super) fn strike(play: &mut Play<'_>) -> Step {
+pub(crate) fn strike(play: &mut Play<'_>) -> Step {
     let (battle, mut hits) = (play.state().clone(), Vec::new());
     for unit in battle.on_map() {
         let Some(Cargo::SuicideBomb { power, .. }) = unit.sealed.systems.shuttle.sortie.cargo else {
@@ -92,7 +92,7 @@ pub(super) fn strike(play: &mut Play<'_>) -> Step {
         play.emit(SUICIDE, struck);
         let mut hit = Hit::on(&battle, target, unit, SUICIDE, damage);
         if damage > 0 {
-            hooks::each(|system| system.on_hit(play, &mut hit))?;
+            damage::on_hit(play, &mut hit)?;
         }
         hits.push(hit);
     }
@@ -100,7 +100,7 @@ pub(super) fn strike(play: &mut Play<'_>) -> Step {
 }
 
 /// Every scatter-pack that has flown long enough, and is near enough, lets its drones go.
-pub(super) fn scatter(play: &mut Play<'_>) {
+pub(crate) fn scatter(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| unit.sealed.systems.shuttle.sortie.opens_at.is_some()) {
         let battle = play.state();
         let Sortie {

@@ -1,7 +1,7 @@
 //! Shuttles and fighters (`fleet.shuttle`). A kind of craft is data. A craft waits in a berth of its ship's
 //! hangar, and is a unit from its first launch.
 
-mod career;
+pub(crate) mod career;
 mod event;
 mod flight;
 pub(crate) mod hangar;
@@ -14,12 +14,12 @@ pub(crate) mod recovery;
 
 pub(crate) use career::{Wear, recovered};
 pub(crate) use event::{Event, build, change_craft, take_wing};
-pub(crate) use flight::{Action, Craft, come_about};
+pub(crate) use flight::{Action, Craft, come_about, damage_taken, offer, review};
 pub(crate) use hangar::Fitting;
 pub(crate) use kind::{CraftKind, cite};
 pub(crate) use load::{Cargo, Outfit, Sealed, Secret};
+pub(crate) use mission::{arm as allocated, course as imposed_move, energy_lines};
 
-use crate::core::movement::Manoeuvre;
 use crate::core::setup::Draft;
 use crate::prelude::*;
 
@@ -40,85 +40,33 @@ pub(crate) fn craft(unit: &Unit) -> Option<&Craft> {
     unit.systems.shuttle.craft.as_ref()
 }
 
-pub(crate) struct Shuttles;
-
-impl System for Shuttles {
-    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
-        for (place, (given, (unit, ship))) in draft.ships.iter().zip(battle.ships()).enumerate() {
-            if let Some(hangar) = flaws.check(format!("ships[{place}].design"), hangar::Hangar::of(ship)) {
-                given.systems.shuttle.prepare(unit, &hangar, &format!("ships[{place}]"), flaws, secrets);
-            }
+pub(crate) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+    for (place, (given, (unit, ship))) in draft.ships.iter().zip(battle.ships()).enumerate() {
+        if let Some(hangar) = flaws.check(format!("ships[{place}].design"), hangar::Hangar::of(ship)) {
+            given.systems.shuttle.prepare(unit, &hangar, &format!("ships[{place}]"), flaws, secrets);
         }
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        match phase {
-            Phase::Prelude => hangar::stock(play),
-            Phase::MovementDamage => mission::strike(play)?,
-            Phase::Launches => mission::scatter(play),
-            Phase::RecordKeeping => hangar::reopen(play),
-            _ => {}
-        }
-        flight::review(play);
-        Ok(())
-    }
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity && recovery::has_arrived(battle, unit)
+}
 
-    fn after_actions(&self, play: &mut Play<'_>, phase: Phase, _: &[Task]) {
-        // The turn's repairs are done.
-        if phase == Phase::RecordKeeping {
-            flight::review(play);
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    craft(unit).map_or(Ok(()), |craft| craft.permits(battle, unit, attempt))
+}
+
+pub(crate) fn jamming_terms(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    for (unit, name, sign) in [(aim.target, "ECM", 1), (aim.attacker, "ECCM", -1)] {
+        if let Some(kind) = craft(unit).map(|craft| &craft.kind).filter(|kind| kind.electronics > 0) {
+            let points = sign * kind.electronics.cast_signed();
+            terms.push(Modifier::new(kind.rule.clone(), format!("built-in {name} of {unit}"), points));
         }
     }
+}
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        mission::energy_lines(unit, lines);
-    }
-
-    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        mission::arm(unit, secrets);
-    }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity && recovery::has_arrived(battle, unit)
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        flight::offer(battle, unit, window, offers);
-    }
-
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        craft(unit).map_or(Ok(()), |craft| craft.permits(battle, unit, attempt))
-    }
-
-    fn permits_in_secret(&self, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        match attempt {
-            Attempt::Fire { .. } => load::check_manned(unit),
-            _ => Ok(()),
-        }
-    }
-
-    fn jamming_terms(&self, _: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        for (unit, name, sign) in [(aim.target, "ECM", 1), (aim.attacker, "ECCM", -1)] {
-            if let Some(kind) = craft(unit).map(|craft| &craft.kind).filter(|kind| kind.electronics > 0) {
-                let points = sign * kind.electronics.cast_signed();
-                terms.push(Modifier::new(kind.rule.clone(), format!("built-in {name} of {unit}"), points));
-            }
-        }
-    }
-
-    fn steers(&self, battle: &Battle, unit: &Unit) -> Option<Manoeuvre> {
-        mission::course(battle, unit)
-    }
-
-    fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
-        let is_boosted = play.state().unit(volley.target).and_then(craft).is_some_and(|craft| craft.boosted);
-        Ok(if is_boosted { internals.saturating_mul(2) } else { internals })
-    }
-
-    fn box_lost(&self, play: &mut Play<'_>, unit: UnitId, part: Part) -> Step {
-        if part == (Part::System { system: BoxKind::Shuttle }) {
-            hangar::wreck_berth(play, unit);
-        }
-        Ok(())
+pub(crate) fn lose_berth(play: &mut Play<'_>, unit: UnitId, part: Part) {
+    if part == (Part::System { system: BoxKind::Shuttle }) {
+        hangar::wreck_berth(play, unit);
     }
 }

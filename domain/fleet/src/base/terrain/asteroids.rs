@@ -33,42 +33,37 @@ fn batter(play: &mut Play<'_>, unit: &Unit) -> Step {
     damage::strike(play, vec![head_on(unit, RULE, damage)])
 }
 
-pub(crate) struct Asteroids;
+pub(crate) fn batter_movers(play: &mut Play<'_>) -> Step {
+    let battle = play.state();
 
-impl System for Asteroids {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let battle = play.state();
-        if phase == Phase::MovementDamage {
-            for unit in battle.snapshots(|unit| battle.has_just_moved(unit)) {
-                batter(play, &unit)?;
-            }
-        }
-        Ok(())
+    for unit in battle.snapshots(|unit| battle.has_just_moved(unit)) {
+        batter(play, &unit)?;
     }
+    Ok(())
+}
 
-    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-        risk(battle, unit, hex).map_or(0, |row| row.iter().sum::<u32>() / 6)
+pub(crate) fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    risk(battle, unit, hex).map_or(0, |row| row.iter().sum::<u32>() / 6)
+}
+
+pub(crate) fn advised_speed(battle: &Battle, unit: &Unit) -> Option<u32> {
+    let mut fields = battle.terrain_of(TerrainKind::AsteroidField);
+    fields.any(|field| field.distance_to(unit.hex) <= NEAR).then_some(SAFE_SPEED)
+}
+
+pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    if battle.terrain_of(TerrainKind::AsteroidField).next().is_none() {
+        return;
     }
-
-    fn advised_speed(&self, battle: &Battle, unit: &Unit) -> Option<u32> {
-        let mut fields = battle.terrain_of(TerrainKind::AsteroidField);
-        fields.any(|field| field.distance_to(unit.hex) <= NEAR).then_some(SAFE_SPEED)
-    }
-
-    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        if battle.terrain_of(TerrainKind::AsteroidField).next().is_none() {
-            return;
-        }
-        let (from, to) = (aim.attacker.hex, aim.target.hex);
-        let count = |hexes: &[Hex]| -> i32 {
-            hexes.iter().map(|&hex| i32::from(battle.is_in(TerrainKind::AsteroidField, hex))).sum()
-        };
-        let [left, right] = from.between(to);
-        let ends: &[Hex] = if from == to { &[from] } else { &[from, to] };
-        let ecm = count(ends) + count(&left).min(count(&right));
-        if ecm > 0 {
-            terms.push(Modifier::new(rule!("fleet.terrain.asteroids.cover"), "asteroids on the line", ecm));
-        }
+    let (from, to) = (aim.attacker.hex, aim.target.hex);
+    let count = |hexes: &[Hex]| -> i32 {
+        hexes.iter().map(|&hex| i32::from(battle.is_in(TerrainKind::AsteroidField, hex))).sum()
+    };
+    let [left, right] = from.between(to);
+    let ends: &[Hex] = if from == to { &[from] } else { &[from, to] };
+    let ecm = count(ends) + count(&left).min(count(&right));
+    if ecm > 0 {
+        terms.push(Modifier::new(rule!("fleet.terrain.asteroids.cover"), "asteroids on the line", ecm));
     }
 }
 

@@ -6,9 +6,8 @@ use umpire_kernel::hex::Bearing;
 use super::radiation::NEUTRON_STAR_REACH;
 use super::{Feature, TerrainKind, planned};
 use crate::core::clock::moves_in;
-use crate::core::hooks::DEADLY;
-use crate::core::setup::Draft;
-use crate::core::{movement, unit};
+use crate::core::movement::{self, DEADLY};
+use crate::core::unit;
 use crate::prelude::*;
 
 /// How hard a body pulls.
@@ -52,44 +51,36 @@ fn wells(battle: &Battle) -> impl Iterator<Item = Well> {
     battle.terrain().filter_map(Well::of)
 }
 
-pub(crate) struct BlackHoles;
-
-impl System for BlackHoles {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        for (place, unit) in battle.units().enumerate() {
-            if let Some(well) = planned(battle).filter_map(Well::of).find(|well| well.body.covers(unit.hex)) {
-                let detail = format!("{unit} cannot start in {}", well.body);
-                flaws.add(format!("ships[{place}].hex"), Refusal::new(well.rule, detail));
-            }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    for (place, unit) in battle.units().enumerate() {
+        if let Some(well) = planned(battle).filter_map(Well::of).find(|well| well.body.covers(unit.hex)) {
+            let detail = format!("{unit} cannot start in {}", well.body);
+            flaws.add(format!("ships[{place}].hex"), Refusal::new(well.rule, detail));
         }
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::ForcedMovement {
-            for well in wells(play.state()).collect::<Vec<_>>() {
-                play.state().snapshots(|_| true).iter().try_for_each(|unit| well.draw_in(play, unit.id))?;
-            }
-        }
-        Ok(())
+pub(crate) fn pull(play: &mut Play<'_>) -> Step {
+    for well in wells(play.state()).collect::<Vec<_>>() {
+        play.state().snapshots(|_| true).iter().try_for_each(|unit| well.draw_in(play, unit.id))?;
     }
+    Ok(())
+}
 
-    fn hex_entered(&self, play: &mut Play<'_>, id: UnitId) -> Step {
-        let battle = play.state();
-        let well =
-            battle.find(id).ok().and_then(|unit| wells(battle).find(|well| well.body.covers(unit.hex)));
-        if let Some(Well { body, rule, .. }) = well {
-            unit::remove(play, rule, id, Fate::Destroyed, &format!("falls into {body}"));
-        }
-        Ok(())
+pub(crate) fn swallow(play: &mut Play<'_>, id: UnitId) {
+    let battle = play.state();
+    let well = battle.find(id).ok().and_then(|unit| wells(battle).find(|well| well.body.covers(unit.hex)));
+    if let Some(Well { body, rule, .. }) = well {
+        unit::remove(play, rule, id, Fate::Destroyed, &format!("falls into {body}"));
     }
+}
 
-    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-        // Where the pull outruns half of the unit's speed, it is soon too late to turn away.
-        let hazard = |well: Well| match well.body.distance_to(hex) {
-            0 => 4 * DEADLY,
-            range if 2 * well.pull(hex) > unit.speed.max(6) => 4 * DEADLY / range,
-            _ => 0,
-        };
-        wells(battle).map(hazard).sum()
-    }
+pub(crate) fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    // Where the pull outruns half of the unit's speed, it is soon too late to turn away.
+    let hazard = |well: Well| match well.body.distance_to(hex) {
+        0 => 4 * DEADLY,
+        range if 2 * well.pull(hex) > unit.speed.max(6) => 4 * DEADLY / range,
+        _ => 0,
+    };
+    wells(battle).map(hazard).sum()
 }

@@ -132,7 +132,7 @@ impl Feature {
         }
     }
 
-    pub(super) fn draw(&self, picture: &mut Picture) {
+    pub(super) fn paint(&self, picture: &mut Picture) {
         let shape = match (self.kind.extent(), self.radius, self.heading) {
             (Extent::Body, ..) => picture::Shape::Body(self.hex),
             (_, Some(radius), _) => picture::Shape::Within { centre: self.hex, radius },

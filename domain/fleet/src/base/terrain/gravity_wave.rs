@@ -40,24 +40,17 @@ fn waves(battle: &Battle) -> Vec<Feature> {
     battle.terrain_of(TerrainKind::GravityWave).copied().collect()
 }
 
-pub(crate) struct GravityWaves;
-
-impl System for GravityWaves {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase != Phase::ForcedMovement {
-            return Ok(());
-        }
-        for mut wave in waves(play.state()) {
-            wave.hex = wave.heading.map_or(wave.hex, |heading| wave.hex.neighbour(heading));
-            play.emit(RULE, Event::GravityWaveAdvanced { wave: wave.id, hex: wave.hex });
-            play.state().snapshots(|_| true).iter().try_for_each(|unit| meet(play, wave, unit.id))?;
-        }
-        Ok(())
+pub(crate) fn advance(play: &mut Play<'_>) -> Step {
+    for mut wave in waves(play.state()) {
+        wave.hex = wave.heading.map_or(wave.hex, |heading| wave.hex.neighbour(heading));
+        play.emit(RULE, Event::GravityWaveAdvanced { wave: wave.id, hex: wave.hex });
+        play.state().snapshots(|_| true).iter().try_for_each(|unit| meet(play, wave, unit.id))?;
     }
+    Ok(())
+}
 
-    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
-        waves(play.state()).into_iter().try_for_each(|wave| meet(play, wave, unit))
-    }
+pub(crate) fn cross(play: &mut Play<'_>, unit: UnitId) -> Step {
+    waves(play.state()).into_iter().try_for_each(|wave| meet(play, wave, unit))
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -30,40 +30,36 @@ fn suffers(battle: &Battle, hex: Hex, effect: StormEffect) -> bool {
     battle.systems.ion_storm.effects.contains(&effect) && battle.is_in(TerrainKind::IonStorm, hex)
 }
 
-pub(crate) struct IonStorm;
-
-impl System for IonStorm {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        use StormEffect::{Jamming, NoBeams, NoControlPassing};
-        if phase == Phase::LockOn && play.state().terrain_of(TerrainKind::IonStorm).next().is_some() {
-            let roll = play.roll(1, 6, "the ion storm")?;
-            let effects = match roll {
-                1 => vec![NoControlPassing],
-                2 => vec![NoBeams],
-                3 => vec![Jamming],
-                _ => vec![NoControlPassing, NoBeams, Jamming],
-            };
-            play.emit(RULE, Event::IonStormRolled { roll, effects });
-        }
-        Ok(())
-    }
-
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let (effect, far_end) = match attempt {
-            Attempt::TakeControl => (StormEffect::NoControlPassing, unit.hex),
-            Attempt::Transport { hex } => (StormEffect::NoBeams, hex),
-            Attempt::Tractor { target } => (StormEffect::NoBeams, target.hex),
-            _ => return Ok(()),
+pub(crate) fn roll_weather(play: &mut Play<'_>) -> Step {
+    use StormEffect::{Jamming, NoBeams, NoControlPassing};
+    if play.state().terrain_of(TerrainKind::IonStorm).next().is_some() {
+        let roll = play.roll(1, 6, "the ion storm")?;
+        let effects = match roll {
+            1 => vec![NoControlPassing],
+            2 => vec![NoBeams],
+            3 => vec![Jamming],
+            _ => vec![NoControlPassing, NoBeams, Jamming],
         };
-        let is_clear = !suffers(battle, unit.hex, effect) && !suffers(battle, far_end, effect);
-        require!(is_clear, "fleet.terrain.ion-storm", "This turn the ion storm allows {effect}");
-        Ok(())
+        play.emit(RULE, Event::IonStormRolled { roll, effects });
     }
+    Ok(())
+}
 
-    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        if suffers(battle, aim.target.hex, StormEffect::Jamming) {
-            terms.push(Modifier::new(RULE, "ion storm", ECM));
-        }
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let (effect, far_end) = match attempt {
+        Attempt::TakeControl => (StormEffect::NoControlPassing, unit.hex),
+        Attempt::Transport { hex } => (StormEffect::NoBeams, hex),
+        Attempt::Tractor { target } => (StormEffect::NoBeams, target.hex),
+        _ => return Ok(()),
+    };
+    let is_clear = !suffers(battle, unit.hex, effect) && !suffers(battle, far_end, effect);
+    require!(is_clear, "fleet.terrain.ion-storm", "This turn the ion storm allows {effect}");
+    Ok(())
+}
+
+pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    if suffers(battle, aim.target.hex, StormEffect::Jamming) {
+        terms.push(Modifier::new(RULE, "ion storm", ECM));
     }
 }
 

@@ -4,7 +4,6 @@ use super::planet::{LANDING_SPEED, world_within};
 use super::{Feature, FeatureId, TerrainKind, planned};
 use crate::core::clock::moves_in;
 use crate::core::movement;
-use crate::core::setup::Draft;
 use crate::prelude::*;
 use crate::registry;
 
@@ -45,67 +44,62 @@ pub(crate) fn set_altitude(play: &mut Play<'_>, unit: &Unit, altitude: Altitude)
     }
 }
 
-pub(crate) struct Landing;
-
-impl System for Landing {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        for (place, unit) in battle.units().enumerate().filter(|(_, unit)| unit.speed > 0) {
-            if let Some(world) = planned(battle).find(|world| world.has_surface() && world.covers(unit.hex)) {
-                let refusal =
-                    refusal!("fleet.terrain.landing", "{unit} starts on {world}, so its speed is 0");
-                flaws.add(format!("ships[{place}].speed"), refusal);
-            }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    for (place, unit) in battle.units().enumerate().filter(|(_, unit)| unit.speed > 0) {
+        if let Some(world) = planned(battle).find(|world| world.has_surface() && world.covers(unit.hex)) {
+            let refusal = refusal!("fleet.terrain.landing", "{unit} starts on {world}, so its speed is 0");
+            flaws.add(format!("ships[{place}].speed"), refusal);
         }
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if !matches!(phase, Phase::Prelude | Phase::FinalActivity) {
-            return Ok(());
-        }
-        for unit in play.state().snapshots(|_| true) {
-            match (phase, unit.systems.landing.altitude) {
-                (Phase::Prelude, _) | (_, Altitude::Descending) => {
-                    set_altitude(play, &unit, Altitude::Landed)
-                }
-                (_, Altitude::Climbing) => set_altitude(play, &unit, Altitude::Aloft),
-                _ => {}
-            }
-        }
-        Ok(())
-    }
+/// A unit that starts in the hex of a planet or a moon has landed there.
+pub(crate) fn start_landed(play: &mut Play<'_>) {
+    play.state().snapshots(|_| true).iter().for_each(|unit| set_altitude(play, unit, Altitude::Landed));
+}
 
-    fn advised_speed(&self, battle: &Battle, unit: &Unit) -> Option<u32> {
-        world_within(battle, unit.hex, 1).map(|_| LANDING_SPEED)
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Allocation && world_within(battle, unit.hex, 0).is_some() {
-            let action =
-                if landed_on(battle, unit).is_some() { Action::TakeOff {} } else { Action::MakeLanding {} };
-            offers.add("landing", action, true);
+/// Ends the turn's landings and take-offs.
+pub(crate) fn finish(play: &mut Play<'_>) {
+    for unit in play.state().snapshots(|_| true) {
+        match unit.systems.landing.altitude {
+            Altitude::Descending => set_altitude(play, &unit, Altitude::Landed),
+            Altitude::Climbing => set_altitude(play, &unit, Altitude::Aloft),
+            Altitude::Aloft | Altitude::Landed => {}
         }
     }
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let is_too_fast = match attempt {
-            Attempt::Move => !moves_in(battle.impulse, LANDING_SPEED),
-            Attempt::MakeSpeed(speed) => speed > LANDING_SPEED,
-            Attempt::ViolentManoeuvre => true,
-            Attempt::BeMoved => false,
-            _ => return Ok(()),
-        };
-        require!(
-            unit.systems.landing.altitude == Altitude::Aloft,
-            "fleet.terrain.landing",
-            "{unit} cannot move until it has taken off"
-        );
-        require!(
-            !is_too_fast || !is_in_atmosphere(battle, unit),
-            "fleet.terrain.landing",
-            "In an atmosphere {unit} can only fly gently, at speed {LANDING_SPEED}"
-        );
-        Ok(())
+pub(crate) fn advised_speed(battle: &Battle, unit: &Unit) -> Option<u32> {
+    world_within(battle, unit.hex, 1).map(|_| LANDING_SPEED)
+}
+
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if world_within(battle, unit.hex, 0).is_some() {
+        let action =
+            if landed_on(battle, unit).is_some() { Action::TakeOff {} } else { Action::MakeLanding {} };
+        offers.add("landing", action, true);
     }
+}
+
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let is_too_fast = match attempt {
+        Attempt::Move => !moves_in(battle.impulse, LANDING_SPEED),
+        Attempt::MakeSpeed(speed) => speed > LANDING_SPEED,
+        Attempt::ViolentManoeuvre => true,
+        Attempt::BeMoved => false,
+        _ => return Ok(()),
+    };
+    require!(
+        unit.systems.landing.altitude == Altitude::Aloft,
+        "fleet.terrain.landing",
+        "{unit} cannot move until it has taken off"
+    );
+    require!(
+        !is_too_fast || !is_in_atmosphere(battle, unit),
+        "fleet.terrain.landing",
+        "In an atmosphere {unit} can only fly gently, at speed {LANDING_SPEED}"
+    );
+    Ok(())
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -17,7 +17,6 @@ pub(crate) use impact::head_on;
 use impact::nimble_roll;
 use umpire_kernel::check_id;
 
-use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.terrain");
@@ -70,41 +69,33 @@ pub(crate) fn add(play: &mut Play<'_>, rule: RuleId, feature: Feature) {
     play.emit(rule, Event::TerrainAppeared { feature });
 }
 
-pub(crate) struct Terrain;
-
-impl System for Terrain {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        if battle.setup.systems.terrain.features.len() > MOST_FEATURES {
-            let refusal = refusal!("fleet.terrain", "A setup has at most {MOST_FEATURES} features");
-            flaws.add("systems.terrain.features", refusal);
-        }
-        for (place, feature) in planned(battle).enumerate() {
-            let field = format!("systems.terrain.features[{place}]");
-            let earlier = planned(battle).take(place).map(|other| other.id);
-            flaws.check(format!("{field}.id"), check_id(feature.id, earlier));
-            feature.check(battle, &field, flaws);
-        }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    if battle.setup.systems.terrain.features.len() > MOST_FEATURES {
+        let refusal = refusal!("fleet.terrain", "A setup has at most {MOST_FEATURES} features");
+        flaws.add("systems.terrain.features", refusal);
     }
-
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let battle = play.state();
-        let coming = match phase {
-            Phase::Prelude => 1,
-            Phase::RecordKeeping => battle.turn + 1,
-            _ => return Ok(()),
-        };
-        let is_over = |feature: &&Feature| feature.last_turn.is_some_and(|last| last < coming);
-        let is_due = |feature: &&Feature| feature.first_turn.unwrap_or(1) == coming;
-        let over: Vec<_> = battle.terrain().filter(is_over).map(|feature| feature.id).collect();
-        let due: Vec<_> = planned(battle).filter(is_due).copied().collect();
-        over.into_iter().for_each(|feature| play.emit(RULE, Event::TerrainCleared { feature }));
-        due.into_iter().for_each(|feature| add(play, RULE, feature));
-        Ok(())
+    for (place, feature) in planned(battle).enumerate() {
+        let field = format!("systems.terrain.features[{place}]");
+        let earlier = planned(battle).take(place).map(|other| other.id);
+        flaws.check(format!("{field}.id"), check_id(feature.id, earlier));
+        feature.check(battle, &field, flaws);
     }
+}
 
-    fn draw(&self, view: &View, picture: &mut Picture) {
-        view.systems.terrain.features.iter().for_each(|feature| feature.draw(picture));
-    }
+/// Clears away the features that the next turn lacks, and sets out those that it gains.
+pub(crate) fn come_and_go(play: &mut Play<'_>) {
+    let battle = play.state();
+    let coming = battle.turn + 1;
+    let is_over = |feature: &&Feature| feature.last_turn.is_some_and(|last| last < coming);
+    let is_due = |feature: &&Feature| feature.first_turn.unwrap_or(1) == coming;
+    let over: Vec<_> = battle.terrain().filter(is_over).map(|feature| feature.id).collect();
+    let due: Vec<_> = planned(battle).filter(is_due).copied().collect();
+    over.into_iter().for_each(|feature| play.emit(RULE, Event::TerrainCleared { feature }));
+    due.into_iter().for_each(|feature| add(play, RULE, feature));
+}
+
+pub(crate) fn paint(view: &View, picture: &mut Picture) {
+    view.systems.terrain.features.iter().for_each(|feature| feature.paint(picture));
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -47,49 +47,46 @@ fn wear(play: &mut Play<'_>, unit: &Unit) {
     }
 }
 
-pub(crate) struct Nebula;
-
-impl System for Nebula {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let battle = play.state();
-        match phase {
-            _ if !is_present(battle) => {}
-            Phase::ForcedMovement if DRIFT_IMPULSES.contains(&battle.impulse) => {
-                for unit in battle.snapshots(|unit| battle.permits(unit, Attempt::BeMoved).is_ok()) {
-                    play.state().snapshot(unit.id).map_or(Ok(()), |unit| drift(play, &unit))?;
-                }
-            }
-            Phase::MovementDamage => battle.snapshots(|_| true).iter().for_each(|unit| wear(play, unit)),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        if is_present(battle) {
-            shields::hold_to_minimum(unit, lines, RULE, MOST_REINFORCEMENT);
+pub(crate) fn drift_all(play: &mut Play<'_>) -> Step {
+    let battle = play.state();
+    if is_present(battle) && DRIFT_IMPULSES.contains(&battle.impulse) {
+        for unit in battle.snapshots(|unit| battle.permits(unit, Attempt::BeMoved).is_ok()) {
+            play.state().snapshot(unit.id).map_or(Ok(()), |unit| drift(play, &unit))?;
         }
     }
+    Ok(())
+}
 
-    fn permits(&self, battle: &Battle, _: &Unit, attempt: Attempt<'_>) -> Legality {
-        let system = match attempt {
-            Attempt::Transport { .. } => "Transporters",
-            Attempt::Tractor { .. } => "Tractors",
-            Attempt::Cloak => "Cloaks",
-            Attempt::LayMine => "Mines",
-            Attempt::BeDisplaced => "Displacement devices",
-            Attempt::RaiseField => "Webs and ESGs",
-            Attempt::HomeIn => "Terminal guidance systems",
-            _ => return Ok(()),
-        };
-        require!(!is_present(battle), "fleet.terrain.nebula", "{system} do not work in a nebula");
-        Ok(())
+pub(crate) fn wear_all(play: &mut Play<'_>) {
+    if is_present(play.state()) {
+        play.state().snapshots(|_| true).iter().for_each(|unit| wear(play, unit));
     }
+}
 
-    fn jamming_terms(&self, battle: &Battle, _: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        if is_present(battle) {
-            terms.push(Modifier::new(RULE, "nebula", ECM));
-        }
+pub(crate) fn limit_lines(battle: &Battle, unit: &Unit, lines: &mut [EnergyLine]) {
+    if is_present(battle) {
+        shields::hold_to_minimum(unit, lines, RULE, MOST_REINFORCEMENT);
+    }
+}
+
+pub(crate) fn permits(battle: &Battle, attempt: Attempt<'_>) -> Legality {
+    let system = match attempt {
+        Attempt::Transport { .. } => "Transporters",
+        Attempt::Tractor { .. } => "Tractors",
+        Attempt::Cloak => "Cloaks",
+        Attempt::LayMine => "Mines",
+        Attempt::BeDisplaced => "Displacement devices",
+        Attempt::RaiseField => "Webs and ESGs",
+        Attempt::HomeIn => "Terminal guidance systems",
+        _ => return Ok(()),
+    };
+    require!(!is_present(battle), "fleet.terrain.nebula", "{system} do not work in a nebula");
+    Ok(())
+}
+
+pub(crate) fn jamming_terms(battle: &Battle, terms: &mut Vec<Modifier>) {
+    if is_present(battle) {
+        terms.push(Modifier::new(RULE, "nebula", ECM));
     }
 }
 

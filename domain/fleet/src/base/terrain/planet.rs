@@ -3,7 +3,7 @@
 
 use super::{Feature, FeatureId, TerrainKind, head_on, nimble_roll};
 use crate::base::tractor::effective_speed;
-use crate::core::hooks::DEADLY;
+use crate::core::movement::DEADLY;
 use crate::core::{damage, movement, unit};
 use crate::prelude::*;
 
@@ -63,43 +63,32 @@ fn meet(play: &mut Play<'_>, unit: &Unit) -> Step {
     Ok(())
 }
 
-pub(crate) struct Planets;
+/// A seeker meets the ground only after seekers strike, so that it can first strike a target that has landed.
+pub(crate) fn meet_seekers(play: &mut Play<'_>) -> Step {
+    let battle = play.state();
+    let arrivals = battle.snapshots(|unit| unit.seeker.is_some() && battle.has_just_moved(unit));
+    arrivals.iter().try_for_each(|seeker| meet(play, seeker))
+}
 
-impl System for Planets {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        // A seeker meets the ground only now, so that it can first strike a target that has landed.
-        let battle = play.state();
-        if phase == Phase::MovementDamage {
-            for seeker in battle.snapshots(|unit| unit.seeker.is_some() && battle.has_just_moved(unit)) {
-                meet(play, &seeker)?;
-            }
-        }
-        Ok(())
-    }
+pub(crate) fn collide(play: &mut Play<'_>, unit: UnitId) -> Step {
+    play.state().snapshot(unit).filter(|unit| unit.seeker.is_none()).map_or(Ok(()), |unit| meet(play, &unit))
+}
 
-    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
-        play.state()
-            .snapshot(unit)
-            .filter(|unit| unit.seeker.is_none())
-            .map_or(Ok(()), |unit| meet(play, &unit))
-    }
+pub(crate) fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    obstacle(battle, unit, hex)
+        .map_or(0, |world| if world.kind == TerrainKind::Planet { DEADLY } else { unit.speed })
+}
 
-    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-        obstacle(battle, unit, hex)
-            .map_or(0, |world| if world.kind == TerrainKind::Planet { DEADLY } else { unit.speed })
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    if let Attempt::Fire { target, .. } = attempt {
+        let is_clear = !is_eclipsed(battle, unit.hex, target.hex);
+        require!(is_clear, "fleet.terrain.planet", "A planet stands between {unit} and {target}");
     }
+    Ok(())
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        if let Attempt::Fire { target, .. } = attempt {
-            let is_clear = !is_eclipsed(battle, unit.hex, target.hex);
-            require!(is_clear, "fleet.terrain.planet", "A planet stands between {unit} and {target}");
-        }
-        Ok(())
-    }
-
-    fn denies_lock_on(&self, battle: &Battle, unit: &Unit, target: &Unit) -> bool {
-        is_eclipsed(battle, unit.hex, target.hex)
-    }
+pub(crate) fn denies_lock_on(battle: &Battle, unit: &Unit, target: &Unit) -> bool {
+    is_eclipsed(battle, unit.hex, target.hex)
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

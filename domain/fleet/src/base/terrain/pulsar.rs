@@ -25,17 +25,13 @@ fn burst(play: &mut Play<'_>, pulsar: Feature) -> Step {
     damage::strike(play, hits)
 }
 
-pub(crate) struct Pulsars;
-
-impl System for Pulsars {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::FireControl && play.state().impulse == IMPULSE {
-            for pulsar in play.state().terrain_of(TerrainKind::Pulsar).copied().collect::<Vec<_>>() {
-                burst(play, pulsar)?;
-            }
+pub(crate) fn burst_all(play: &mut Play<'_>) -> Step {
+    if play.state().impulse == IMPULSE {
+        for pulsar in play.state().terrain_of(TerrainKind::Pulsar).copied().collect::<Vec<_>>() {
+            burst(play, pulsar)?;
         }
-        Ok(())
     }
+    Ok(())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -40,30 +40,26 @@ fn expose(play: &mut Play<'_>, unit: &Unit, ship: &Ship) -> Step {
     Ok(())
 }
 
-pub(crate) struct Radiation;
-
-impl System for Radiation {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Dogfights && IMPULSES.contains(&play.state().impulse) {
-            for unit in play.state().snapshots(|_| true) {
-                unit.ship.as_ref().map_or(Ok(()), |ship| expose(play, &unit, ship))?;
-            }
+pub(crate) fn irradiate(play: &mut Play<'_>) -> Step {
+    if IMPULSES.contains(&play.state().impulse) {
+        for unit in play.state().snapshots(|_| true) {
+            unit.ship.as_ref().map_or(Ok(()), |ship| expose(play, &unit, ship))?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        require!(
-            !matches!(attempt, Attempt::Fire { target, .. } if is_out_of_sight(battle, unit, target)),
-            "fleet.terrain.radiation",
-            "Radiation limits the fire of {unit} to range {LONGEST_RANGE}"
-        );
-        Ok(())
-    }
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    require!(
+        !matches!(attempt, Attempt::Fire { target, .. } if is_out_of_sight(battle, unit, target)),
+        "fleet.terrain.radiation",
+        "Radiation limits the fire of {unit} to range {LONGEST_RANGE}"
+    );
+    Ok(())
+}
 
-    fn denies_lock_on(&self, battle: &Battle, unit: &Unit, target: &Unit) -> bool {
-        is_out_of_sight(battle, unit, target)
-    }
+pub(crate) fn denies_lock_on(battle: &Battle, unit: &Unit, target: &Unit) -> bool {
+    is_out_of_sight(battle, unit, target)
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -211,7 +211,7 @@ impl Narrate for Action {
     }
 }
 
-pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+pub(crate) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
     let mut add = |action: Action, sensible| offers.add("tractors", action, sensible);
     let reserve = unit.sealed.batteries.floor();
     let held = || battle.on_map().filter(|other| holds(unit, other));

@@ -4,7 +4,6 @@
 use super::{Event, LINE, NEGATIVE_LINE, RULE, link, links, offset, release};
 use crate::base::cloak;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// A ship in an auction, and the most reserve power that it will spend.
 #[derive(Clone, Copy)]
@@ -55,7 +54,7 @@ pub(super) fn settle(play: &mut Play<'_>, holder: Bidder<'_>, target: Bidder<'_>
     let standing = link(holder.unit, target.unit.id).map(|link| link.strength);
     let paid = standing.unwrap_or(0);
     let resists = holder.unit.side != target.unit.side && target.unit.ship.is_some();
-    let free: u32 = SYSTEMS.iter().map(|system| system.negative_tractor(target.unit)).sum();
+    let free = target.unit.sealed.free_negative_tractor;
     let bid = if resists { target.unit.systems.tractor.negative } else { 0 }.max(free);
     let most_strength = paid + holder.purse(LINE) / price;
     let most_negative = if resists { bid + target.purse(NEGATIVE_LINE) } else { 0 };
@@ -84,7 +83,7 @@ pub(super) fn settle(play: &mut Play<'_>, holder: Bidder<'_>, target: Bidder<'_>
 }
 
 /// Starts a turn: last turn's bids lapse, and each standing link is paid for again.
-pub(super) fn renew(play: &mut Play<'_>) {
+pub(crate) fn renew(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| !is_default(&unit.systems.tractor)) {
         play.emit(RULE, Event::TractorsReset { ship: unit.id });
     }

@@ -5,13 +5,13 @@ mod auction;
 mod event;
 mod towing;
 
-pub(crate) use action::Action;
+pub(crate) use action::{Action, offer};
+pub(crate) use auction::renew;
 pub(crate) use event::{Event, Secret};
-pub(crate) use towing::effective_speed;
+pub(crate) use towing::{drag, effective_speed, set_pseudo_speeds};
 use umpire_kernel::picture::Tie;
 
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 const RULE: RuleId = rule!("fleet.tractor");
 pub(crate) const RANGE: u32 = 3;
@@ -52,7 +52,7 @@ pub(crate) struct Sealed {
 
 fn beams(unit: &Unit) -> u32 {
     let boxes = unit.ship.as_ref().map_or(0, |ship| ship.count(BoxKind::Tractor));
-    boxes + SYSTEMS.iter().map(|system| system.tractor_beams(unit)).sum::<u32>()
+    boxes + unit.weapons.iter().filter(|mount| mount.is_tractor && mount.boxes > 0).count() as u32
 }
 
 fn offset(holder: &Unit, target: &Unit) -> Hex {
@@ -112,7 +112,7 @@ fn check_reach(battle: &Battle, holder: &Unit, target: &Unit) -> Legality {
 }
 
 /// Drops the links that can no longer be kept, the newest first.
-fn let_go(play: &mut Play<'_>) {
+pub(crate) fn let_go(play: &mut Play<'_>) {
     for (holder, target) in links(play.state()).into_iter().rev() {
         let battle = play.state();
         let is_kept = |(holder, target): (&Unit, &Unit)| {
@@ -127,61 +127,38 @@ fn let_go(play: &mut Play<'_>) {
     }
 }
 
-pub(crate) struct Tractors;
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    let line =
+        |id, rule| EnergyLine::new(id, rule, PowerKind::Any, Energy::points(100)).in_steps_of(Energy::ONE);
+    if beams(unit) > 0 {
+        let held = battle.on_map().filter(|target| holds(unit, target));
+        let upkeep: u32 = held.map(|target| auction::price(unit, target)).sum();
+        let is_wanted = upkeep > 0 || battle.has_enemy_ship_within(unit, CLOSE_RANGE);
+        let beams = line(LINE, RULE).by_default(Energy::points(upkeep));
+        lines.push(beams.featured(Energy::points(upkeep + RANGE), is_wanted));
+    }
+    let is_held = holders(battle, unit).any(|holder| holder.side != unit.side);
+    lines.push(line(NEGATIVE_LINE, rule!("fleet.tractor.auction")).featured(Energy::points(4), is_held));
+}
 
-impl System for Tractors {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        match phase {
-            Phase::AfterMovement | Phase::AfterFire | Phase::PostCombat => let_go(play),
-            Phase::Announcements => auction::renew(play),
-            _ => {}
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let is_held = || holders(battle, unit).next().is_some();
+    match attempt {
+        Attempt::Move if unit.ship.is_none() => {
+            require!(!is_held(), "fleet.tractor.small-units", "{unit} cannot move while it is held");
         }
-        towing::set_pseudo_speeds(play);
-        Ok(())
+        Attempt::Fire { target, .. } if unit.ship.is_some() && target.size_class < 6 => require!(
+            holds(target, unit) || !is_held(),
+            "fleet.tractor.held-fire",
+            "While it is held, {unit} may fire only at its holder, at shuttles and at seekers"
+        ),
+        _ => {}
     }
+    Ok(())
+}
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        let line = |id, rule| {
-            EnergyLine::new(id, rule, PowerKind::Any, Energy::points(100)).in_steps_of(Energy::ONE)
-        };
-        if beams(unit) > 0 {
-            let held = battle.on_map().filter(|target| holds(unit, target));
-            let upkeep: u32 = held.map(|target| auction::price(unit, target)).sum();
-            let is_wanted = upkeep > 0 || battle.has_enemy_ship_within(unit, CLOSE_RANGE);
-            let beams = line(LINE, RULE).by_default(Energy::points(upkeep));
-            lines.push(beams.featured(Energy::points(upkeep + RANGE), is_wanted));
-        }
-        let is_held = holders(battle, unit).any(|holder| holder.side != unit.side);
-        lines.push(line(NEGATIVE_LINE, rule!("fleet.tractor.auction")).featured(Energy::points(4), is_held));
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        action::offer(battle, unit, window, offers);
-    }
-
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let is_held = || holders(battle, unit).next().is_some();
-        match attempt {
-            Attempt::Move if unit.ship.is_none() => {
-                require!(!is_held(), "fleet.tractor.small-units", "{unit} cannot move while it is held");
-            }
-            Attempt::Fire { target, .. } if unit.ship.is_some() && target.size_class < 6 => require!(
-                holds(target, unit) || !is_held(),
-                "fleet.tractor.held-fire",
-                "While it is held, {unit} may fire only at its holder, at shuttles and at seekers"
-            ),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
-        towing::drag(play, unit)
-    }
-
-    fn draw(&self, view: &View, picture: &mut Picture) {
-        for unit in view.on_map() {
-            unit.systems.tractor.links.iter().for_each(|link| picture.link(unit.id, link.target, Tie::Holds));
-        }
+pub(crate) fn paint(view: &View, picture: &mut Picture) {
+    for unit in view.on_map() {
+        unit.systems.tractor.links.iter().for_each(|link| picture.link(unit.id, link.target, Tie::Holds));
     }
 }

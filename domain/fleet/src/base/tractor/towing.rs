@@ -28,7 +28,7 @@ fn pseudo_speed(battle: &Battle, unit: &Unit, ship: &Ship) -> Option<u32> {
 }
 
 /// Brings every ship's pseudo-speed into line with the links and speeds as they now are.
-pub(super) fn set_pseudo_speeds(play: &mut Play<'_>) {
+pub(crate) fn set_pseudo_speeds(play: &mut Play<'_>) {
     let battle = play.state();
     let is_towing = |unit: &Unit| unit.helm.pseudo_speed.is_some() || !unit.systems.tractor.links.is_empty();
     if !battle.on_map().any(is_towing) {
@@ -53,7 +53,7 @@ pub(crate) fn effective_speed(battle: &Battle, unit: &Unit) -> u32 {
 }
 
 /// Shifts whatever is linked to a ship that has just entered a hex.
-pub(super) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
+pub(crate) fn drag(play: &mut Play<'_>, id: UnitId) -> Step {
     for (holder, target) in links(play.state()).into_iter().filter(|&(one, other)| one == id || other == id) {
         let battle = play.state();
         let Some((holder, target)) = battle.snapshot(holder).zip(battle.snapshot(target)) else { continue };

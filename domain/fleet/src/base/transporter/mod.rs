@@ -181,31 +181,26 @@ impl<'a> Beam<'a> {
     }
 }
 
-pub(crate) struct Transporter;
-
-impl System for Transporter {
-    fn energy_lines(&self, _: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let most = Energy::FIFTH * ship.count(BoxKind::Transporter);
-        if !most.is_zero() {
-            let line = EnergyLine::new(LINE, RULE, PowerKind::Any, most).in_steps_of(Energy::FIFTH);
-            lines.push(if is_assault_ship(unit) { line.routine() } else { line });
-        }
+pub(crate) fn energy_lines(unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let most = Energy::FIFTH * ship.count(BoxKind::Transporter);
+    if !most.is_zero() {
+        let line = EnergyLine::new(LINE, RULE, PowerKind::Any, most).in_steps_of(Energy::FIFTH);
+        lines.push(if is_assault_ship(unit) { line.routine() } else { line });
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        let is_open = |site| {
-            Beam::to_site(battle, unit, site, 1, true).is_ok_and(|beam| beam.check(battle, &[]).is_ok())
-        };
-        window == Window::Activity
-            && is_assault_ship(unit)
-            && !Site::Aboard { ship: unit.id }.parties(battle, unit.side).is_empty()
-            && Site::all(battle).any(|site| site.is_hostile_to(battle, unit.side) && is_open(site))
-    }
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    let is_open =
+        |site| Beam::to_site(battle, unit, site, 1, true).is_ok_and(|beam| beam.check(battle, &[]).is_ok());
+    window == Window::Activity
+        && is_assault_ship(unit)
+        && !Site::Aboard { ship: unit.id }.parties(battle, unit.side).is_empty()
+        && Site::all(battle).any(|site| site.is_hostile_to(battle, unit.side) && is_open(site))
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && ready(battle, unit) > 0 {
-            people::offer(battle, unit, offers);
-        }
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+    if ready(battle, unit) > 0 {
+        people::offer(battle, unit, offers);
     }
 }
 

@@ -4,11 +4,11 @@
 use umpire_kernel::{Served, Work};
 
 use super::party::MOST_PARTIES;
-use super::{Parties, PartyId, Site, Troops};
+use super::{Parties, PartyId, Site};
 use crate::base::{boarding, purchase};
-use crate::core::setup::{Design, PriorDamage};
+use crate::core::setup::PriorDamage;
 use crate::prelude::*;
-use crate::veteran::{Career, Condition, Extras, Veteran};
+use crate::veteran::{Condition, Extras, Veteran};
 
 /// How a ship's troops differ from its design's, besides the boarding parties that it has lost.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -83,71 +83,69 @@ fn land(veteran: &Veteran, condition: &mut Condition, parties: u32) -> Legality 
     Ok(())
 }
 
-impl Career for Troops {
-    fn wear_in(&self, prior_damage: &PriorDamage, unit: &mut Unit) {
-        quarter(unit, &aboard(unit).plus(&prior_damage.systems.troops.guests));
-    }
+pub(crate) fn wear_in(prior_damage: &PriorDamage, unit: &mut Unit) {
+    quarter(unit, &aboard(unit).plus(&prior_damage.systems.troops.guests));
+}
 
-    fn check_wear(&self, prior_damage: &PriorDamage, _: &Design) -> Legality {
-        let Wear { guests, wounded } = &prior_damage.systems.troops;
-        require!(
-            prior_damage.boarding_parties == 0 || guests.count(PartyId::marine()) == 0,
-            "fleet.setup",
-            "Boarding parties are guests only on a ship that has all of its own"
-        );
-        guests.check().and(wounded.check())
-    }
+pub(crate) fn check_wear(prior_damage: &PriorDamage) -> Legality {
+    let Wear { guests, wounded } = &prior_damage.systems.troops;
+    require!(
+        prior_damage.boarding_parties == 0 || guests.count(PartyId::marine()) == 0,
+        "fleet.setup",
+        "Boarding parties are guests only on a ship that has all of its own"
+    );
+    guests.check().and(wounded.check())
+}
 
-    /// The ships that are still in the battle take back their missing, in turn, from planets with no enemy.
-    fn stand_down(&self, battle: &Battle, unit: &mut Unit, _: &mut Condition) {
-        let surfaces = battle.systems.troops.iter().map(|surface| Site::Surface { hex: surface.hex });
-        let mut waiting = surfaces
-            .filter(|site| !site.is_hostile_to(battle, unit.side))
-            .fold(Parties::default(), |all, site| all.plus(&site.parties(battle, unit.side)));
-        let mut fetched = Parties::default();
-        for (other, ship) in
-            battle.crewed_ships().filter(|(it, _)| it.side == unit.side && !boarding::is_prize(it))
-        {
-            let rest = waiting.minus(&missing(battle, other, ship));
-            if other.id == unit.id {
-                fetched = waiting.minus(&rest);
-            }
-            waiting = rest;
+/// The ships that are still in the battle take back their missing, in turn, from planets with no enemy.
+pub(crate) fn stand_down(battle: &Battle, unit: &mut Unit) {
+    let surfaces = battle.systems.troops.iter().map(|surface| Site::Surface { hex: surface.hex });
+    let mut waiting = surfaces
+        .filter(|site| !site.is_hostile_to(battle, unit.side))
+        .fold(Parties::default(), |all, site| all.plus(&site.parties(battle, unit.side)));
+    let mut fetched = Parties::default();
+    for (other, ship) in
+        battle.crewed_ships().filter(|(it, _)| it.side == unit.side && !boarding::is_prize(it))
+    {
+        let rest = waiting.minus(&missing(battle, other, ship));
+        if other.id == unit.id {
+            fetched = waiting.minus(&rest);
         }
-        quarter(unit, &aboard(unit).plus(&fetched).counted(battle));
+        waiting = rest;
     }
+    quarter(unit, &aboard(unit).plus(&fetched).counted(battle));
+}
 
-    fn record(&self, battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {
-        let wear = &mut condition.damage.systems.troops;
-        update(&mut wear.guests, &aboard(unit).minus(&Parties::marines(ship.design.boarding_parties)));
-        let earlier = if boarding::is_prize(unit) { Parties::default() } else { wear.wounded.clone() };
-        let wounded = unit.systems.troops.wounded.get(&unit.side).cloned().unwrap_or_default();
-        update(&mut wear.wounded, &wounded.counted(battle).plus(&earlier));
-    }
+pub(crate) fn record(battle: &Battle, unit: &Unit, ship: &Ship, condition: &mut Condition) {
+    let wear = &mut condition.damage.systems.troops;
+    update(&mut wear.guests, &aboard(unit).minus(&Parties::marines(ship.design.boarding_parties)));
+    let earlier = if boarding::is_prize(unit) { Parties::default() } else { wear.wounded.clone() };
+    let wounded = unit.systems.troops.wounded.get(&unit.side).cloned().unwrap_or_default();
+    update(&mut wear.wounded, &wounded.counted(battle).plus(&earlier));
+}
 
-    fn serve(&self, veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
-        let prior_damage = &mut served.condition.damage;
-        let wounded = prior_damage.systems.troops.wounded.count(PartyId::marine());
-        let vacancies = prior_damage.boarding_parties.saturating_sub(wounded);
-        match *work {
-            Work::Resupply => prior_damage.boarding_parties -= vacancies,
-            Work::Heal => {
-                let healed = std::mem::take(&mut prior_damage.systems.troops.wounded);
-                receive(prior_damage, &healed);
-            }
-            Work::Land(parties) => land(veteran, &mut served.condition, parties)?,
-            Work::Embark(parties) => {
-                complement(veteran)?;
-                require!(
-                    parties <= vacancies,
-                    "campaign.landing",
-                    "{} has room for {vacancies} boarding parties, not {parties}",
-                    veteran.name
-                );
-                receive(prior_damage, &Parties::marines(parties));
-            }
-            Work::Repair { .. } | Work::Equip(_) => {}
+pub(crate) fn serve(veteran: &Veteran, work: &Work<'_, Extras>, served: &mut Served<Condition>) -> Legality {
+    let prior_damage = &mut served.condition.damage;
+    let wounded = prior_damage.systems.troops.wounded.count(PartyId::marine());
+    let vacancies = prior_damage.boarding_parties.saturating_sub(wounded);
+    match *work {
+        Work::Resupply => prior_damage.boarding_parties -= vacancies,
+        Work::Heal => {
+            let healed = std::mem::take(&mut prior_damage.systems.troops.wounded);
+            receive(prior_damage, &healed);
         }
-        Ok(())
+        Work::Land(parties) => land(veteran, &mut served.condition, parties)?,
+        Work::Embark(parties) => {
+            complement(veteran)?;
+            require!(
+                parties <= vacancies,
+                "campaign.landing",
+                "{} has room for {vacancies} boarding parties, not {parties}",
+                veteran.name
+            );
+            receive(prior_damage, &Parties::marines(parties));
+        }
+        Work::Repair { .. } | Work::Equip(_) => {}
     }
+    Ok(())
 }

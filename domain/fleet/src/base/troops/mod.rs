@@ -2,7 +2,7 @@
 //!
 //! Anything that carries troops takes them with [`depart`] and delivers them with [`arrive`].
 
-mod career;
+pub(crate) mod career;
 mod party;
 pub(crate) mod trooper;
 
@@ -13,7 +13,6 @@ pub(crate) use party::{Parties, Party, PartyId, Training};
 pub(crate) use trooper::{Harm, Trooper};
 
 use crate::base::terrain::{self, planet};
-use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.boarding.parties");
@@ -201,33 +200,25 @@ pub(crate) fn wound(play: &mut Play<'_>, rule: RuleId, site: Site, side: SideId,
     }
 }
 
-pub(crate) struct Troops;
-
-impl System for Troops {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        let detachments = &battle.setup.systems.troops;
-        if detachments.len() > MOST_DETACHMENTS {
-            let refusal =
-                refusal!("fleet.boarding.parties", "A setup has at most {MOST_DETACHMENTS} detachments");
-            flaws.add("systems.troops", refusal);
-        }
-        for (place, Detachment { site, side, parties }) in
-            detachments.iter().enumerate().take(MOST_DETACHMENTS)
-        {
-            let field = |name| format!("systems.troops[{place}].{name}");
-            flaws.check(field("site"), site.locate(battle));
-            flaws.check(field("side"), umpire_kernel::controlling_seat(&battle.setup.sides, *side, None));
-            flaws.check(field("parties"), parties.check());
-        }
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    let detachments = &battle.setup.systems.troops;
+    if detachments.len() > MOST_DETACHMENTS {
+        let refusal =
+            refusal!("fleet.boarding.parties", "A setup has at most {MOST_DETACHMENTS} detachments");
+        flaws.add("systems.troops", refusal);
     }
+    for (place, Detachment { site, side, parties }) in detachments.iter().enumerate().take(MOST_DETACHMENTS) {
+        let field = |name| format!("systems.troops[{place}].{name}");
+        flaws.check(field("site"), site.locate(battle));
+        flaws.check(field("side"), umpire_kernel::controlling_seat(&battle.setup.sides, *side, None));
+        flaws.check(field("parties"), parties.check());
+    }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Prelude {
-            for Detachment { site, side, parties } in play.state().setup.systems.troops.clone() {
-                arrive(play, RULE, site, side, parties);
-            }
-        }
-        Ok(())
+/// Puts the setup's detachments in place.
+pub(crate) fn set_out(play: &mut Play<'_>) {
+    for Detachment { site, side, parties } in play.state().setup.systems.troops.clone() {
+        arrive(play, RULE, site, side, parties);
     }
 }
 

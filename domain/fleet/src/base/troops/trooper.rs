@@ -4,7 +4,6 @@
 use super::{Parties, Party, PartyId, RULE, Site, Training};
 use crate::core::{damage, unit};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// Present for a unit that is a trooper.
 pub(crate) type State = Option<Post>;
@@ -66,7 +65,7 @@ impl PartyId {
 
     pub(crate) fn trooper(self, battle: &Battle) -> Option<Trooper> {
         let unit = self.unit(battle)?;
-        SYSTEMS.iter().find_map(|system| system.trooper(battle, unit))
+        battle.supplements().find_map(|it| it.trooper(battle, unit))
     }
 
     /// Refuses unless it names a kind or a trooper.
@@ -155,19 +154,15 @@ pub(crate) fn destroy(play: &mut Play<'_>, rule: RuleId, unit: &Unit) {
     }
 }
 
-pub(crate) struct Troopers;
-
-impl System for Troopers {
-    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
-        let battle = play.state();
-        let doomed = |unit: &Unit| {
-            let host = site_of(unit)?.ship(battle).filter(|host| unit.is_in_play() && !host.is_in_play())?;
-            let fate = if host.status == Fate::Disengaged { Fate::Disengaged } else { Fate::Destroyed };
-            Some((unit.id, fate, format!("shares the fate of {host}")))
-        };
-        for (unit, fate, how) in battle.units().filter_map(doomed).collect::<Vec<_>>() {
-            unit::remove(play, RULE, unit, fate, &how);
-        }
-        Ok(())
+/// Troopers go the way of a host that is out of play. The supplement that has them calls this in every phase.
+pub(crate) fn share_fates(play: &mut Play<'_>) {
+    let battle = play.state();
+    let doomed = |unit: &Unit| {
+        let host = site_of(unit)?.ship(battle).filter(|host| unit.is_in_play() && !host.is_in_play())?;
+        let fate = if host.status == Fate::Disengaged { Fate::Disengaged } else { Fate::Destroyed };
+        Some((unit.id, fate, format!("shares the fate of {host}")))
+    };
+    for (unit, fate, how) in battle.units().filter_map(doomed).collect::<Vec<_>>() {
+        unit::remove(play, RULE, unit, fate, &how);
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn line(battle: &Battle, unit: &Unit) -> Option<EnergyLine> {
     })
 }
 
-pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     for weapon in generators(unit).map(|mount| mount.id) {
         let enemy = battle.nearest_enemy_ship(unit).filter(|enemy| unit.range_to(enemy) <= WORTHWHILE_RANGE);
         for hex in Direction::ALL.map(|direction| unit.hex.neighbour(direction)) {

@@ -3,10 +3,10 @@
 mod generator;
 mod snare;
 
-pub(crate) use generator::Action;
+pub(crate) use generator::{Action, offer};
+pub(crate) use snare::struggle;
 use umpire_kernel::picture::Shape;
 
-use crate::core::setup::Draft;
 use crate::prelude::*;
 
 const RULE: RuleId = rule!("fleet.web");
@@ -52,85 +52,68 @@ fn strength(battle: &Battle, hex: Hex) -> u32 {
     battle.systems.web.hexes.iter().find(|web| web.hex == hex).map_or(0, |web| web.strength)
 }
 
-pub(crate) struct Web;
-
-impl System for Web {
-    fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
-        let hexes = &battle.setup.systems.web.hexes;
-        if hexes.len() > MOST_HEXES {
-            flaws.add(
-                "systems.web.hexes",
-                refusal!("fleet.web", "A setup has at most {MOST_HEXES} hexes of web"),
-            );
+pub(crate) fn prepare(battle: &Battle, flaws: &mut Flaws) {
+    let hexes = &battle.setup.systems.web.hexes;
+    if hexes.len() > MOST_HEXES {
+        flaws
+            .add("systems.web.hexes", refusal!("fleet.web", "A setup has at most {MOST_HEXES} hexes of web"));
+    }
+    for (place, &WebHex { hex, strength }) in hexes.iter().enumerate().take(MOST_HEXES) {
+        let field = format!("systems.web.hexes[{place}]");
+        if !(1..=STRONGEST).contains(&strength) {
+            let refusal = refusal!("fleet.web", "The strength of web is from 1 to {STRONGEST}");
+            flaws.add(format!("{field}.strength"), refusal);
         }
-        for (place, &WebHex { hex, strength }) in hexes.iter().enumerate().take(MOST_HEXES) {
-            let field = format!("systems.web.hexes[{place}]");
-            if !(1..=STRONGEST).contains(&strength) {
-                let refusal = refusal!("fleet.web", "The strength of web is from 1 to {STRONGEST}");
-                flaws.add(format!("{field}.strength"), refusal);
-            }
-            if hexes[..place].iter().any(|other| other.hex == hex) {
-                flaws.add(format!("{field}.hex"), refusal!("fleet.web", "There is already web in {hex}"));
-            }
+        if hexes[..place].iter().any(|other| other.hex == hex) {
+            flaws.add(format!("{field}.hex"), refusal!("fleet.web", "There is already web in {hex}"));
         }
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let battle = play.state();
-        match phase {
-            Phase::Prelude => {
-                for WebHex { hex, strength } in battle.setup.systems.web.hexes.clone() {
-                    play.emit(RULE, Event::WebSpun { hex, strength, by: None });
-                }
-            }
-            Phase::AfterMovement => snare::struggle(play),
-            Phase::RecordKeeping if !battle.systems.web.hexes.is_empty() => {
-                play.emit(generator::RULE, Event::WebDecayed {});
-            }
-            _ => {}
+/// Puts the web of the setup on the map.
+pub(crate) fn set_out(play: &mut Play<'_>) {
+    for WebHex { hex, strength } in play.state().setup.systems.web.hexes.clone() {
+        play.emit(RULE, Event::WebSpun { hex, strength, by: None });
+    }
+}
+
+pub(crate) fn decay(play: &mut Play<'_>) {
+    if !play.state().systems.web.hexes.is_empty() {
+        play.emit(generator::RULE, Event::WebDecayed {});
+    }
+}
+
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    lines.extend(generator::line(battle, unit));
+}
+
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let far_end = match attempt {
+        Attempt::Move | Attempt::BeMoved => {
+            require!(!unit.systems.web.caught, "fleet.web.caught", "{unit} is caught in web");
+            return Ok(());
         }
-        Ok(())
-    }
+        Attempt::Fire { target, .. } | Attempt::Tractor { target } => target.hex,
+        Attempt::Transport { hex } => hex,
+        _ => return Ok(()),
+    };
+    let is_blocked = unit.hex.is_screened_from(far_end, battle.systems.web.hexes.iter().map(|web| web.hex));
+    require!(!is_blocked, "fleet.web", "There is web between {unit} and {far_end}");
+    Ok(())
+}
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        lines.extend(generator::line(battle, unit));
-    }
+pub(crate) fn catch(play: &mut Play<'_>, unit: UnitId) -> Step {
+    play.state().snapshot(unit).map_or(Ok(()), |unit| snare::catch(play, &unit))
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity {
-            generator::offer(battle, unit, offers);
-        }
-    }
+pub(crate) fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    if generator::is_spinner(unit) { 0 } else { strength(battle, hex) }
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let far_end = match attempt {
-            Attempt::Move | Attempt::BeMoved => {
-                require!(!unit.systems.web.caught, "fleet.web.caught", "{unit} is caught in web");
-                return Ok(());
-            }
-            Attempt::Fire { target, .. } | Attempt::Tractor { target } => target.hex,
-            Attempt::Transport { hex } => hex,
-            _ => return Ok(()),
-        };
-        let is_blocked =
-            unit.hex.is_screened_from(far_end, battle.systems.web.hexes.iter().map(|web| web.hex));
-        require!(!is_blocked, "fleet.web", "There is web between {unit} and {far_end}");
-        Ok(())
-    }
-
-    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
-        play.state().snapshot(unit).map_or(Ok(()), |unit| snare::catch(play, &unit))
-    }
-
-    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-        if generator::is_spinner(unit) { 0 } else { strength(battle, hex) }
-    }
-
-    fn draw(&self, view: &View, picture: &mut Picture) {
-        let hexes: Vec<_> = view.systems.web.hexes.iter().map(|web| web.hex).collect();
-        if !hexes.is_empty() {
-            picture.paint("web", "#8a6a2a", Shape::Hexes(hexes));
-        }
+pub(crate) fn paint(view: &View, picture: &mut Picture) {
+    let hexes: Vec<_> = view.systems.web.hexes.iter().map(|web| web.hex).collect();
+    if !hexes.is_empty() {
+        picture.paint("web", "#8a6a2a", Shape::Hexes(hexes));
     }
 }
 

@@ -41,7 +41,7 @@ pub(super) fn catch(play: &mut Play<'_>, unit: &Unit) -> Step {
 }
 
 /// Spends the moves of caught units on the web, and frees those that have spent enough.
-pub(super) fn struggle(play: &mut Play<'_>) {
+pub(crate) fn struggle(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| unit.systems.web.caught) {
         let battle = play.state();
         let strains = moves_in(battle.impulse, unit.speed) && !battle.has_just_moved(&unit);

@@ -1,8 +1,8 @@
 //! Internal damage, one point at a time (`fleet.damage-allocation`).
 
 use super::chart::{self, ChartEntry};
-use super::{ChartHit, Event};
-use crate::core::{hooks, unit};
+use super::{ChartHit, Event, consequences};
+use crate::core::unit;
 use crate::prelude::*;
 
 /// The allocation of one volley's internal damage to one ship.
@@ -63,9 +63,9 @@ impl<'a> Internals<'a> {
                 Event::ShipBoxLost { ship: self.ship, part, chart: Some(ChartHit { roll, entry }) },
             );
             if let Some(volley) = self.volley {
-                hooks::gather(|system, ()| system.point_scored(play, volley, entry));
+                play.state().supplements().for_each(|it| it.point_scored(play, volley, entry));
             }
-            return hooks::each(|system| system.box_lost(play, self.ship, part));
+            return consequences::box_lost(play, self.ship, part);
         }
         unit::remove(play, rule!("fleet.excess-damage"), self.ship, Fate::Destroyed, "is destroyed");
         Ok(())

@@ -3,14 +3,15 @@
 
 mod allocation;
 mod chart;
+mod consequences;
 
 pub(crate) use allocation::Internals;
 pub(crate) use chart::ChartEntry;
+pub(crate) use consequences::on_hit;
 use umpire_kernel::hex::Bearing;
 
-use crate::core::{hooks, unit};
+use crate::core::unit;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// Damage on its way to one unit.
 #[derive(Debug, Clone)]
@@ -95,18 +96,15 @@ pub(crate) fn strike(play: &mut Play<'_>, hits: Vec<Hit>) -> Step {
 /// Gathers hits into volleys, and lets each meet its target's defences.
 pub(crate) fn mark_defences(play: &mut Play<'_>, mut hits: Vec<Hit>) -> Step<Vec<Breach>> {
     let volley_of = |hit: &Hit| (hit.step, hit.target, (!hit.enveloping).then_some(hit.shield));
-    SYSTEMS.iter().for_each(|system| system.divide_hits(play.state(), &mut hits));
+    consequences::divide(play.state(), &mut hits);
     hits.retain(|hit| hit.damage > 0 && play.state().snapshot(hit.target).is_some());
     hits.sort_by_key(volley_of);
     let mut breaches = Vec::new();
     for hits in hits.chunk_by(|one, next| volley_of(one) == volley_of(next)) {
         let Hit { target, shield, enveloping, .. } = hits[0];
         let volley = Volley { target, shield, enveloping, hits: hits.to_vec() };
-        let absorbed =
-            SYSTEMS.iter().find_map(|system| system.absorb(play, &volley).transpose()).transpose()?;
-        let through = absorbed.unwrap_or(volley.damage());
-        let internals =
-            SYSTEMS.iter().try_fold(through, |points, system| system.penetrate(play, &volley, points))?;
+        let through = consequences::absorb(play, &volley)?;
+        let internals = consequences::penetrate(play, &volley, through)?;
         breaches.push(Breach(volley, internals));
     }
     Ok(breaches)
@@ -117,9 +115,10 @@ pub(crate) fn allocate_all(play: &mut Play<'_>, breaches: Vec<Breach>) -> Step {
         let Some(target) = play.state().snapshot(volley.target) else { continue };
         if target.ship.is_some() {
             play.emit(rule!("fleet.volley"), Event::ShipBreached { ship: target.id, internals: points });
-            let allocated = SYSTEMS
-                .iter()
-                .try_fold(false, |done, system| Ok(done || system.allocate(play, &volley, points)?))?;
+            let allocated = play
+                .state()
+                .supplements()
+                .try_fold(false, |done, it| Ok(done || it.allocate(play, &volley, points)?))?;
             if !allocated {
                 Internals::new(target.id, Some(&volley)).roll(play, points)?;
             }
@@ -141,20 +140,7 @@ pub(crate) fn wound(play: &mut Play<'_>, unit: &Unit, damage: u32) {
 /// Destroys one box without the chart.
 pub(crate) fn destroy_box(play: &mut Play<'_>, rule: RuleId, ship: UnitId, part: Part) -> Step {
     play.emit(rule, Event::ShipBoxLost { ship, part, chart: None });
-    hooks::each(|system| system.box_lost(play, ship, part))
-}
-
-pub(crate) struct Damage;
-
-impl System for Damage {
-    fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
-        let ship = play.state().unit(volley.target).and_then(|unit| unit.ship.as_ref());
-        let boxes = ship.map_or(0, |ship| ship.count(BoxKind::Armor)).min(internals);
-        if boxes > 0 {
-            play.emit(rule!("fleet.armor"), Event::ShipArmorLost { ship: volley.target, boxes });
-        }
-        Ok(internals - boxes)
-    }
+    consequences::box_lost(play, ship, part)
 }
 
 /// Where on the chart a point of damage fell.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::line::lines;
+use super::form::lines;
 use super::{BATTERIES, Budget, Plot, Price, RESERVE_ION, RESERVE_WARP, Secret};
 use crate::core::action::check_length;
 use crate::core::weapons::arming::{self, Arm, Charge};

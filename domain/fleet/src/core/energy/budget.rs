@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::officer;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// The kind of power that something needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -73,8 +73,7 @@ impl Budget {
     /// With life support paid, as far as there is power for it.
     pub(crate) fn new(unit: &Unit, ship: &Ship) -> Self {
         let mut supply = PowerKind::ALL.map(|source| Energy::points(ship.total(source.boxes())));
-        supply[PowerKind::Any as usize] +=
-            unit.sealed.batteries + SYSTEMS.iter().map(|system| system.extra_power(unit, ship)).sum();
+        supply[PowerKind::Any as usize] += unit.sealed.batteries + officer::doubled_power(unit, ship);
         supply[PowerKind::Ion as usize] += Energy::points(ship.design.ionised);
         let halves = match unit.size_class {
             _ if ship.crippled => 0,

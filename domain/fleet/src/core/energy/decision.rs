@@ -3,12 +3,12 @@
 use umpire_kernel::{Decision, Flow, Forecast, Menu};
 
 use super::allocation::{Allocation, CheckedAllocation};
-use super::line::lines;
+use super::form::{distribute, lines};
 use super::presets::Preset;
 use super::{Budget, Price, Secret, plot};
+use crate::core::action;
 use crate::core::orders::Options;
 use crate::core::weapons::{self, arming};
-use crate::core::{action, hooks};
 use crate::prelude::*;
 
 /// A seat's energy allocations for the turn.
@@ -186,7 +186,7 @@ impl Decision<Battle> for Allocating {
             );
         }
         for (unit, _) in after.crewed_ships() {
-            hooks::gather(|system, ()| system.allocated(unit, &mut secrets));
+            distribute(&after, unit, &mut secrets);
         }
         let tasks: Vec<_> = orders.into_iter().flat_map(|(_, order)| order.actions).collect();
         for (unit, task) in tasks.iter().filter_map(|task| Some((after.unit(task.unit)?, task))) {

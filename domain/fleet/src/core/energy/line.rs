@@ -1,9 +1,8 @@
-//! The lines of the energy allocation form, which any subject can add to.
+//! One line of the energy allocation form.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use crate::core::hooks;
 use crate::prelude::*;
 
 /// The name of a line. The subject that has the line declares it once, and all others use that.
@@ -141,8 +140,4 @@ impl EnergyLine {
             format!("{unit} cannot put {amount} into `{}`; the nearest below that is {nearest}", self.id);
         Err(Refusal::new(self.rule.clone(), detail))
     }
-}
-
-pub(super) fn lines(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<EnergyLine> {
-    hooks::gather(|system, lines| system.energy_lines(battle, unit, ship, lines))
 }

@@ -4,6 +4,7 @@ mod allocation;
 mod amount;
 mod budget;
 mod decision;
+mod form;
 mod line;
 mod plot;
 mod presets;
@@ -77,46 +78,33 @@ fn needs_ion(unit: &Unit) -> bool {
     modes.flat_map(|mode| &mode.arming).any(|price| price.contains_key(&PowerKind::Ion))
 }
 
-pub(crate) struct Power;
-
-impl System for Power {
-    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
-        for (place, (given, (unit, ship))) in draft.ships.iter().zip(battle.ships()).enumerate() {
-            let room = Energy::points(ship.count(BoxKind::Battery));
-            let charge = given.batteries.unwrap_or(room);
-            if charge > room {
-                flaws.add(
-                    format!("ships[{place}].batteries"),
-                    refusal!("fleet.batteries", "The batteries of {unit} hold {room}"),
-                );
-            }
-            secrets.tell(
-                unit.side,
-                rule!("fleet.batteries"),
-                Secret::BatteriesCharged { ship: unit.id, charge },
+pub(crate) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+    for (place, (given, (unit, ship))) in draft.ships.iter().zip(battle.ships()).enumerate() {
+        let room = Energy::points(ship.count(BoxKind::Battery));
+        let charge = given.batteries.unwrap_or(room);
+        if charge > room {
+            flaws.add(
+                format!("ships[{place}].batteries"),
+                refusal!("fleet.batteries", "The batteries of {unit} hold {room}"),
             );
         }
+        secrets.tell(unit.side, rule!("fleet.batteries"), Secret::BatteriesCharged { ship: unit.id, charge });
     }
+}
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
-        let room = Energy::points(ship.count(BoxKind::Battery));
-        lines.push(
-            EnergyLine::new(
-                BATTERIES,
-                rule!("fleet.batteries"),
-                PowerKind::Any,
-                room - unit.sealed.batteries,
-            )
+pub(crate) fn energy_lines(battle: &Battle, unit: &Unit, ship: &Ship, lines: &mut Vec<EnergyLine>) {
+    let room = Energy::points(ship.count(BoxKind::Battery));
+    lines.push(
+        EnergyLine::new(BATTERIES, rule!("fleet.batteries"), PowerKind::Any, room - unit.sealed.batteries)
             .topped_up(),
-        );
-        let warp = EnergyLine::new(RESERVE_WARP, rule!("fleet.reserve-power"), PowerKind::Engines, room);
-        let ion = needs_ion(unit)
-            .then(|| EnergyLine::new(RESERVE_ION, rule!("fleet.reserve-power"), PowerKind::Ion, room));
-        let shares_room = ion.is_some();
-        for line in [warp].into_iter().chain(ion) {
-            let line = if shares_room { line.pooled("its batteries", room) } else { line };
-            lines.push(line.featured(room, battle.has_enemy_ship_within(unit, 10)));
-        }
+    );
+    let warp = EnergyLine::new(RESERVE_WARP, rule!("fleet.reserve-power"), PowerKind::Engines, room);
+    let ion = needs_ion(unit)
+        .then(|| EnergyLine::new(RESERVE_ION, rule!("fleet.reserve-power"), PowerKind::Ion, room));
+    let shares_room = ion.is_some();
+    for line in [warp].into_iter().chain(ion) {
+        let line = if shares_room { line.pooled("its batteries", room) } else { line };
+        lines.push(line.featured(room, battle.has_enemy_ship_within(unit, 10)));
     }
 }
 

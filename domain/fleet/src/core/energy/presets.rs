@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::allocation::Allocation;
-use super::line::{Advice, lines};
+use super::form::lines;
+use super::line::Advice;
 use super::plot::{SpeedChange, TOP_SPEED};
 use super::{Budget, Plot};
+use crate::core::movement;
 use crate::core::weapons::arming;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// A speed at which a ship can both turn and close.
 const BATTLE_SPEED: u32 = 12;
@@ -43,8 +44,7 @@ impl Preset {
         let mut presets = vec![Self::Armed, Self::Fast, Self::Approach];
         presets.extend(arming::special_loads(battle, unit).into_iter().map(Self::Loaded));
         presets.extend((is_near && unit.speed <= 4).then_some(Self::Astern));
-        presets
-            .extend(SYSTEMS.iter().filter_map(|system| system.advised_speed(battle, unit)).map(Self::Speed));
+        presets.extend(movement::advised_speeds(battle, unit).map(Self::Speed));
         let is_free = battle.permits(unit, Attempt::MakeSpeed(TOP_SPEED)).is_ok();
         presets.extend((ship.crippled && is_free).then_some(Self::Disengage));
         let is_featured =

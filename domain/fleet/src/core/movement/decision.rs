@@ -3,12 +3,12 @@
 use umpire_kernel::hex::Bearing;
 use umpire_kernel::{Decision, Flow, Forecast, Menu};
 
-use super::{Event, Hand, Manoeuvre, advance, begin_move};
+use super::encounters::{DEADLY, hazard};
+use super::{Event, Hand, Manoeuvre, advance, mover};
+use crate::base::shuttle;
 use crate::core::action;
-use crate::core::hooks::DEADLY;
 use crate::core::orders::Options;
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// What an action claims if it cannot share an impulse with a turn or a slip.
 pub(crate) const HELM: &str = "the helm";
@@ -89,12 +89,8 @@ fn courses(battle: &Battle, unit: &Unit) -> Vec<Course> {
         Course { unit: unit.id, manoeuvre, hex, facing, leaves_the_map: !battle.setup.contains(hex) }
     };
     let is_due = is_steered(unit) && battle.check_due(unit).is_ok();
-    let is_legal = |manoeuvre: &Manoeuvre| is_due && manoeuvre.check(battle, unit).is_ok();
+    let is_legal = |manoeuvre: &Manoeuvre| is_due && manoeuvre.check(unit).is_ok();
     Manoeuvre::preferring(Hand::Right).into_iter().filter(is_legal).map(course).collect()
-}
-
-fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-    SYSTEMS.iter().map(|system| system.hazard(battle, unit, hex)).sum()
 }
 
 /// The hazards of a course and of the hexes straight beyond it. The nearer count for more.
@@ -214,7 +210,7 @@ impl Decision<Battle> for Steering {
             let unit = battle.commanded(seat, given.unit)?;
             require!(is_steered(unit), "fleet.command", "{unit} cannot be steered");
             battle.check_due(unit)?;
-            given.manoeuvre.check(battle, unit)?;
+            given.manoeuvre.check(unit)?;
             let is_repeated = order.moves[..place].iter().any(|other| other.unit == unit.id);
             let is_taken = given.manoeuvre != Manoeuvre::Straight
                 && order.actions.iter().any(|task| task.unit == unit.id && task.action.act().claim() == HELM);
@@ -239,12 +235,11 @@ impl Decision<Battle> for Steering {
             let tasks = || orders.iter().flat_map(|(_, order)| &order.actions).filter(|task| task.unit == id);
             let given = orders.iter().flat_map(|(_, order)| &order.moves).find(|given| given.unit == id);
             action::perform(play, Phase::BeforeMove, tasks())?;
-            if let Some(unit) = begin_move(play, id)? {
+            if let Some(unit) = mover(play.state(), id) {
                 let battle = play.state();
-                let legal = given
-                    .map(|given| given.manoeuvre)
-                    .filter(|manoeuvre| manoeuvre.check(battle, &unit).is_ok());
-                let imposed = SYSTEMS.iter().find_map(|system| system.steers(battle, &unit));
+                let legal =
+                    given.map(|given| given.manoeuvre).filter(|manoeuvre| manoeuvre.check(&unit).is_ok());
+                let imposed = shuttle::imposed_move(battle, &unit);
                 advance(play, &unit, imposed.or(legal).unwrap_or_default())?;
             }
             action::perform(play, Phase::AfterMove, tasks())?;

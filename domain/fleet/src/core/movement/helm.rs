@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use crate::base::{crippling, erratic};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// The groups of the order of movement, from first to last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -177,9 +177,9 @@ impl Manoeuvre {
         (unit.departure().neighbour(unit.heading().turned(sixths)), facing)
     }
 
-    pub(crate) fn check(self, battle: &Battle, unit: &Unit) -> Legality {
+    pub(crate) fn check(self, unit: &Unit) -> Legality {
         if self.is_turn() {
-            let (mode, count) = (turn_mode(battle, unit), unit.helm.turn_count);
+            let (mode, count) = (turn_mode(unit), unit.helm.turn_count);
             require!(
                 count >= mode,
                 "fleet.turn-mode",
@@ -196,10 +196,10 @@ impl Manoeuvre {
     }
 }
 
-fn turn_mode(battle: &Battle, unit: &Unit) -> u32 {
+fn turn_mode(unit: &Unit) -> u32 {
     let mode: u32 =
         unit.helm.category.brackets().iter().map(|&lowest| u32::from(unit.moving_speed() >= lowest)).sum();
-    mode + SYSTEMS.iter().map(|system| system.turn_mode_penalty(battle, unit)).sum::<u32>()
+    mode + erratic::turn_mode_penalty(unit) + crippling::turn_mode_penalty(unit)
 }
 
 /// A place in the order of movement; the least moves first. A stopped unit comes last, as tactical

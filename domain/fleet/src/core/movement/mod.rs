@@ -1,15 +1,17 @@
 //! Movement, one hex at a time (`fleet.impulse`).
 
 mod decision;
+mod encounters;
 mod helm;
 
 use std::sync::Arc;
 
 pub(crate) use decision::{Course, HELM, MoveOrder, Steering, safest_moves};
+pub(crate) use encounters::{DEADLY, advised_speeds, hex_entered};
 pub(crate) use helm::{Group, Hand, Helm, Manoeuvre, TurnCategory};
 
 use crate::core::clock::moves_in;
-use crate::core::{hooks, unit};
+use crate::core::unit;
 use crate::prelude::*;
 
 impl Battle {
@@ -30,30 +32,25 @@ impl Battle {
     }
 }
 
-/// Lets the systems act on a move that is due, and gives the unit if it is still to make it.
-pub(crate) fn begin_move(play: &mut Play<'_>, id: UnitId) -> Step<Option<Arc<Unit>>> {
-    let due = |battle: &Battle| battle.snapshot(id).filter(|unit| battle.check_due(unit).is_ok());
-    if due(play.state()).is_none() {
-        return Ok(None);
-    }
-    hooks::each(|system| system.before_move(play, id))?;
-    Ok(due(play.state()))
+/// A unit, if it is on the map and due to move.
+pub(crate) fn mover(battle: &Battle, id: UnitId) -> Option<Arc<Unit>> {
+    battle.snapshot(id).filter(|unit| battle.check_due(unit).is_ok())
 }
 
 /// Moves a unit one hex under its own power.
 pub(crate) fn advance(play: &mut Play<'_>, unit: &Unit, manoeuvre: Manoeuvre) -> Step {
     let (hex, facing) = manoeuvre.destination(unit);
     if unit.helm.leaps {
-        hooks::gather(|system, ()| system.hex_passed(play, unit.id, unit.departure()));
+        play.state().supplements().for_each(|it| it.hex_passed(play, unit.id, unit.departure()));
     }
     play.emit(manoeuvre.rule(), Event::HexEntered { unit: unit.id, manoeuvre, hex, facing });
-    hooks::each(|system| system.hex_entered(play, unit.id))
+    hex_entered(play, unit.id)
 }
 
 /// Moves a unit to a hex by a power other than its own. Its facing and its counts stay as they are.
 pub(crate) fn shift(play: &mut Play<'_>, rule: RuleId, unit: UnitId, hex: Hex) -> Step {
     play.emit(rule, Event::UnitShifted { unit, hex });
-    hooks::each(|system| system.hex_entered(play, unit))
+    hex_entered(play, unit)
 }
 
 /// Turns a unit where it stands, which starts its turn and slip counts afresh.
@@ -70,39 +67,29 @@ pub(crate) fn stop(play: &mut Play<'_>, rule: RuleId, unit: UnitId) {
     play.emit(rule, Event::UnitStopped { unit });
 }
 
-pub(crate) struct Movement;
-
-impl System for Movement {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if !matches!(phase, Phase::Announcements | Phase::AfterMovement) {
-            return Ok(());
-        }
-        let next_impulse = play.state().impulse + 1;
-        for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
-            let plot = &unit.sealed.plot;
-            if phase == Phase::Announcements {
-                let rule = if plot.reverse == unit.helm.reverse {
-                    rule!("fleet.speed")
-                } else {
-                    rule!("fleet.reversing")
-                };
-                play.emit(
-                    rule,
-                    Event::UnitSpeedSet { unit: unit.id, speed: plot.speed, reverse: plot.reverse },
-                );
-            } else if let Some(change) = plot.changes.iter().find(|change| change.impulse == next_impulse) {
-                set_speed(play, rule!("fleet.speed-change"), &unit, change.speed);
-            }
-        }
-        Ok(())
+pub(crate) fn announce_speeds(play: &mut Play<'_>) {
+    for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
+        let plot = &unit.sealed.plot;
+        let rule =
+            if plot.reverse == unit.helm.reverse { rule!("fleet.speed") } else { rule!("fleet.reversing") };
+        play.emit(rule, Event::UnitSpeedSet { unit: unit.id, speed: plot.speed, reverse: plot.reverse });
     }
+}
 
-    fn hex_entered(&self, play: &mut Play<'_>, id: UnitId) -> Step {
-        if let Some(unit) = play.state().snapshot(id).filter(|unit| !play.state().setup.contains(unit.hex)) {
-            let fate = if unit.seeker.is_some() { Fate::Spent } else { Fate::Disengaged };
-            unit::remove(play, rule!("fleet.map"), id, fate, "leaves the map");
+/// Announces the changes of speed that are plotted for the next impulse.
+pub(crate) fn change_speeds(play: &mut Play<'_>) {
+    let next_impulse = play.state().impulse + 1;
+    for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
+        if let Some(change) = unit.sealed.plot.changes.iter().find(|change| change.impulse == next_impulse) {
+            set_speed(play, rule!("fleet.speed-change"), &unit, change.speed);
         }
-        Ok(())
+    }
+}
+
+fn leave_map(play: &mut Play<'_>, id: UnitId) {
+    if let Some(unit) = play.state().snapshot(id).filter(|unit| !play.state().setup.contains(unit.hex)) {
+        let fate = if unit.seeker.is_some() { Fate::Spent } else { Fate::Disengaged };
+        unit::remove(play, rule!("fleet.map"), id, fate, "leaves the map");
     }
 }
 

@@ -52,7 +52,7 @@ pub(crate) fn check(battle: &Battle, ship: &Unit, hex: Hex, target: &Unit, busy:
 }
 
 /// Lets hunting seekers take a target, and removes those that nothing guides.
-pub(super) fn track(play: &mut Play<'_>) {
+pub(crate) fn track(play: &mut Play<'_>) {
     for unit in play.state().snapshots(|unit| unit.seeker.is_some()) {
         let battle = play.state();
         let Some(flight) = Flight::of(battle, &unit) else { continue };

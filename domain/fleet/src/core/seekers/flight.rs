@@ -8,16 +8,15 @@ use super::{Event, Flight};
 use crate::core::clock::IMPULSES;
 use crate::core::movement::{self, Manoeuvre};
 use crate::core::weapons::shift;
-use crate::core::{damage, hooks, unit};
+use crate::core::{damage, unit};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// Moves every seeker that is due.
 pub(crate) fn fly(play: &mut Play<'_>) -> Step<Flow> {
     let mut seekers = play.state().snapshots(|unit| unit.seeker.is_some());
     seekers.sort_by_key(|unit| unit.order_of_movement());
     for id in seekers.iter().map(|unit| unit.id) {
-        let Some(unit) = movement::begin_move(play, id)? else { continue };
+        let Some(unit) = movement::mover(play.state(), id) else { continue };
         let battle = play.state();
         let Some(flight) = Flight::of(battle, &unit).filter(|flight| !flight.has_arrived()) else { continue };
         if let Some(facing) = flight.high_energy_turn(battle) {
@@ -44,7 +43,7 @@ pub(crate) fn pursue(battle: &Battle, unit: &Unit, target: &Unit) -> Manoeuvre {
         (hex.distance(target.hex), !FiringArc::Fa.covers(bearing), !FiringArc::Fx.covers(bearing))
     };
     let manoeuvres = Manoeuvre::preferring(battle.policy(unit.seat).seeker_tie).into_iter();
-    manoeuvres.filter(|manoeuvre| manoeuvre.check(battle, unit).is_ok()).min_by_key(fault).unwrap_or_default()
+    manoeuvres.filter(|manoeuvre| manoeuvre.check(unit).is_ok()).min_by_key(fault).unwrap_or_default()
 }
 
 impl Flight<'_> {
@@ -84,7 +83,7 @@ pub(crate) fn strike(play: &mut Play<'_>, is_due: fn(&Unit) -> bool) -> Step {
         let roll =
             if shift > 0 { Some(play.roll(1, 6, format_args!("the warhead of {unit}"))?) } else { None };
         let warhead = if payload.decoy { 0 } else { flight.strength(target.size_class) };
-        let warhead = SYSTEMS.iter().fold(warhead, |warhead, system| system.warhead(flight, warhead));
+        let warhead = battle.supplements().fold(warhead, |warhead, it| it.warhead(flight, warhead));
         let damage = jammed(warhead, roll.unwrap_or(0), shift);
         let struck = Event::SeekerStruck {
             seeker: unit.id,
@@ -106,8 +105,8 @@ pub(crate) fn strike(play: &mut Play<'_>, is_due: fn(&Unit) -> bool) -> Step {
             ..hit
         };
         if damage > 0 {
-            hooks::each(|system| system.on_hit(play, &mut hit))?;
-            SYSTEMS.iter().for_each(|system| system.seeker_hit(flight, &mut hit, &mut hits));
+            damage::on_hit(play, &mut hit)?;
+            battle.supplements().for_each(|it| it.seeker_hit(flight, &mut hit, &mut hits));
         }
         if hit.damage > 0 && unit.is(UnitKind::Drone) && target.is(UnitKind::Drone) {
             unit::remove(play, rule!("fleet.drone"), target.id, Fate::Destroyed, "is destroyed by a drone");
@@ -118,7 +117,7 @@ pub(crate) fn strike(play: &mut Play<'_>, is_due: fn(&Unit) -> bool) -> Step {
 }
 
 /// Removes the seekers that have run out.
-pub(super) fn expire(play: &mut Play<'_>) {
+pub(crate) fn expire(play: &mut Play<'_>) {
     let battle = play.state();
     let is_spent = |unit: &Unit| {
         Flight::of(battle, unit).is_some_and(|flight @ Flight { kind, seeker, .. }| {

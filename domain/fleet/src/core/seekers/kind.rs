@@ -52,6 +52,8 @@ pub(crate) struct SeekerKind {
     pub(crate) hunts_within: Option<u32>,
     /// The kind that its system can turn it into in flight.
     pub(crate) becomes: Option<SeekerId>,
+    /// How it differs from a cloaked ship, if it flies cloaked.
+    pub(crate) cloak: Option<SeekerCloak>,
     /// What it can be told at launch, for its system to act on.
     #[serde(default)]
     pub(crate) settings: Vec<SettingId>,
@@ -79,6 +81,18 @@ pub(crate) struct SeekerKind {
     /// Its warhead by the target's size class from 0, if that matters.
     #[serde(default)]
     by_size: Vec<u32>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SeekerCloak {
+    /// What a roll to lock on calls the seeker, and the rule that it cites.
+    pub(crate) name: String,
+    pub(crate) rule: RuleId,
+    /// In place of that of its manoeuvre rate.
+    pub(crate) speed_factor: i32,
+    /// The highest roll on which it sets a mine off.
+    pub(crate) mine_roll: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -178,7 +192,9 @@ mod tests {
     #[test]
     fn every_kind_has_a_rule_and_a_warhead_for_each_column() {
         for kind in SeekerKind::all() {
-            assert!(umpire_kernel::rules().iter().any(|known| known.id == kind.rule), "{}", kind.rule);
+            for rule in kind.cloak.iter().map(|cloak| &cloak.rule).chain([&kind.rule]) {
+                assert!(umpire_kernel::rules().iter().any(|known| known.id == *rule), "{rule}");
+            }
             assert_eq!(kind.warhead.len(), kind.ranges.len().max(1), "{}", kind.id);
             kind.becomes.into_iter().for_each(|id| _ = SeekerKind::find(id).unwrap());
         }

@@ -6,7 +6,6 @@ use super::flight::facing_towards;
 use super::kind::{Guidance, SettingId};
 use super::{Action, Event, Hunt, Launched, Payload, Secret, SeekerId, SeekerKind, control};
 use crate::core::action::seal_for;
-use crate::core::hooks;
 use crate::core::weapons::{self, Load, Mode, arming};
 use crate::prelude::*;
 use crate::registry;
@@ -266,7 +265,7 @@ impl SeekerLaunch {
         }
         play.seal(secrets);
         let launched = Launched { seeker, kind, launcher: unit.id, weapon, setting: self.setting };
-        hooks::each(|system| system.seeker_launched(play, &launched))
+        play.state().supplements().try_for_each(|it| it.seeker_launched(play, &launched))
     }
 }
 

@@ -8,10 +8,11 @@ mod launch;
 mod offer;
 
 pub(crate) use action::Action;
-pub(crate) use control::check as check_control;
-pub(crate) use flight::{facing_towards, fly, pursue, strike};
-pub(crate) use kind::{Family, SeekerId, SeekerKind, SettingId, Spaces, jammed};
+pub(crate) use control::{check as check_control, track};
+pub(crate) use flight::{expire, facing_towards, fly, pursue, strike};
+pub(crate) use kind::{Family, SeekerCloak, SeekerId, SeekerKind, SettingId, Spaces, jammed};
 pub(crate) use launch::release;
+pub(crate) use offer::offer;
 
 use crate::prelude::*;
 
@@ -91,55 +92,34 @@ impl<'a> Flight<'a> {
     }
 }
 
-pub(crate) struct Seekers;
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity && offer::might_launch(battle, unit)
+}
 
-impl System for Seekers {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        match phase {
-            Phase::MovementDamage => flight::strike(play, |_| true)?,
-            Phase::AfterMovement | Phase::AfterFire => flight::expire(play),
-            Phase::Tracking => control::track(play),
-            _ => {}
-        }
-        Ok(())
+pub(crate) fn permits(attempt: Attempt<'_>) -> Legality {
+    if let Attempt::Fire { mode, target } = attempt {
+        require!(
+            !target.is(UnitKind::Plasma) || mode.is(Tag::WearsPlasma),
+            "fleet.plasma.wear",
+            "That weapon cannot hurt a plasma torpedo"
+        );
     }
+    Ok(())
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity && offer::might_launch(battle, unit)
+/// The damage that a volley does to its target, if that is a plasma torpedo.
+pub(crate) fn wear_on_plasma(battle: &Battle, volley: &Volley) -> Option<u32> {
+    let is_plasma = battle.unit(volley.target).is_some_and(|target| target.is(UnitKind::Plasma));
+    is_plasma.then(|| volley.hits.iter().filter(|hit| hit.is(Tag::WearsPlasma)).map(|hit| hit.damage).sum())
+}
+
+pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
+    if let Some(Flight { kind, .. }) = Flight::of(battle, aim.attacker).filter(|flight| flight.kind.eccm > 0)
+    {
+        terms.push(Modifier::new(kind.rule.clone(), "the seeker's own ECCM", -kind.eccm.cast_signed()));
     }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity {
-            offer::offer(battle, unit, offers);
-        }
-    }
-
-    fn permits(&self, _: &Battle, _: &Unit, attempt: Attempt<'_>) -> Legality {
-        if let Attempt::Fire { mode, target } = attempt {
-            require!(
-                !target.is(UnitKind::Plasma) || mode.is(Tag::WearsPlasma),
-                "fleet.plasma.wear",
-                "That weapon cannot hurt a plasma torpedo"
-            );
-        }
-        Ok(())
-    }
-
-    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
-        if let Some(Flight { kind, .. }) =
-            Flight::of(battle, aim.attacker).filter(|flight| flight.kind.eccm > 0)
-        {
-            terms.push(Modifier::new(kind.rule.clone(), "the seeker's own ECCM", -kind.eccm.cast_signed()));
-        }
-        if aim.target.is(UnitKind::Drone) && aim.mode.is_some_and(|mode| mode.is(Tag::Heavy)) {
-            terms.push(Modifier::new(rule!("fleet.drone.hard-to-hit"), "heavy weapon against a drone", 4));
-        }
-    }
-
-    fn absorb(&self, play: &mut Play<'_>, volley: &Volley) -> Step<Option<u32>> {
-        let is_plasma = play.state().unit(volley.target).is_some_and(|target| target.is(UnitKind::Plasma));
-        Ok(is_plasma
-            .then(|| volley.hits.iter().filter(|hit| hit.is(Tag::WearsPlasma)).map(|hit| hit.damage).sum()))
+    if aim.target.is(UnitKind::Drone) && aim.mode.is_some_and(|mode| mode.is(Tag::Heavy)) {
+        terms.push(Modifier::new(rule!("fleet.drone.hard-to-hit"), "heavy weapon against a drone", 4));
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) fn might_launch(battle: &Battle, unit: &Unit) -> bool {
     })
 }
 
-pub(super) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
+pub(crate) fn offer(battle: &Battle, unit: &Unit, offers: &mut Offers) {
     let nearest = battle.nearest_enemy_ship(unit);
     for mount in unit.weapons.iter().filter(|mount| is_ready(battle, unit, mount)) {
         let mut held = unit.load(mount.id).seekers;

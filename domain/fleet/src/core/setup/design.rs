@@ -104,7 +104,7 @@ fn mount(given: &Emplacement, earlier: &[Emplacement]) -> Mount {
     Mount {
         id,
         kind,
-        found: Weapon::find(kind).ok(),
+        found: given.weapon(),
         name: format!("{kind} #{number}"),
         arcs,
         reach,
@@ -113,10 +113,15 @@ fn mount(given: &Emplacement, earlier: &[Emplacement]) -> Mount {
         hit_at: None,
         used: Vec::new(),
         side_use: None,
+        is_tractor: false,
     }
 }
 
 impl Emplacement {
+    pub(crate) fn weapon(&self) -> Option<&'static Weapon> {
+        Weapon::find(self.kind).ok()
+    }
+
     pub(crate) fn boxes(&self) -> u32 {
         self.boxes.unwrap_or(1)
     }

@@ -3,6 +3,7 @@
 mod design;
 mod prior_damage;
 mod ship;
+mod subjects;
 
 use std::sync::Arc;
 
@@ -12,7 +13,6 @@ pub(crate) use ship::ShipDraft;
 use ship::ShipSetup;
 use umpire_kernel::{MOST_TURNS, Side, check_id, check_sides};
 
-use crate::core::hooks;
 use crate::core::policy::Pace;
 use crate::prelude::*;
 use crate::registry::SetupTerms;
@@ -94,6 +94,10 @@ impl Map {
 }
 
 impl Setup {
+    pub(crate) fn designs(&self) -> impl Iterator<Item = &Design> {
+        self.designs.iter().map(Arc::as_ref)
+    }
+
     pub(crate) fn contains(&self, hex: Hex) -> bool {
         self.map.is_none_or(|map| map.contains(hex))
     }
@@ -166,7 +170,7 @@ impl Draft {
             flaws.add("ships", refusal!("fleet.setup", "The side `{}` has no ship", idle.id));
         }
         let (battle, mut secrets) = (Battle::new(setup.clone()), Secrets::new());
-        hooks::gather(|system, ()| system.prepare(&battle, &self, &mut flaws, &mut secrets));
+        subjects::prepare(&battle, &self, &mut flaws, &mut secrets);
         if flaws.is_empty() { Ok((setup, secrets)) } else { Err(flaws) }
     }
 

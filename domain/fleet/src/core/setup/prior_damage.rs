@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::design::{Design, Emplacement};
 use crate::prelude::*;
-use crate::registry::{CAREERS, Wear};
+use crate::registry::Wear;
+use crate::veteran::career;
 
 /// What a ship has lost before the battle.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -120,8 +121,8 @@ impl PriorDamage {
             Some((&id, &count)) => check(&format!("weapons.{id}"), count, built(id)),
             None => {}
         }
-        for career in CAREERS {
-            flaws.check(format!("{field}.systems"), career.check_wear(self, design));
+        for legality in career::check_wear(self, design) {
+            flaws.check(format!("{field}.systems"), legality);
         }
     }
 }

@@ -7,10 +7,12 @@ use umpire_kernel::{check_name, controlling_seat};
 
 use super::design::{BOUNDS, Design, DesignId, Emplacement, MOST_WEAPONS};
 use super::{PriorDamage, Setup};
+use crate::core::in_play::Supplements;
 use crate::core::movement::{Group, Helm};
 use crate::core::weapons::LoadDraft;
 use crate::prelude::*;
-use crate::registry::{CAREERS, Outfits};
+use crate::registry::Outfits;
+use crate::veteran::career;
 
 /// A ship, as a player sets it up. Its readiness, loads and power are kept from the other sides.
 #[derive(Debug, Deserialize, ToSchema)]
@@ -117,12 +119,13 @@ impl ShipDraft {
 
 impl ShipSetup {
     /// The ship as the battle opens.
-    pub(crate) fn unit(&self, setup: &Setup) -> Option<Unit> {
+    pub(crate) fn unit(&self, setup: &Setup, supplements: Supplements) -> Option<Unit> {
         let (design, prior_damage) =
             (setup.designs.iter().find(|design| design.id == self.design)?, &self.damage);
         let left = |kind: BoxKind| (kind, design.count(kind).saturating_sub(prior_damage.lost(kind)));
         let ship = Ship {
             design: design.clone(),
+            supplements,
             prior_damage: Arc::new(prior_damage.clone()),
             shields: std::array::from_fn(|shield| {
                 design.shields[shield].saturating_sub(prior_damage.shields[shield])
@@ -162,7 +165,7 @@ impl ShipSetup {
             ..bare
         };
         prior_damage.weapons.iter().for_each(|&weapon| unit.adjust(Part::Weapon { weapon }, -1));
-        CAREERS.iter().for_each(|career| career.wear_in(prior_damage, &mut unit));
+        career::wear_in(prior_damage, &mut unit);
         Some(unit)
     }
 }

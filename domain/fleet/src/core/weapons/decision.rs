@@ -6,7 +6,7 @@ use super::legal_shot::{LegalShot, legal_shots};
 use super::salvo;
 use super::shot::{CheckedShot, Shot};
 use crate::core::orders::Options;
-use crate::core::{action, damage, energy, hooks};
+use crate::core::{action, damage, energy};
 use crate::prelude::*;
 
 /// A seat's fire for one impulse.
@@ -127,7 +127,7 @@ impl Decision<Battle> for Firing {
         for shot in declare(play, &orders) {
             shot.fire(play, &mut hits)?;
         }
-        hooks::gather(|system, ()| system.add_fire(play, &mut hits));
+        play.state().supplements().for_each(|it| it.add_fire(play, &mut hits));
         let breaches = damage::mark_defences(play, hits)?;
         action::play_phase(play, Phase::DirectFire, &tasks)?;
         damage::allocate_all(play, breaches)?;

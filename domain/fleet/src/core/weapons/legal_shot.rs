@@ -100,9 +100,7 @@ pub(super) fn legal_shots(battle: &Battle, unit: &Unit) -> Vec<LegalShot> {
             let Ok(mut solution) = Solution::in_arc(battle, unit, &mount.name, mode, table, target) else {
                 continue;
             };
-            if battle.permits_in_secret(unit, Attempt::Fire { mode, target }).is_err() {
-                continue;
-            }
+
             solution.reading.energy += power.total_extra;
             let shot = Shot::plain(unit.id, mount.id, target.id, Some(mode.id), power.reserve);
             legal_shots.extend(aims(mode, target).into_iter().map(|aim| LegalShot {

@@ -179,7 +179,7 @@ pub(super) fn after_hit(unit: &Unit, mount: &Mount) -> Option<Secret> {
 }
 
 /// Refills each rack and magazine that has ever been used or hit, and was idle this turn.
-pub(super) fn reload(play: &mut Play<'_>) {
+pub(crate) fn reload(play: &mut Play<'_>) {
     let (battle, mut secrets, mut is_any) = (play.state(), Secrets::new(), false);
     for (unit, mount) in
         battle.ships().flat_map(|(unit, _)| unit.weapons.iter().map(move |mount| (unit, mount)))

@@ -19,7 +19,7 @@ use arming::Charge;
 pub(crate) use decision::{FireOrder, Firing};
 pub(crate) use kind::{Mode, ModeId, Weapon, WeaponId};
 pub(crate) use legal_shot::LegalShot;
-pub(crate) use loading::LoadDraft;
+pub(crate) use loading::{LoadDraft, reload};
 pub(crate) use magazine::Magazine;
 pub(crate) use mount::{Load, Mount, MountId};
 pub(crate) use shot::Shot;
@@ -44,64 +44,46 @@ pub(crate) fn discharge(play: &mut Play<'_>, rule: RuleId, unit: &Unit, weapon: 
     );
 }
 
-pub(crate) struct Weapons;
-
-impl System for Weapons {
-    fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
-        for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
-            loading::prepare(battle, unit, given, &format!("ships[{place}]"), flaws, secrets);
-        }
+pub(crate) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+    for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
+        loading::prepare(battle, unit, given, &format!("ships[{place}]"), flaws, secrets);
     }
+}
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::RecordKeeping {
-            loading::reload(play);
-        }
-        Ok(())
+pub(crate) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    let rule = rule!("fleet.capacitor");
+    if unit.sealed.cold {
+        lines
+            .push(EnergyLine::new(ENERGISE, rule.clone(), PowerKind::Any, Energy::ONE).all_or(&[]).routine());
     }
+    let room = if unit.sealed.cold { Energy::ZERO } else { unit.capacity() - unit.sealed.capacitor };
+    lines.push(EnergyLine::new(CAPACITOR, rule, unit.capacitor_source(), room).topped_up());
+}
 
-    fn energy_lines(&self, _: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        let rule = rule!("fleet.capacitor");
-        if unit.sealed.cold {
-            lines.push(
-                EnergyLine::new(ENERGISE, rule.clone(), PowerKind::Any, Energy::ONE).all_or(&[]).routine(),
-            );
-        }
-        let room = if unit.sealed.cold { Energy::ZERO } else { unit.capacity() - unit.sealed.capacitor };
-        lines.push(EnergyLine::new(CAPACITOR, rule, unit.capacitor_source(), room).topped_up());
+pub(crate) fn allocated(unit: &Unit, secrets: &mut Secrets) {
+    let sealed = &unit.sealed;
+    let (charge, cold) =
+        (sealed.capacitor + sealed.line(CAPACITOR), sealed.cold && sealed.line(ENERGISE).is_zero());
+    secrets.tell(
+        unit.side,
+        rule!("fleet.capacitor"),
+        Secret::CapacitorCharged { unit: unit.id, charge, cold },
+    );
+}
+
+pub(crate) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Fire && salvo::might_fire(battle, unit)
+}
+
+pub(crate) fn lose_contents(play: &mut Play<'_>, id: UnitId, part: Part) {
+    let (Some(unit), Part::Weapon { weapon }) = (play.state().snapshot(id), part) else { return };
+    let Ok(mount) = unit.mount(weapon) else { return };
+    if !mount.weapon().capacitor.is_zero() {
+        let (charge, cold) = (unit.sealed.capacitor.min(unit.capacity()), unit.sealed.cold);
+        seal_for(play, &unit, rule!("fleet.capacitor"), Secret::CapacitorCharged { unit: id, charge, cold });
     }
-
-    fn allocated(&self, unit: &Unit, secrets: &mut Secrets) {
-        let sealed = &unit.sealed;
-        let (charge, cold) =
-            (sealed.capacitor + sealed.line(CAPACITOR), sealed.cold && sealed.line(ENERGISE).is_zero());
-        secrets.tell(
-            unit.side,
-            rule!("fleet.capacitor"),
-            Secret::CapacitorCharged { unit: unit.id, charge, cold },
-        );
-    }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Fire && salvo::might_fire(battle, unit)
-    }
-
-    fn box_lost(&self, play: &mut Play<'_>, id: UnitId, part: Part) -> Step {
-        let (Some(unit), Part::Weapon { weapon }) = (play.state().snapshot(id), part) else { return Ok(()) };
-        let Ok(mount) = unit.mount(weapon) else { return Ok(()) };
-        if !mount.weapon().capacitor.is_zero() {
-            let (charge, cold) = (unit.sealed.capacitor.min(unit.capacity()), unit.sealed.cold);
-            seal_for(
-                play,
-                &unit,
-                rule!("fleet.capacitor"),
-                Secret::CapacitorCharged { unit: id, charge, cold },
-            );
-        }
-        if let Some(emptied) = loading::after_hit(&unit, mount) {
-            seal_for(play, &unit, rule!("fleet.drone-rack"), emptied);
-        }
-        Ok(())
+    if let Some(emptied) = loading::after_hit(&unit, mount) {
+        seal_for(play, &unit, rule!("fleet.drone-rack"), emptied);
     }
 }
 

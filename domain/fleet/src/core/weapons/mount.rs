@@ -38,6 +38,9 @@ pub(crate) struct Mount {
     /// When it was last used in a mode that takes none of its shots for the turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) side_use: Option<Moment>,
+    /// Whether it is serving as a tractor beam.
+    #[serde(skip)]
+    pub(crate) is_tractor: bool,
 }
 
 /// What is in a weapon.

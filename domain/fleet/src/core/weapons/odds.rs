@@ -4,9 +4,9 @@ use umpire_kernel::Odds;
 
 use super::table::{FireTable, Reading};
 use super::{Mode, Weapon, WeaponId, arming};
+use crate::base::mine;
 use crate::core::seekers::{SeekerKind, jammed};
 use crate::prelude::*;
-use crate::registry::SYSTEMS;
 
 /// One weapon at one range. The damage is the total before shields.
 #[derive(Deserialize, ToSchema)]
@@ -32,8 +32,7 @@ pub struct Query {
 impl Query {
     pub(crate) fn answer(&self) -> Result<Odds, Refusal> {
         if self.mode.is_none_or(ModeId::is_standard)
-            && let Some(odds) =
-                SYSTEMS.iter().find_map(|system| system.odds(self.weapon.as_ref(), self.range))
+            && let Some(odds) = mine::odds(self.weapon.as_ref(), self.range)
         {
             return odds;
         }

@@ -4,7 +4,9 @@ use umpire_kernel::Odds;
 
 use super::table::{FireTable, Reading, shift};
 use super::{Event, Mode, Secret, arming};
-use crate::core::{energy, hooks};
+use crate::base::{cloak, fusion, shuttle};
+use crate::core::targeting::DamageDie;
+use crate::core::{damage, energy};
 use crate::prelude::*;
 
 /// One weapon fired at one target.
@@ -34,7 +36,7 @@ pub(super) struct Solution {
     pub(super) reading: Reading,
     pub(super) range_terms: Vec<Modifier>,
     pub(super) jamming: Vec<Modifier>,
-    damage_die: Option<hooks::DamageDie>,
+    damage_die: Option<DamageDie>,
 }
 
 impl Solution {
@@ -97,7 +99,7 @@ impl Solution {
             size_class: target.size_class,
             energy: mode.arming_energy(),
         };
-        Ok(Self { table, reading, range_terms, jamming, damage_die: battle.damage_die(target) })
+        Ok(Self { table, reading, range_terms, jamming, damage_die: cloak::damage_die(target) })
     }
 
     pub(super) fn odds(&self) -> Odds {
@@ -165,7 +167,7 @@ impl Shot {
             mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
         )?;
         let mut solution = Solution::of(battle, unit, mount, mode, target)?;
-        battle.permits_in_secret(unit, Attempt::Fire { mode, target })?;
+
         let (spent, payments, extra) = self.supply(unit, mount, mode)?;
         solution.reading.energy += extra;
 
@@ -215,6 +217,7 @@ impl Shot {
         mount: &Mount,
         mode: &Mode,
     ) -> Result<(Secret, Vec<energy::Secret>, Energy), Refusal> {
+        shuttle::load::check_manned(unit)?;
         let (name, mut load) = (&mount.name, unit.load(mount.id));
         require!(load.rounds >= mode.rounds, "fleet.ammunition", "The {name} of {unit} is empty");
         load.rounds -= mode.rounds;
@@ -317,7 +320,8 @@ impl CheckedShot {
             aim: hit.aim,
         };
         play.emit(rule, fired);
-        hooks::each(|system| system.weapon_fired(play, unit, weapon, mode))?;
+        fusion::burn_out(play, unit, weapon, mode)?;
+        play.state().supplements().try_for_each(|it| it.weapon_fired(play, unit, weapon, mode))?;
         if hit.damage == 0 {
             return Ok(());
         }
@@ -326,7 +330,7 @@ impl CheckedShot {
             let damage = feedback.from_damage.partition_point(|&least| least <= hit.damage) as u32;
             hits.push(Hit { damage, ..backlash });
         }
-        hooks::each(|system| system.on_hit(play, &mut hit))?;
+        damage::on_hit(play, &mut hit)?;
         hits.push(hit);
         Ok(())
     }

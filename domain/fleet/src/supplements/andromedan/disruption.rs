@@ -21,22 +21,18 @@ pub(crate) fn disrupt(play: &mut Play<'_>, unit: UnitId) {
     play.emit(rule!("fleet.disrupted-fire-control"), Event::FireControlDisrupted { unit, until });
 }
 
-pub(crate) struct Disruption;
-
-impl System for Disruption {
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let is_barred = match attempt {
-            Attempt::Fire { target, .. } => target.size_class < SMALL,
-            Attempt::Launch | Attempt::Transport { .. } => true,
-            _ => false,
-        };
-        require!(
-            !is_barred || unit.systems.disruption.until.is_none_or(|until| battle.now() > until),
-            "fleet.disrupted-fire-control",
-            "With its fire control disrupted, {unit} can only fire at shuttles and seeking weapons"
-        );
-        Ok(())
-    }
+pub(crate) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let is_barred = match attempt {
+        Attempt::Fire { target, .. } => target.size_class < SMALL,
+        Attempt::Launch | Attempt::Transport { .. } => true,
+        _ => false,
+    };
+    require!(
+        !is_barred || unit.systems.disruption.until.is_none_or(|until| battle.now() > until),
+        "fleet.disrupted-fire-control",
+        "With its fire control disrupted, {unit} can only fire at shuttles and seeking weapons"
+    );
+    Ok(())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

@@ -74,7 +74,19 @@ fn check_berth(battle: &Battle, mothership: &Unit, satellite: &Unit) -> Legality
 
 pub(crate) struct Satellite;
 
-impl System for Satellite {
+impl Supplement for Satellite {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.satellite)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        Phase::ALL
+    }
+
+    fn career(&self) -> Option<&dyn Career> {
+        Some(self)
+    }
+
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         if let Some(place) = battle.units().position(|unit| berths(unit).len() > MOST_BERTHS) {
             let flaw = refusal!("fleet.satellite-ship", "A hangar has at most {MOST_BERTHS} berths");

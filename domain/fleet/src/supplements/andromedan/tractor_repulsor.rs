@@ -22,13 +22,19 @@ fn is_repulsor(mount: &Mount) -> bool {
 
 pub(crate) struct TractorRepulsor;
 
-impl System for TractorRepulsor {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::RecordKeeping {
-            for unit in play.state().snapshots(|unit| !unit.systems.tractor_repulsor.beams.is_empty()) {
-                if !play.state().on_map().any(|other| tractor::holds(&unit, other)) {
-                    play.emit(RULE, Event::RepulsorsFreed { ship: unit.id });
-                }
+impl Supplement for TractorRepulsor {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::TractorRepulsor)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::RecordKeeping]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        for unit in play.state().snapshots(|unit| !unit.systems.tractor_repulsor.beams.is_empty()) {
+            if !play.state().on_map().any(|other| tractor::holds(&unit, other)) {
+                play.emit(RULE, Event::RepulsorsFreed { ship: unit.id });
             }
         }
         Ok(())
@@ -47,11 +53,6 @@ impl System for TractorRepulsor {
                 offers.add("tractors", Action::DivertRepulsor { weapon, target, negative: true }, true);
             }
         }
-    }
-
-    fn tractor_beams(&self, unit: &Unit) -> u32 {
-        let is_intact = |id: &&MountId| unit.mount(**id).is_ok_and(|mount| mount.boxes > 0);
-        unit.systems.tractor_repulsor.beams.iter().filter(is_intact).count() as u32
     }
 }
 
@@ -139,18 +140,23 @@ pub(crate) enum Event {
     RepulsorsFreed { ship: UnitId },
 }
 
+/// For a fold: these are now the repulsors that serve as tractor beams.
+fn set_beams(unit: &mut Unit, beams: Vec<MountId>) {
+    unit.weapons.iter_mut().for_each(|mount| mount.is_tractor = beams.contains(&mount.id));
+    unit.systems.tractor_repulsor.beams = beams;
+}
+
 impl Fold for Event {
     fn fold(&self, battle: &mut Battle) {
         let now = battle.now();
         match *self {
             Self::RepulsorDiverted { ship, weapon, negative } => battle.change(ship, |unit| {
                 unit.mark_used(weapon, now, 1);
-                let beams = &mut unit.systems.tractor_repulsor.beams;
+                let mut beams = unit.systems.tractor_repulsor.beams.clone();
                 beams.extend((!negative && !beams.contains(&weapon)).then_some(weapon));
+                set_beams(unit, beams);
             }),
-            Self::RepulsorsFreed { ship } => {
-                battle.change(ship, |unit| unit.systems.tractor_repulsor.beams.clear())
-            }
+            Self::RepulsorsFreed { ship } => battle.change(ship, |unit| set_beams(unit, Vec::new())),
         }
     }
 }

@@ -43,14 +43,18 @@ fn strike_engine(play: &mut Play<'_>, target: &Unit, engine: BoxKind) -> Step {
 
 pub(crate) struct HeelNipper;
 
-impl System for HeelNipper {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+impl Supplement for HeelNipper {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::HeelNipper)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::ForcedMovement]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
         let battle = play.state();
-        let stalls = |unit: &Unit| {
-            phase == Phase::ForcedMovement
-                && unit.systems.heel_nipper.loses_next_move
-                && battle.check_due(unit).is_ok()
-        };
+        let stalls = |unit: &Unit| unit.systems.heel_nipper.loses_next_move && battle.check_due(unit).is_ok();
         for unit in battle.snapshots(stalls) {
             play.emit(LOST_MOVE, Event::NippedMoveLost { unit: unit.id });
         }

@@ -43,7 +43,15 @@ fn centre_warp(ship: &Ship) -> Energy {
 
 pub(crate) struct Hoverwarp;
 
-impl System for Hoverwarp {
+impl Supplement for Hoverwarp {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.hoverwarp)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::FireControl, Phase::RecordKeeping]
+    }
+
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         if phase == Phase::RecordKeeping {
             for unit in play.state().snapshots(|unit| !is_default(&unit.systems.hoverwarp)) {

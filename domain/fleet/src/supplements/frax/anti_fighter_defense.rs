@@ -5,7 +5,11 @@ use crate::prelude::*;
 
 pub(crate) struct AntiFighterDefense;
 
-impl System for AntiFighterDefense {
+impl Supplement for AntiFighterDefense {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::AntiFighterDefense)
+    }
+
     fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
         match attempt {
             Attempt::Fire { mode, target } if mode.is(Tag::AntiFighterDefense) => require!(

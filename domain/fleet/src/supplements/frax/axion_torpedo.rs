@@ -15,9 +15,17 @@ fn holds_overload(unit: &Unit, mount: &Mount) -> bool {
 
 pub(crate) struct AxionTorpedo;
 
-impl System for AxionTorpedo {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for unit in play.state().snapshots(|_| phase == Phase::FinalActivity) {
+impl Supplement for AxionTorpedo {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::Axion) || equipment.has(Tag::AxionOverload)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::FinalActivity]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        for unit in play.state().snapshots(|_| true) {
             for mount in unit.weapons.iter().filter(|mount| holds_overload(&unit, mount)) {
                 play.emit(EJECTION, Event::AxionOverloadEjected { ship: unit.id, weapon: mount.id });
                 weapons::discharge(play, EJECTION, &unit, mount.id);
@@ -27,7 +35,7 @@ impl System for AxionTorpedo {
         Ok(())
     }
 
-    /// Takes back whatever the systems before it have added.
+    /// Takes back whatever the base game has added.
     fn range_terms(&self, _: &Battle, aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
         let is_axion = aim.mode.is_some_and(|mode| mode.is(Tag::Axion));
         if is_axion && cloak::is_veiled(aim.attacker) && !cloak::is_veiled(aim.target) {

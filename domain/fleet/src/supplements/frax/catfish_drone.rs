@@ -13,9 +13,7 @@ const RULE: RuleId = rule!("fleet.catfish-drone");
 const ACTIVATION: RuleId = rule!("fleet.catfish-drone.activation");
 const TRACKING_RANGE: u32 = 4;
 const STABILIZER_RANGE: u32 = 3;
-const SPEED_FACTOR: i32 = 4;
-/// The highest roll on which it sets a mine off.
-const MINE_ROLL: u32 = 2;
+
 /// The range within which it could find a target once activated.
 const ACTIVE_RANGE: u32 = 8;
 
@@ -44,7 +42,15 @@ fn void_near_stabilizers(play: &mut Play<'_>, drone: &Unit) {
 
 pub(crate) struct CatfishDrone;
 
-impl System for CatfishDrone {
+impl Supplement for CatfishDrone {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::Catfish) || equipment.has(Tag::Submarine)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::Tracking]
+    }
+
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, (unit, ship)) in battle.ships().enumerate() {
             let mut modes = unit.weapons.iter().flat_map(|mount| &mount.weapon().modes);
@@ -55,8 +61,8 @@ impl System for CatfishDrone {
         }
     }
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for drone in play.state().snapshots(|unit| phase == Phase::Tracking && is_catfish(unit)) {
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        for drone in play.state().snapshots(is_catfish) {
             let target = Flight::of(play.state(), &drone).and_then(|flight| flight.target);
             if target.is_some_and(|target| drone.range_to(target) > TRACKING_RANGE) {
                 let rule = rule!("fleet.catfish-drone.tracking");
@@ -76,15 +82,6 @@ impl System for CatfishDrone {
         if window == Window::Activity && is_catfish(unit) {
             offers.add("control", Action::ActivateCatfish {}, would_see_further(battle, unit));
         }
-    }
-
-    fn speed_factor(&self, unit: &Unit) -> Option<Modifier> {
-        let rule = rule!("fleet.catfish-drone.lock-on");
-        is_catfish(unit).then(|| Modifier::new(rule, "speed factor of a catfish", SPEED_FACTOR))
-    }
-
-    fn cloaked_mine_roll(&self, unit: &Unit) -> Option<u32> {
-        is_catfish(unit).then_some(MINE_ROLL)
     }
 
     fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {

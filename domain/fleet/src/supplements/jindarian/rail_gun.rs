@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::core::weapons::{self, Mode};
-use crate::core::{damage, hooks, unit};
+use crate::core::{damage, unit};
 use crate::prelude::*;
 use crate::registry;
 
@@ -58,7 +58,7 @@ fn sweep(play: &mut Play<'_>, unit: &Unit, mount: &Mount) -> Step {
             unit::remove(play, RULE, target.id, Fate::Destroyed, "is destroyed by a rail gun");
         } else if damage > 0 {
             let mut hit = Hit { tags: &mode.tags, ..Hit::on(play.state(), &target, unit, RULE, damage) };
-            hooks::each(|system| system.on_hit(play, &mut hit))?;
+            damage::on_hit(play, &mut hit)?;
             hits.push(hit);
         }
     }
@@ -67,11 +67,16 @@ fn sweep(play: &mut Play<'_>, unit: &Unit, mount: &Mount) -> Step {
 
 pub(crate) struct RailGun;
 
-impl System for RailGun {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase != Phase::DirectFire {
-            return Ok(());
-        }
+impl Supplement for RailGun {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::DefensiveRailGun)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::DirectFire]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
         for unit in play.state().snapshots(|unit| !is_default(&unit.systems.rail_gun)) {
             for mount in unit.weapons.iter().filter(|mount| mount.boxes > 0) {
                 let since = unit.systems.rail_gun.defending_since.get(&mount.id).copied();

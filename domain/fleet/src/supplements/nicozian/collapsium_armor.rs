@@ -44,7 +44,15 @@ fn facing(battle: &Battle, volley: &Volley) -> Option<(Shield, u32)> {
 
 pub(crate) struct CollapsiumArmor;
 
-impl System for CollapsiumArmor {
+impl Supplement for CollapsiumArmor {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.collapsium_armor)
+    }
+
+    fn career(&self) -> Option<&dyn Career> {
+        Some(self)
+    }
+
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, (_, ship)) in battle.ships().enumerate() {
             let mut values = ship.design.systems.collapsium_armor.iter().flat_map(|armor| armor.values);

@@ -91,7 +91,15 @@ fn end_impulse(play: &mut Play<'_>) {
 
 pub(crate) struct NicozianMissile;
 
-impl System for NicozianMissile {
+impl Supplement for NicozianMissile {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::NicozianMissile) || equipment.has(Tag::AntiShield)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::Prelude, Phase::PostCombat]
+    }
+
     fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
             let load = missiles(unit.weapons.iter().flat_map(|mount| given.seekers_in(battle, mount)));

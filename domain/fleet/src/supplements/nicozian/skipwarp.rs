@@ -50,16 +50,21 @@ fn break_tractors(play: &mut Play<'_>, unit: &Unit) {
     }
 }
 
-/// It is registered before tractors, which then work out towing speeds without the broken links.
 pub(crate) struct Skipwarp;
 
-impl System for Skipwarp {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::ForcedMovement {
-            let impulse = play.state().impulse;
-            let skips = |unit: &Unit| unit.systems.skipwarp.active && moves_in(impulse, unit.speed);
-            play.state().snapshots(skips).iter().for_each(|unit| break_tractors(play, unit));
-        }
+impl Supplement for Skipwarp {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.skipwarp) || equipment.has(Tag::NicozianMissile)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::ForcedMovement]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        let impulse = play.state().impulse;
+        let skips = |unit: &Unit| unit.systems.skipwarp.active && moves_in(impulse, unit.speed);
+        play.state().snapshots(skips).iter().for_each(|unit| break_tractors(play, unit));
         Ok(())
     }
 

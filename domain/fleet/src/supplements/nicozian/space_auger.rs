@@ -2,10 +2,13 @@
 
 use crate::prelude::*;
 
-/// It is registered after every kind of armour.
 pub(crate) struct SpaceAuger;
 
-impl System for SpaceAuger {
+impl Supplement for SpaceAuger {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::SpaceAuger)
+    }
+
     fn penetrate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<u32> {
         let is_ship = play.state().unit(volley.target).is_some_and(|target| target.ship.is_some());
         if internals == 0 || !is_ship || !volley.hits.iter().all(|hit| hit.is(Tag::SpaceAuger)) {

@@ -18,7 +18,11 @@ fn is_stripped(flight: Flight<'_>) -> bool {
 
 pub(crate) struct QuantumWaveTorpedo;
 
-impl System for QuantumWaveTorpedo {
+impl Supplement for QuantumWaveTorpedo {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::QuantumWave)
+    }
+
     fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
         // This tells nothing sealed: the launcher and the year are public, and either load has the same ECM.
         if Flight::of(battle, aim.target)

@@ -35,42 +35,38 @@ fn traffic(battle: &Battle, ship: &Unit, bay: u32) -> usize {
     ship.systems.power_armor.passages.iter().filter(recent).map(|passage| passage.suits as usize).sum()
 }
 
-pub(crate) struct SuitAirlocks;
-
-impl System for SuitAirlocks {
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window != Window::Activity || unit.ship.is_none() {
-            return;
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window != Window::Activity || unit.ship.is_none() {
+        return;
+    }
+    let own = || suits(battle).filter(|(other, _)| other.side == unit.side).map(|(other, _)| other);
+    let is_called_for =
+        battle.has_enemy_ship_within(unit, SORTIE_RANGE) || world_within(battle, unit.hex, 1).is_some();
+    let aboard: Vec<_> = own().filter(|other| check_launch(battle, unit, other).is_ok()).collect();
+    let near: Vec<_> = own().filter(|other| check_recovery(battle, unit, other).is_ok()).collect();
+    let mut bays: Vec<_> = unit.systems.shuttle.hangar.berths.iter().map(|berth| berth.bay).collect();
+    bays.dedup();
+    for bay in bays {
+        for (place, suits) in groups(&aboard).enumerate() {
+            let launch = Action::LaunchSuits { suits, bay, facing: None, stopped: false };
+            offers.add("suits", launch, is_called_for && place < 2);
         }
-        let own = || suits(battle).filter(|(other, _)| other.side == unit.side).map(|(other, _)| other);
-        let is_called_for =
-            battle.has_enemy_ship_within(unit, SORTIE_RANGE) || world_within(battle, unit.hex, 1).is_some();
-        let aboard: Vec<_> = own().filter(|other| check_launch(battle, unit, other).is_ok()).collect();
-        let near: Vec<_> = own().filter(|other| check_recovery(battle, unit, other).is_ok()).collect();
-        let mut bays: Vec<_> = unit.systems.shuttle.hangar.berths.iter().map(|berth| berth.bay).collect();
-        bays.dedup();
-        for bay in bays {
-            for (place, suits) in groups(&aboard).enumerate() {
-                let launch = Action::LaunchSuits { suits, bay, facing: None, stopped: false };
-                offers.add("suits", launch, is_called_for && place < 2);
-            }
-            for (place, suits) in groups(&near).enumerate() {
-                let is_hurt = near.iter().any(|other| other.damage > 0);
-                offers.add("suits", Action::RecoverSuits { suits, bay }, is_hurt && place == 0);
-            }
+        for (place, suits) in groups(&near).enumerate() {
+            let is_hurt = near.iter().any(|other| other.damage > 0);
+            offers.add("suits", Action::RecoverSuits { suits, bay }, is_hurt && place == 0);
         }
     }
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        if let Attempt::OpenBay(bay) = attempt {
-            require!(
-                traffic(battle, unit, bay) == 0,
-                "fleet.power-armor.bay-use",
-                "Suits have just used bay {bay} of {unit}, which counts as a shuttle launch"
-            );
-        }
-        Ok(())
+pub(super) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    if let Attempt::OpenBay(bay) = attempt {
+        require!(
+            traffic(battle, unit, bay) == 0,
+            "fleet.power-armor.bay-use",
+            "Suits have just used bay {bay} of {unit}, which counts as a shuttle launch"
+        );
     }
+    Ok(())
 }
 
 /// As many of some suits as a bay passes, if there are several, and then each by itself.

@@ -56,32 +56,25 @@ fn review(play: &mut Play<'_>, unit: &Unit, Assault { ship, inside }: Assault, p
     }
 }
 
-pub(crate) struct SuitAssaults;
-
-impl System for SuitAssaults {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for (unit, suit) in snapshots(play.state(), |unit, suit| unit.is_in_play() && suit.assault.is_some())
-        {
-            suit.assault.into_iter().for_each(|assault| review(play, &unit, assault, phase));
-        }
-        Ok(())
+/// Reviews the hold of every suit that is assaulting a ship.
+pub(super) fn review_all(play: &mut Play<'_>, phase: Phase) {
+    for (unit, suit) in snapshots(play.state(), |unit, suit| unit.is_in_play() && suit.assault.is_some()) {
+        suit.assault.into_iter().for_each(|assault| review(play, &unit, assault, phase));
     }
+}
 
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity
-            && suit(unit).is_some()
-            && battle
-                .ships()
-                .any(|(ship, _)| ship.hex == unit.hex && check_assault(battle, unit, ship).is_ok())
-    }
+pub(super) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity
+        && suit(unit).is_some()
+        && battle.ships().any(|(ship, _)| ship.hex == unit.hex && check_assault(battle, unit, ship).is_ok())
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && suit(unit).is_some() {
-            for (ship, _) in battle.ships().filter(|(ship, _)| ship.hex == unit.hex) {
-                offers.add("suits", Action::AssaultShip { ship: ship.id }, true);
-            }
-            offers.add("suits", Action::BreakOffAssault {}, false);
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Activity && suit(unit).is_some() {
+        for (ship, _) in battle.ships().filter(|(ship, _)| ship.hex == unit.hex) {
+            offers.add("suits", Action::AssaultShip { ship: ship.id }, true);
         }
+        offers.add("suits", Action::BreakOffAssault {}, false);
     }
 }
 

@@ -14,22 +14,18 @@ use crate::registry;
 
 const RULE: RuleId = rule!("fleet.power-armor.transport");
 
-pub(crate) struct SuitBeaming;
-
-impl System for SuitBeaming {
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window != Window::Activity || suits(battle).next().is_none() {
-            return;
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window != Window::Activity || suits(battle).next().is_none() {
+        return;
+    }
+    if let Some(suit) = suit(unit).filter(|_| unit.is_on_map()) {
+        let others = battle.setup.sides.iter().map(|side| side.id).filter(|&side| side != unit.side);
+        for side in others.map(Some).chain([None]).filter(|&side| side != suit.consent) {
+            offers.add("suits", Action::ConsentToBeaming { side }, false);
         }
-        if let Some(suit) = suit(unit).filter(|_| unit.is_on_map()) {
-            let others = battle.setup.sides.iter().map(|side| side.id).filter(|&side| side != unit.side);
-            for side in others.map(Some).chain([None]).filter(|&side| side != suit.consent) {
-                offers.add("suits", Action::ConsentToBeaming { side }, false);
-            }
-        }
-        if transporter::ready(battle, unit) > 0 {
-            offer_beams(battle, unit, offers);
-        }
+    }
+    if transporter::ready(battle, unit) > 0 {
+        offer_beams(battle, unit, offers);
     }
 }
 

@@ -14,40 +14,29 @@ fn surface(unit: &Unit) -> Option<Site> {
     trooper::site_of(unit).filter(|site| matches!(site, Site::Surface { .. }))
 }
 
-pub(crate) struct SuitDescents;
+/// Suits that have landed join the troops on the surface.
+pub(super) fn touch_down(play: &mut Play<'_>) {
+    let battle = play.state();
 
-impl System for SuitDescents {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let battle = play.state();
-        if phase == Phase::FinalActivity {
-            for (unit, _) in
-                snapshots(battle, |unit, _| unit.is_on_map() && landed_on(battle, unit).is_some())
-            {
-                play.emit(RULE, Event::SuitTouchedDown { suit: unit.id });
-                trooper::send(play, RULE, &unit, Site::Surface { hex: unit.hex });
-            }
-        }
-        Ok(())
+    for (unit, _) in snapshots(battle, |unit, _| unit.is_on_map() && landed_on(battle, unit).is_some()) {
+        play.emit(RULE, Event::SuitTouchedDown { suit: unit.id });
+        trooper::send(play, RULE, &unit, Site::Surface { hex: unit.hex });
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if let Some(site) = surface(unit).filter(|_| window == Window::Allocation && suit(unit).is_some()) {
-            offers.add(
-                "landing",
-                Action::LiftOff {},
-                unit.damage > 0 || !site.is_hostile_to(battle, unit.side),
-            );
-        }
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if let Some(site) = surface(unit).filter(|_| window == Window::Allocation && suit(unit).is_some()) {
+        offers.add("landing", Action::LiftOff {}, unit.damage > 0 || !site.is_hostile_to(battle, unit.side));
     }
+}
 
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        require!(
-            !(matches!(attempt, Attempt::Land) && suit(unit).is_some_and(|suit| suit.has_landed)),
-            "fleet.power-armor.landing",
-            "{unit} has made its one landing of the battle"
-        );
-        Ok(())
-    }
+pub(super) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    require!(
+        !(matches!(attempt, Attempt::Land) && suit(unit).is_some_and(|suit| suit.has_landed)),
+        "fleet.power-armor.landing",
+        "{unit} has made its one landing of the battle"
+    );
+    Ok(())
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tagged, ToSchema, VariantNames)]

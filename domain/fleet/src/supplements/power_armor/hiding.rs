@@ -70,26 +70,22 @@ fn show(play: &mut Play<'_>, unit: &Unit, course: Departure) {
     course.set_out(play, RULE, unit, unit.hex, Moment::default());
 }
 
-pub(crate) struct HiddenSuits;
-
-impl System for HiddenSuits {
-    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
-        let battle = play.state();
-        let is_found = |unit: &Unit| {
-            battle.enemies_of(unit).any(|enemy| unit.range_to(enemy) <= FOUND_WITHIN)
-                || is_irradiated(battle, unit.hex)
-        };
-        for (unit, _) in snapshots(battle, |unit, _| unit.status == Fate::Hidden && is_found(unit)) {
-            show(play, &unit, Departure { facing: None, stopped: true });
-        }
-        Ok(())
+/// Shows each hidden suit that an enemy has come upon, or that radiation has reached.
+pub(super) fn show_found(play: &mut Play<'_>) {
+    let battle = play.state();
+    let is_found = |unit: &Unit| {
+        battle.enemies_of(unit).any(|enemy| unit.range_to(enemy) <= FOUND_WITHIN)
+            || is_irradiated(battle, unit.hex)
+    };
+    for (unit, _) in snapshots(battle, |unit, _| unit.status == Fate::Hidden && is_found(unit)) {
+        show(play, &unit, Departure { facing: None, stopped: true });
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && unit.status == Fate::Hidden && suit(unit).is_some() {
-            let action = Action::BreakCover { facing: None, stopped: false };
-            offers.add("suits", action, battle.has_enemy_ship_within(unit, AMBUSH_RANGE));
-        }
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Activity && unit.status == Fate::Hidden && suit(unit).is_some() {
+        let action = Action::BreakCover { facing: None, stopped: false };
+        offers.add("suits", action, battle.has_enemy_ship_within(unit, AMBUSH_RANGE));
     }
 }
 

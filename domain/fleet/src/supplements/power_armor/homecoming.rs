@@ -67,13 +67,9 @@ fn loss(battle: &Battle, unit: &Unit, suit: &Suit) -> Option<Loss> {
     }
 }
 
-pub(crate) struct SuitHomecoming;
-
-impl System for SuitHomecoming {
-    fn conclude(&self, play: &mut Play<'_>) {
-        for verdict in homecomings(play.state()) {
-            play.emit(rule!("fleet.power-armor.campaign-repair"), Event::SuitAccountedFor(verdict));
-        }
+pub(super) fn account_for_all(play: &mut Play<'_>) {
+    for verdict in homecomings(play.state()) {
+        play.emit(rule!("fleet.power-armor.campaign-repair"), Event::SuitAccountedFor(verdict));
     }
 }
 

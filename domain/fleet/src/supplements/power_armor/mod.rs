@@ -1,8 +1,8 @@
 //! Power Armor (`fleet.power-armor.*`).
 //!
 //! A suit is one unit with one damage track. At a site it is a [`trooper`](crate::base::troops::trooper), and in
-//! space a small craft of the kind `power-armor`. This file's subject issues suits and fights with them as
-//! troops; each public module is a subject of its own, over the same [`Suit`].
+//! space a small craft of the kind `power-armor`. Each public module has events or actions of its own, over
+//! the same [`Suit`], and this file joins them all to the game.
 
 pub(crate) mod airlock;
 pub(crate) mod assault;
@@ -32,9 +32,11 @@ pub(crate) use roster::{Fitting, Terms};
 pub(crate) use suit::PackKind;
 use suit::Suit;
 
-use crate::base::troops::{Harm, Trooper};
+use crate::base::troops::{Harm, Trooper, trooper};
 use crate::core::setup::Draft;
+use crate::core::weapons::Mode;
 use crate::prelude::*;
+use crate::veteran::Career;
 
 /// A suit's record, or what a ship keeps for suits.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -93,24 +95,115 @@ fn change(battle: &mut Battle, id: UnitId, change: impl FnOnce(&mut Suit)) {
     battle.change(id, |unit| unit.systems.power_armor.suit.as_mut().map_or((), change));
 }
 
+/// The ship that a suit belongs to, and whose technology it shares.
+pub(crate) fn maker(unit: &Unit) -> Option<UnitId> {
+    suit(unit).map(|suit| suit.ship)
+}
+
 fn terms(battle: &Battle) -> &Terms {
     &battle.setup.systems.power_armor
 }
 
 pub(crate) struct PowerArmor;
 
-impl System for PowerArmor {
+impl Supplement for PowerArmor {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.terms.is_some_and(|terms| !terms.power_armor.suits.is_empty())
+            || equipment.has_fitting(|systems| &systems.power_armor)
+            || equipment.has(Tag::EmitterPack)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        Phase::ALL
+    }
+
+    fn career(&self) -> Option<&dyn Career> {
+        Some(self)
+    }
+
     fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
         setup::check(battle, flaws);
         hiding::prepare(battle, draft, flaws, secrets);
     }
 
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
+        trooper::share_fates(play);
         if phase == Phase::Prelude {
             issue::issue(play);
         }
         infantry::review(play);
+        if phase == Phase::Dogfights {
+            space::irradiate(play);
+        }
+        hiding::show_found(play);
+        assault::review_all(play, phase);
+        match phase {
+            Phase::AfterMovement => packs::track(play),
+            Phase::FinalActivity => descent::touch_down(play),
+            Phase::RecordKeeping => reloading::finish_turn(play),
+            _ => {}
+        }
+        pilots::review(play);
+        if phase == Phase::RecordKeeping {
+            pilots::finish_turn(play);
+        }
         Ok(())
+    }
+
+    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
+        reloading::energy_lines(battle, unit, lines);
+    }
+
+    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
+        assault::is_worth_asking(battle, unit, window)
+            || packs::is_worth_asking(battle, unit, window)
+            || reloading::is_worth_asking(battle, unit, window)
+    }
+
+    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+        space::offer(battle, unit, window, offers);
+        hiding::offer(battle, unit, window, offers);
+        airlock::offer(battle, unit, window, offers);
+        beaming::offer(battle, unit, window, offers);
+        assault::offer(battle, unit, window, offers);
+        descent::offer(battle, unit, window, offers);
+        packs::offer(battle, unit, window, offers);
+        reloading::offer(battle, unit, window, offers);
+        pilots::offer(battle, unit, window, offers);
+    }
+
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        space::permits(unit, attempt)?;
+        airlock::permits(battle, unit, attempt)?;
+        descent::permits(unit, attempt)?;
+        packs::permits(battle, unit, attempt)
+    }
+
+    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+        space::hazard(battle, unit, hex)
+    }
+
+    fn hex_entered(&self, play: &mut Play<'_>, unit: UnitId) -> Step {
+        space::forbid_disengaging(play, unit);
+        Ok(())
+    }
+
+    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
+        space::jamming_terms(battle, aim, effective_range, terms);
+    }
+
+    fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, weapon: MountId, _: &Mode) -> Step {
+        packs::spend_emitter_pack(play, unit, weapon);
+        Ok(())
+    }
+
+    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
+        space::kill_outright(play, hit);
+        Ok(())
+    }
+
+    fn conclude(&self, play: &mut Play<'_>) {
+        homecoming::account_for_all(play);
     }
 
     fn trooper(&self, battle: &Battle, unit: &Unit) -> Option<Trooper> {
@@ -125,10 +218,6 @@ impl System for PowerArmor {
 
     fn raider_lost(&self, play: &mut Play<'_>, unit: &Unit, target: UnitId) -> Step {
         if suit(unit).is_some() { infantry::fight_clear(play, unit, target) } else { Ok(()) }
-    }
-
-    fn maker(&self, unit: &Unit) -> Option<UnitId> {
-        suit(unit).map(|suit| suit.ship)
     }
 
     fn options_bought(&self, battle: &Battle, ship: UnitId) -> u32 {

@@ -10,7 +10,6 @@ use crate::base::transporter::Beam;
 use crate::base::troops::Site;
 use crate::core::seekers::{self, Flight, SeekerId};
 use crate::core::unit;
-use crate::core::weapons::Mode;
 use crate::prelude::*;
 use crate::registry;
 
@@ -57,7 +56,7 @@ fn check_use(battle: &Battle, unit: &Unit, kind: PackKind) -> Legality {
 }
 
 /// Removes each stiletto that has moved, and whose target is not ahead of it.
-fn track(play: &mut Play<'_>) {
+pub(super) fn track(play: &mut Play<'_>) {
     let battle = play.state();
     let is_astray = |unit: &Unit| {
         let flight = Flight::of(battle, unit).filter(|flight| flight.kind.is(Tag::Stiletto));
@@ -69,60 +68,48 @@ fn track(play: &mut Play<'_>) {
     }
 }
 
-pub(crate) struct SuitPacks;
+pub(super) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity
+        && suit(unit).is_some_and(|suit| suit.has(PackKind::Stiletto, PackState::Ready))
+        && battle.has_enemy_ship_within(unit, STRIKING_RANGE)
+        && check_use(battle, unit, PackKind::Stiletto).is_ok()
+}
 
-impl System for SuitPacks {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::AfterMovement {
-            track(play);
-        }
-        Ok(())
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window != Window::Activity || !unit.is_on_map() || suit(unit).is_none() {
+        return;
     }
-
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity
-            && suit(unit).is_some_and(|suit| suit.has(PackKind::Stiletto, PackState::Ready))
-            && battle.has_enemy_ship_within(unit, STRIKING_RANGE)
-            && check_use(battle, unit, PackKind::Stiletto).is_ok()
+    let mut add = |action: Action, sensible| offers.add("suit packs", action, sensible);
+    for enemy in battle.enemies_of(unit).filter(|enemy| unit.range_to(enemy) <= STRIKING_RANGE) {
+        add(Action::LaunchStiletto { target: enemy.id }, true);
     }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window != Window::Activity || !unit.is_on_map() || suit(unit).is_none() {
-            return;
-        }
-        let mut add = |action: Action, sensible| offers.add("suit packs", action, sensible);
-        for enemy in battle.enemies_of(unit).filter(|enemy| unit.range_to(enemy) <= STRIKING_RANGE) {
-            add(Action::LaunchStiletto { target: enemy.id }, true);
-        }
-        add(
-            Action::DropMiniMine { setting: Setting::default() },
-            battle.has_enemy_ship_within(unit, STRIKING_RANGE),
-        );
-        for site in Site::all(battle) {
-            let is_hostile = site.is_hostile_to(battle, unit.side);
-            let jump = |to, raid| Action::UseTransporterPack { to, raid, drop_shields: true };
-            add(jump(site.into(), None), is_hostile);
-            let Some(enemy) = site.ship(battle).filter(|ship| ship.side != unit.side) else { continue };
-            add(jump(Place::holding(enemy.hex), None), enemy.hex != unit.hex);
-            for (place, part) in hit_and_run::targets(enemy).enumerate() {
-                add(jump(site.into(), Some(part)), place == 0);
-            }
+    add(
+        Action::DropMiniMine { setting: Setting::default() },
+        battle.has_enemy_ship_within(unit, STRIKING_RANGE),
+    );
+    for site in Site::all(battle) {
+        let is_hostile = site.is_hostile_to(battle, unit.side);
+        let jump = |to, raid| Action::UseTransporterPack { to, raid, drop_shields: true };
+        add(jump(site.into(), None), is_hostile);
+        let Some(enemy) = site.ship(battle).filter(|ship| ship.side != unit.side) else { continue };
+        add(jump(Place::holding(enemy.hex), None), enemy.hex != unit.hex);
+        for (place, part) in hit_and_run::targets(enemy).enumerate() {
+            add(jump(site.into(), Some(part)), place == 0);
         }
     }
+}
 
-    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let Attempt::UseWeapon { mount, .. } = attempt else { return Ok(()) };
-        if is_emitter_pack(mount) {
-            check_ready(unit, PackKind::Emitter)?;
-        }
-        suit(unit).map_or(Ok(()), |suit| check_first_use(battle, unit, suit))
+pub(super) fn permits(battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let Attempt::UseWeapon { mount, .. } = attempt else { return Ok(()) };
+    if is_emitter_pack(mount) {
+        check_ready(unit, PackKind::Emitter)?;
     }
+    suit(unit).map_or(Ok(()), |suit| check_first_use(battle, unit, suit))
+}
 
-    fn weapon_fired(&self, play: &mut Play<'_>, unit: UnitId, weapon: MountId, _: &Mode) -> Step {
-        if play.state().unit(unit).is_some_and(|unit| unit.mount(weapon).is_ok_and(is_emitter_pack)) {
-            play.emit(PackKind::Emitter.rule(), Event::SuitPackUsed { suit: unit, pack: PackKind::Emitter });
-        }
-        Ok(())
+pub(super) fn spend_emitter_pack(play: &mut Play<'_>, unit: UnitId, weapon: MountId) {
+    if play.state().unit(unit).is_some_and(|unit| unit.mount(weapon).is_ok_and(is_emitter_pack)) {
+        play.emit(PackKind::Emitter.rule(), Event::SuitPackUsed { suit: unit, pack: PackKind::Emitter });
     }
 }
 

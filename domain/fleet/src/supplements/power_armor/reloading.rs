@@ -37,7 +37,7 @@ fn is_aboard(unit: &Unit, ship: &Unit) -> bool {
         && trooper::site_of(unit) == Some(Site::Aboard { ship: ship.id })
 }
 
-fn finish_turn(play: &mut Play<'_>) {
+pub(super) fn finish_turn(play: &mut Play<'_>) {
     let battle = play.state().clone();
     for (unit, suit) in snapshots(&battle, |unit, _| unit.is_in_play()) {
         for _ in suit.packs.iter().filter(|pack| pack.runs_down_in(battle.turn)) {
@@ -52,41 +52,30 @@ fn finish_turn(play: &mut Play<'_>) {
     }
 }
 
-pub(crate) struct SuitReloading;
-
-impl System for SuitReloading {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::RecordKeeping {
-            finish_turn(play);
-        }
-        Ok(())
+pub(super) fn energy_lines(battle: &Battle, unit: &Unit, lines: &mut Vec<EnergyLine>) {
+    let dearest = |(_, suit): (&Unit, &Suit)| suit.empty_packs().map(PackKind::energy).max();
+    let most: Energy = aboard(battle, unit).filter_map(dearest).sum();
+    if !most.is_zero() {
+        lines.push(EnergyLine::new(LINE, RULE, PowerKind::Any, most).routine());
     }
+}
 
-    fn energy_lines(&self, battle: &Battle, unit: &Unit, _: &Ship, lines: &mut Vec<EnergyLine>) {
-        let dearest = |(_, suit): (&Unit, &Suit)| suit.empty_packs().map(PackKind::energy).max();
-        let most: Energy = aboard(battle, unit).filter_map(dearest).sum();
-        if !most.is_zero() {
-            lines.push(EnergyLine::new(LINE, RULE, PowerKind::Any, most).routine());
+/// A suit is asked whether to carry on, just before the boarders fight.
+pub(super) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    window == Window::Activity && battle.impulse == IMPULSES && is_interrupted(battle, unit)
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Allocation && unit.ship.is_some() {
+        for (other, suit) in aboard(battle, unit) {
+            let mut packs: Vec<_> = suit.empty_packs().collect();
+            packs.dedup();
+            packs
+                .into_iter()
+                .for_each(|pack| offers.add("suit packs", Action::ReloadSuit { suit: other.id, pack }, true));
         }
-    }
-
-    /// A suit is asked whether to carry on, just before the boarders fight.
-    fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
-        window == Window::Activity && battle.impulse == IMPULSES && is_interrupted(battle, unit)
-    }
-
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Allocation && unit.ship.is_some() {
-            for (other, suit) in aboard(battle, unit) {
-                let mut packs: Vec<_> = suit.empty_packs().collect();
-                packs.dedup();
-                packs.into_iter().for_each(|pack| {
-                    offers.add("suit packs", Action::ReloadSuit { suit: other.id, pack }, true)
-                });
-            }
-        } else if window == Window::Activity && suit(unit).is_some() {
-            offers.add("suit packs", Action::AbandonReload {}, is_interrupted(battle, unit));
-        }
+    } else if window == Window::Activity && suit(unit).is_some() {
+        offers.add("suit packs", Action::AbandonReload {}, is_interrupted(battle, unit));
     }
 }
 

@@ -6,7 +6,7 @@ use super::{PackKind, change, flying, snapshots, suit, terms};
 use crate::base::disengagement;
 use crate::base::terrain::TerrainKind;
 use crate::base::terrain::radiation::{self, is_irradiated};
-use crate::core::hooks::DEADLY;
+use crate::core::movement::DEADLY;
 use crate::core::unit;
 use crate::prelude::*;
 use crate::registry;
@@ -35,7 +35,7 @@ fn take_cover(aim: &Aim<'_>, terms: &mut Vec<Modifier>) {
     terms.push(Modifier::new(rule!("fleet.power-armor.asteroids"), reason, ecm));
 }
 
-fn irradiate(play: &mut Play<'_>) {
+pub(super) fn irradiate(play: &mut Play<'_>) {
     let battle = play.state();
     let is_exposed = |unit: &Unit| unit.is_on_map() && is_irradiated(battle, unit.hex);
     let changed =
@@ -55,86 +55,72 @@ fn irradiate(play: &mut Play<'_>) {
     }
 }
 
-pub(crate) struct SuitsInSpace;
-
-impl System for SuitsInSpace {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::Dogfights {
-            irradiate(play);
-        }
-        Ok(())
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Activity && flying(unit).is_ok() {
+        let is_stranded = unit.damage > 0 || battle.ships().all(|(ship, _)| ship.side != unit.side);
+        offers.add("disengage", Action::EscapeToPlanet {}, is_stranded);
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Activity && flying(unit).is_ok() {
-            let is_stranded = unit.damage > 0 || battle.ships().all(|(ship, _)| ship.side != unit.side);
-            offers.add("disengage", Action::EscapeToPlanet {}, is_stranded);
-        }
+pub(super) fn permits(unit: &Unit, attempt: Attempt<'_>) -> Legality {
+    let is_suit = suit(unit).is_some();
+    match attempt {
+        Attempt::Dogfight { target } => require!(
+            is_suit == suit(target).is_some(),
+            "fleet.power-armor.dogfight",
+            "A suit dogfights only with another suit"
+        ),
+        Attempt::CrashAboard => require!(
+            !is_suit,
+            "fleet.power-armor.docking-assault",
+            "{unit} cannot crash aboard, but may use `assault_ship`"
+        ),
+        Attempt::TakeBerth => require!(
+            !is_suit,
+            "fleet.power-armor.not-a-fighter",
+            "{unit} takes no shuttle box: a ship lands it with `recover_suits`"
+        ),
+        _ => {}
     }
+    Ok(())
+}
 
-    fn permits(&self, _: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
-        let is_suit = suit(unit).is_some();
-        match attempt {
-            Attempt::Dogfight { target } => require!(
-                is_suit == suit(target).is_some(),
-                "fleet.power-armor.dogfight",
-                "A suit dogfights only with another suit"
-            ),
-            Attempt::CrashAboard => require!(
-                !is_suit,
-                "fleet.power-armor.docking-assault",
-                "{unit} cannot crash aboard, but may use `assault_ship`"
-            ),
-            Attempt::TakeBerth => require!(
-                !is_suit,
-                "fleet.power-armor.not-a-fighter",
-                "{unit} takes no shuttle box: a ship lands it with `recover_suits`"
-            ),
-            _ => {}
-        }
-        Ok(())
+/// It replaces the terms for small targets and asteroids, which come before it.
+pub(super) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
+    let Some(suit) = suit(aim.target) else { return };
+    terms.retain(|term| term.rule != rule!("fleet.small-target"));
+    if battle.is_in(TerrainKind::AsteroidField, aim.target.hex) {
+        take_cover(aim, terms);
     }
+    let size = ECM_FROM.iter().filter(|&&from| effective_range >= from).map(|_| 2).sum();
+    let heavy = if aim.mode.is_some_and(|mode| mode.is(Tag::Heavy)) { ECM_AS_A_DRONE } else { 0 };
+    let packs = ECM_A_PACK * suit.count(PackKind::Ecm, PackState::Ready).cast_signed();
+    let own = [
+        Modifier::new(rule!("fleet.power-armor.small-target"), "small target", size),
+        Modifier::new(rule!("fleet.drone.hard-to-hit"), "heavy weapon against a suit", heavy),
+        Modifier::new(PackKind::Ecm.rule(), format!("ECM pack of {}", aim.target), packs),
+    ];
+    terms.extend(own.into_iter().filter(|term| term.value > 0));
+}
 
-    /// It follows the small targets and the asteroids in the registry, so that it can replace their terms.
-    fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
-        let Some(suit) = suit(aim.target) else { return };
-        terms.retain(|term| term.rule != rule!("fleet.small-target"));
-        if battle.is_in(TerrainKind::AsteroidField, aim.target.hex) {
-            take_cover(aim, terms);
-        }
-        let size = ECM_FROM.iter().filter(|&&from| effective_range >= from).map(|_| 2).sum();
-        let heavy = if aim.mode.is_some_and(|mode| mode.is(Tag::Heavy)) { ECM_AS_A_DRONE } else { 0 };
-        let packs = ECM_A_PACK * suit.count(PackKind::Ecm, PackState::Ready).cast_signed();
-        let own = [
-            Modifier::new(rule!("fleet.power-armor.small-target"), "small target", size),
-            Modifier::new(rule!("fleet.drone.hard-to-hit"), "heavy weapon against a suit", heavy),
-            Modifier::new(PackKind::Ecm.rule(), format!("ECM pack of {}", aim.target), packs),
-        ];
-        terms.extend(own.into_iter().filter(|term| term.value > 0));
+pub(super) fn hazard(battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
+    let is_fatal = || {
+        !battle.setup.contains(hex) || (terms(battle).radiation_endurance == 0 && is_irradiated(battle, hex))
+    };
+    if suit(unit).is_some() && is_fatal() { DEADLY } else { 0 }
+}
+
+pub(super) fn forbid_disengaging(play: &mut Play<'_>, id: UnitId) {
+    if play.state().unit(id).is_some_and(|unit| unit.status == Fate::Disengaged && suit(unit).is_some()) {
+        unit::remove(play, DISENGAGEMENT, id, Fate::Destroyed, "cannot disengage by itself, and is lost");
     }
+}
 
-    fn hazard(&self, battle: &Battle, unit: &Unit, hex: Hex) -> u32 {
-        let is_fatal = || {
-            !battle.setup.contains(hex)
-                || (terms(battle).radiation_endurance == 0 && is_irradiated(battle, hex))
-        };
-        if suit(unit).is_some() && is_fatal() { DEADLY } else { 0 }
-    }
-
-    fn hex_entered(&self, play: &mut Play<'_>, id: UnitId) -> Step {
-        if play.state().unit(id).is_some_and(|unit| unit.status == Fate::Disengaged && suit(unit).is_some()) {
-            unit::remove(play, DISENGAGEMENT, id, Fate::Destroyed, "cannot disengage by itself, and is lost");
-        }
-        Ok(())
-    }
-
-    fn on_hit(&self, play: &mut Play<'_>, hit: &mut Hit) -> Step {
-        let is_suit = play.state().find(hit.target).is_ok_and(|target| suit(target).is_some());
-        if is_suit && hit.damage > 0 && LETHAL.iter().any(|&tag| hit.is(tag)) {
-            let rule = rule!("fleet.power-armor.instant-kills");
-            unit::remove(play, rule, hit.target, Fate::Destroyed, "is destroyed outright");
-        }
-        Ok(())
+pub(super) fn kill_outright(play: &mut Play<'_>, hit: &mut Hit) {
+    let is_suit = play.state().find(hit.target).is_ok_and(|target| suit(target).is_some());
+    if is_suit && hit.damage > 0 && LETHAL.iter().any(|&tag| hit.is(tag)) {
+        let rule = rule!("fleet.power-armor.instant-kills");
+        unit::remove(play, rule, hit.target, Fate::Destroyed, "is destroyed outright");
     }
 }
 

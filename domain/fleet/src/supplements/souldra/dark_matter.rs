@@ -5,7 +5,11 @@ use crate::prelude::*;
 
 pub(crate) struct DarkMatter;
 
-impl System for DarkMatter {
+impl Supplement for DarkMatter {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::DarkMatter)
+    }
+
     fn allocate(&self, play: &mut Play<'_>, volley: &Volley, internals: u32) -> Step<bool> {
         if !volley.hits.iter().any(|hit| hit.is(Tag::DarkMatter)) {
             return Ok(false);

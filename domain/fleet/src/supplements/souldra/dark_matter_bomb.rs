@@ -61,16 +61,23 @@ fn load(play: &mut Play<'_>, shard: &Unit) {
 
 pub(crate) struct DarkMatterBomb;
 
-impl System for DarkMatterBomb {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        // The first phase after launches.
-        if phase == Phase::Satellites {
-            let now = play.state().now();
-            let is_fresh = |unit: &Unit| {
-                shuttle::craft(unit).is_some_and(|craft| craft.since == now && craft.kind.mine_slots > 0)
-            };
-            play.state().snapshots(is_fresh).iter().for_each(|shard| load(play, shard));
-        }
+impl Supplement for DarkMatterBomb {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.soul_shield)
+            || equipment.craft.iter().any(|kind| kind.mine_slots > 0)
+    }
+
+    /// The first after launches.
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::Satellites]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        let now = play.state().now();
+        let is_fresh = |unit: &Unit| {
+            shuttle::craft(unit).is_some_and(|craft| craft.since == now && craft.kind.mine_slots > 0)
+        };
+        play.state().snapshots(is_fresh).iter().for_each(|shard| load(play, shard));
         Ok(())
     }
 

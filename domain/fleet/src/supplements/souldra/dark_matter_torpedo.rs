@@ -5,7 +5,11 @@ use crate::prelude::*;
 
 pub(crate) struct DarkMatterTorpedo;
 
-impl System for DarkMatterTorpedo {
+impl Supplement for DarkMatterTorpedo {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.seekers.iter().any(|kind| kind.is(Tag::DarkMatter))
+    }
+
     fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, _: u32, terms: &mut Vec<Modifier>) {
         // Everyone saw the tube that it came from, and every load has the tag.
         let is_dark = |flight: Flight<'_>| flight.kind.is(Tag::DarkMatter);

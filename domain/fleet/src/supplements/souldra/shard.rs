@@ -72,7 +72,15 @@ fn mend(play: &mut Play<'_>) {
 
 pub(crate) struct Shards;
 
-impl System for Shards {
+impl Supplement for Shards {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::Shard)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        Phase::ALL
+    }
+
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         match phase {
             Phase::Announcements => arm(play, |_| true, true),

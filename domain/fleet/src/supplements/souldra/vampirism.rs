@@ -1,7 +1,6 @@
 //! Shard vampirism (`fleet.shard-vampirism`): a black shard clings to an enemy ship and feeds on its crew.
 
-use crate::base::small_targets::SmallTargets;
-use crate::base::{crew, shields, shuttle};
+use crate::base::{crew, shields, shuttle, small_targets};
 use crate::core::damage;
 use crate::core::hooks::Screen;
 use crate::prelude::*;
@@ -113,7 +112,15 @@ fn share_harvest(play: &mut Play<'_>, unit: &Unit) {
 
 pub(crate) struct Vampirism;
 
-impl System for Vampirism {
+impl Supplement for Vampirism {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::Vampire)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        Phase::ALL
+    }
+
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         cling(play);
         if phase == Phase::PostCombat {
@@ -167,7 +174,7 @@ impl System for Vampirism {
     fn jamming_terms(&self, battle: &Battle, aim: &Aim<'_>, effective_range: u32, terms: &mut Vec<Modifier>) {
         let Some(target) = host(battle, aim.target) else { return };
         let mut nimble = Vec::new();
-        SmallTargets.jamming_terms(battle, &Aim { target, ..*aim }, effective_range, &mut nimble);
+        small_targets::jamming_terms(&Aim { target, ..*aim }, effective_range, &mut nimble);
         let rule = rule!("fleet.shard-vampirism.fire");
         terms.extend(
             nimble.iter().map(|_| {

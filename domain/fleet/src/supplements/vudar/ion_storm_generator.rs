@@ -76,7 +76,11 @@ fn storm_id(battle: &Battle) -> Option<FeatureId> {
 
 pub(crate) struct IonStormGenerator;
 
-impl System for IonStormGenerator {
+impl Supplement for IonStormGenerator {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.weapons.iter().any(|weapon| weapon.rule == RULE)
+    }
+
     fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {
         let is_useful =
             |mount| capacitor::check_ready(battle, unit, mount).is_ok() && has_prey(battle, unit, mount);

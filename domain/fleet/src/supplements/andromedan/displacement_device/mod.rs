@@ -6,6 +6,7 @@ mod orders;
 pub(crate) use orders::Action;
 
 use crate::prelude::*;
+use crate::supplements::andromedan::disruption;
 
 const RULE: RuleId = rule!("fleet.displacement-device");
 /// With an enemy ship this near, a ship is asked about its devices once in each quarter of a turn.
@@ -50,15 +51,25 @@ fn devices(unit: &Unit) -> impl Iterator<Item = &Mount> {
 
 pub(crate) struct DisplacementDevice;
 
-impl System for DisplacementDevice {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        if phase == Phase::AfterFire {
-            for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
-                let announced = &unit.systems.displacement_device.announced;
-                announced.iter().try_for_each(|&attempt| jump::resolve(play, &unit, attempt))?;
-            }
+impl Supplement for DisplacementDevice {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::DisplacementDevice)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::AfterFire]
+    }
+
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        for unit in play.state().snapshots(|unit| unit.ship.is_some()) {
+            let announced = &unit.systems.displacement_device.announced;
+            announced.iter().try_for_each(|&attempt| jump::resolve(play, &unit, attempt))?;
         }
         Ok(())
+    }
+
+    fn permits(&self, battle: &Battle, unit: &Unit, attempt: Attempt<'_>) -> Legality {
+        disruption::permits(battle, unit, attempt)
     }
 
     fn is_worth_asking(&self, battle: &Battle, unit: &Unit, window: Window) -> bool {

@@ -11,6 +11,7 @@ use crate::core::weapons::{self, Load};
 use crate::prelude::*;
 use crate::registry;
 use crate::supplements::andromedan::power_absorber;
+use crate::supplements::power_armor;
 
 const OWN_JUMP: u32 = 12;
 const OTHERS_JUMP: u32 = 6;
@@ -39,7 +40,7 @@ pub(crate) enum Action {
 }
 
 fn is_andromedan(battle: &Battle, unit: &Unit) -> bool {
-    let unit = registry::SYSTEMS.iter().find_map(|system| battle.unit(system.maker(unit)?)).unwrap_or(unit);
+    let unit = power_armor::maker(unit).and_then(|ship| battle.unit(ship)).unwrap_or(unit);
     power_absorber::is_fitted(unit) || devices(unit).next().is_some()
 }
 

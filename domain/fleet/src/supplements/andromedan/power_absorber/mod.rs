@@ -16,6 +16,7 @@ pub(crate) use levels::Action;
 use crate::core::hooks::Screen;
 use crate::core::setup::Draft;
 use crate::prelude::*;
+use crate::veteran::Career;
 
 const RULE: RuleId = rule!("fleet.power-absorber");
 const LINE: LineId = LineId::new("absorbers");
@@ -188,7 +189,19 @@ fn check_design(unit: &Unit, ship: &Ship) -> Legality {
 
 pub(crate) struct PowerAbsorber;
 
-impl System for PowerAbsorber {
+impl Supplement for PowerAbsorber {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.power_absorber)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        Phase::ALL
+    }
+
+    fn career(&self) -> Option<&dyn Career> {
+        Some(self)
+    }
+
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, (unit, ship)) in battle.ships().enumerate() {
             flaws.check(format!("ships[{place}].design"), check_design(unit, ship));

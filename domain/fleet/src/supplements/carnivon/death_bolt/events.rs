@@ -96,6 +96,7 @@ impl Fold for Secret {
             Self::DeathBoltSent { bolt, ship, weapon, changes, setting } => {
                 battle.change(ship, |unit| _ = unit.sealed.systems.death_bolt.next.remove(&weapon));
                 battle.change(bolt, |unit| {
+                    unit.sealed.free_negative_tractor = changes.negative_tractor();
                     let sealed = &mut unit.sealed.systems.death_bolt;
                     (sealed.changes, sealed.setting) = (changes, setting);
                 });

@@ -3,7 +3,7 @@
 use super::Event;
 use crate::core::seekers::{Flight, SettingId};
 use crate::core::weapons::{Mode, Reading, Weapon};
-use crate::core::{damage, hooks, unit};
+use crate::core::{damage, unit};
 use crate::prelude::*;
 
 /// The weapon whose rounds a spit-fire bolt carries.
@@ -26,7 +26,7 @@ pub(super) fn shield_struck(facing: Shield, setting: SettingId) -> Shield {
 
 fn land(play: &mut Play<'_>, mut hit: Hit) -> Step {
     if hit.damage > 0 {
-        hooks::each(|system| system.on_hit(play, &mut hit))?;
+        damage::on_hit(play, &mut hit)?;
     }
     damage::strike(play, vec![hit])
 }

@@ -53,7 +53,15 @@ pub(crate) struct Sealed {
 
 pub(crate) struct DeathBolt;
 
-impl System for DeathBolt {
+impl Supplement for DeathBolt {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::DeathBolt)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::DirectFire]
+    }
+
     fn prepare(&self, battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
         for (place, (given, unit)) in draft.ships.iter().zip(battle.units()).enumerate() {
             for (&weapon, &changes) in &given.systems.death_bolt {
@@ -69,9 +77,8 @@ impl System for DeathBolt {
         }
     }
 
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        let has_changes =
-            |unit: &Unit| phase == Phase::DirectFire && !is_default(&unit.sealed.systems.death_bolt.changes);
+    fn at(&self, play: &mut Play<'_>, _: Phase) -> Step {
+        let has_changes = |unit: &Unit| !is_default(&unit.sealed.systems.death_bolt.changes);
         for bolt in play.state().snapshots(has_changes) {
             flight::spit_fire(play, &bolt)?;
             flight::burst(play, &bolt)?;
@@ -99,10 +106,6 @@ impl System for DeathBolt {
         if ecm > 0 {
             terms.push(Modifier::new(rule!("fleet.death-bolt.ecm"), "the bolt's own ECM", ecm.cast_signed()));
         }
-    }
-
-    fn negative_tractor(&self, unit: &Unit) -> u32 {
-        unit.sealed.systems.death_bolt.changes.negative_tractor()
     }
 
     fn seeker_launched(&self, play: &mut Play<'_>, launched: &Launched) -> Step {

@@ -54,8 +54,7 @@ fn close(play: &mut Play<'_>, id: UnitId, goal: Hex, range: u32, most: u32) -> u
     while hexes < most && drone.hex.distance(goal) > range {
         // Slips come first, since each must be earned by a straight hex.
         let is_closer = |way: &Manoeuvre| {
-            way.check(play.state(), &drone).is_ok()
-                && way.destination(&drone).0.distance(goal) < drone.hex.distance(goal)
+            way.check(&drone).is_ok() && way.destination(&drone).0.distance(goal) < drone.hex.distance(goal)
         };
         let ways = [Manoeuvre::SlipRight, Manoeuvre::SlipLeft, Manoeuvre::Straight];
         let Some(way) = ways.into_iter().find(is_closer) else { break };

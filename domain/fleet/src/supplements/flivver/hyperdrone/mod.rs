@@ -71,10 +71,17 @@ fn is_worthwhile(unit: &Unit, target: &Unit) -> bool {
     target.ship.is_some() || unit.range_to(target) <= DEFENSIVE_RANGE
 }
 
-/// It is registered before explosions, which follow its damage.
 pub(crate) struct Hyperdrone;
 
-impl System for Hyperdrone {
+impl Supplement for Hyperdrone {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has(Tag::Hyperdrone)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::DirectFire, Phase::AfterFire]
+    }
+
     fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
         match phase {
             Phase::DirectFire => flight::fly(play),

@@ -107,25 +107,23 @@ fn revive(play: &mut Play<'_>, ship: &Unit) {
     }
 }
 
-pub(crate) struct SuitPilots;
-
-impl System for SuitPilots {
-    fn at(&self, play: &mut Play<'_>, phase: Phase) -> Step {
-        for (unit, suit) in
-            snapshots(play.state(), |unit, suit| unit.status == Fate::Destroyed && suit.pilot.is_some())
-        {
-            fall(play, &unit, &suit);
-        }
-        if phase == Phase::RecordKeeping {
-            repair(play);
-            play.state().snapshots(officer::gives_first_aid).iter().for_each(|ship| revive(play, ship));
-        }
-        Ok(())
+/// Settles the fate of the pilot of each suit that has been destroyed.
+pub(super) fn review(play: &mut Play<'_>) {
+    for (unit, suit) in
+        snapshots(play.state(), |unit, suit| unit.status == Fate::Destroyed && suit.pilot.is_some())
+    {
+        fall(play, &unit, &suit);
     }
+}
 
-    fn offer(&self, battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
-        if window == Window::Allocation {
-            donning::offer(battle, unit, offers);
-        }
+/// Officers repair suits, and doctors revive pilots.
+pub(super) fn finish_turn(play: &mut Play<'_>) {
+    repair(play);
+    play.state().snapshots(officer::gives_first_aid).iter().for_each(|ship| revive(play, ship));
+}
+
+pub(super) fn offer(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    if window == Window::Allocation {
+        donning::offer(battle, unit, offers);
     }
 }

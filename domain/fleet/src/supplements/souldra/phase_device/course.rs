@@ -57,7 +57,7 @@ impl PhasedCourse {
     pub(super) fn after(self, battle: &Battle, unit: &Unit, manoeuvre: Manoeuvre) -> Result<Self, Refusal> {
         let ship = self.embody(unit);
         battle.check_due(&ship)?;
-        manoeuvre.check(battle, &ship)?;
+        manoeuvre.check(&ship)?;
         let (hex, facing) = manoeuvre.destination(&Unit { hex: self.hex, ..ship });
         Ok(Self {
             hex,

@@ -179,7 +179,15 @@ fn force_back(play: &mut Play<'_>, next_impulse: u32) -> Step {
 
 pub(crate) struct PhaseDevice;
 
-impl System for PhaseDevice {
+impl Supplement for PhaseDevice {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.phase_device)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::ForcedMovement, Phase::FireControl, Phase::Cloaks]
+    }
+
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, unit) in battle.units().enumerate() {
             if devices(unit).next().is_some() != cost(unit).is_some() || cost(unit) == Some(Energy::ZERO) {

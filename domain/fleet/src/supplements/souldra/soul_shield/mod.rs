@@ -11,6 +11,7 @@ use crate::base::shields;
 use crate::core::hooks::Screen;
 use crate::core::setup::Draft;
 use crate::prelude::*;
+use crate::veteran::Career;
 
 const RULE: RuleId = rule!("fleet.soul-shield");
 const LINE: LineId = LineId::new("soul-shields");
@@ -137,7 +138,19 @@ fn mark(play: &mut Play<'_>, rule: &RuleId, unit: &Unit, facing: Shield, mut dam
 
 pub(crate) struct SoulShield;
 
-impl System for SoulShield {
+impl Supplement for SoulShield {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.has_fitting(|systems| &systems.soul_shield)
+    }
+
+    fn phases(&self) -> &'static [Phase] {
+        &[Phase::Prelude, Phase::SelfDestruction, Phase::RecordKeeping]
+    }
+
+    fn career(&self) -> Option<&dyn Career> {
+        Some(self)
+    }
+
     fn prepare(&self, battle: &Battle, _: &Draft, flaws: &mut Flaws, _: &mut Secrets) {
         for (place, (_, ship)) in battle.ships().enumerate() {
             flaws.check(format!("ships[{place}].design"), check_design(ship));

@@ -8,7 +8,8 @@ use crate::prelude::*;
 pub(super) const RULE: RuleId = rule!("fleet.ion-pulse-generator.capacitor");
 pub(crate) const FULL: u32 = 4;
 /// The rules of the weapons that have such a capacitor.
-const GENERATORS: [RuleId; 2] = [rule!("fleet.ion-pulse-generator"), rule!("fleet.ion-storm-generator")];
+pub(super) const GENERATORS: [RuleId; 2] =
+    [rule!("fleet.ion-pulse-generator"), rule!("fleet.ion-storm-generator")];
 
 /// The charge in a ship's ion generators.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -57,7 +57,11 @@ fn wants_cover(battle: &Battle, unit: &Unit) -> bool {
 
 pub(crate) struct IonPulseGenerator;
 
-impl System for IonPulseGenerator {
+impl Supplement for IonPulseGenerator {
+    fn is_in_play(&self, equipment: &Equipment<'_>) -> bool {
+        equipment.weapons.iter().any(|weapon| capacitor::GENERATORS.contains(&weapon.rule))
+    }
+
     fn prepare(&self, battle: &Battle, draft: &Draft, _: &mut Flaws, secrets: &mut Secrets) {
         for (_, unit) in draft.ships.iter().zip(battle.units()).filter(|(given, _)| given.readiness >= 2) {
             for mount in generators(unit) {

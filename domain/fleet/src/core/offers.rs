@@ -1,0 +1,86 @@
+//! Which actions a prompt lists, and when a seat is asked for their sake (`fleet.pace`).
+
+use crate::base::terrain::landing;
+use crate::base::{
+    artillery, boarding, cloak, deceleration, deck_crew, disengagement, docking, dogfight,
+    electronic_warfare, erratic, esg, explosion, fire_control, high_energy_turn, hit_and_run, mine, officer,
+    repair, shields, shuttle, starbase, tactical, tractor, transporter, web, wild_weasel,
+};
+use crate::core::in_play::Point;
+use crate::core::{seekers, weapons};
+use crate::prelude::*;
+
+/// Lists a unit's actions, in the order in which a prompt shows them. Illegal ones are dropped afterwards.
+pub(super) fn list(battle: &Battle, unit: &Unit, window: Window, offers: &mut Offers) {
+    let mut supplements = battle.supplements();
+    match window {
+        Window::Allocation => {
+            starbase::offer(unit, offers);
+            explosion::offer(unit, offers);
+            repair::offer(unit, offers);
+            landing::offer(battle, unit, offers);
+            tractor::offer(battle, unit, window, offers);
+            shuttle::offer(battle, unit, window, offers);
+            deck_crew::offer(unit, offers);
+            supplements.before(Point::Boarding).for_each(|it| it.offer(battle, unit, window, offers));
+            boarding::offer(battle, unit, offers);
+            hit_and_run::offer(battle, unit, window, offers);
+            officer::offer(battle, unit, offers);
+            supplements.for_each(|it| it.offer(battle, unit, window, offers));
+        }
+        Window::Movement => {
+            high_energy_turn::offer(battle, unit, offers);
+            tactical::offer(battle, unit, offers);
+            erratic::offer(battle, unit, offers);
+            supplements.for_each(|it| it.offer(battle, unit, window, offers));
+        }
+        Window::Activity => {
+            seekers::offer(battle, unit, offers);
+            fire_control::offer(battle, unit, offers);
+            deceleration::offer(battle, unit, offers);
+            disengagement::offer(unit, offers);
+            esg::offer(battle, unit, offers);
+            web::offer(battle, unit, offers);
+            tractor::offer(battle, unit, window, offers);
+            docking::offer(battle, unit, offers);
+            shuttle::offer(battle, unit, window, offers);
+            dogfight::offer(battle, unit, window, offers);
+            wild_weasel::offer(battle, unit, offers);
+            mine::offer(battle, unit, window, offers);
+            supplements.before(Point::Cloaks).for_each(|it| it.offer(battle, unit, window, offers));
+            cloak::offer(battle, unit, offers);
+            supplements.before(Point::Boarding).for_each(|it| it.offer(battle, unit, window, offers));
+            transporter::offer(battle, unit, offers);
+            artillery::offer(battle, unit, offers);
+            hit_and_run::offer(battle, unit, window, offers);
+            supplements.for_each(|it| it.offer(battle, unit, window, offers));
+            shields::offer(battle, unit, offers);
+        }
+        Window::Fire => {
+            electronic_warfare::offer(battle, unit, offers);
+            supplements.before(Point::Explosions).for_each(|it| it.offer(battle, unit, window, offers));
+            dogfight::offer(battle, unit, window, offers);
+            mine::offer(battle, unit, window, offers);
+            supplements.for_each(|it| it.offer(battle, unit, window, offers));
+        }
+    }
+}
+
+/// Whether a unit's seat should be asked even at a brisk pace. It reads only what every side knows.
+pub(super) fn is_worth_asking(battle: &Battle, unit: &Unit, window: Window) -> bool {
+    weapons::is_worth_asking(battle, unit, window)
+        || seekers::is_worth_asking(battle, unit, window)
+        || electronic_warfare::is_worth_asking(battle, unit, window)
+        || high_energy_turn::is_worth_asking(battle, unit, window)
+        || tactical::is_worth_asking(battle, unit, window)
+        || deceleration::is_worth_asking(battle, unit, window)
+        || esg::is_worth_asking(battle, unit, window)
+        || shuttle::is_worth_asking(battle, unit, window)
+        || dogfight::is_worth_asking(battle, unit, window)
+        || wild_weasel::is_worth_asking(battle, unit, window)
+        || mine::is_worth_asking(battle, unit, window)
+        || cloak::is_worth_asking(battle, unit, window)
+        || transporter::is_worth_asking(battle, unit, window)
+        || shields::is_worth_asking(battle, unit, window)
+        || battle.supplements().any(|it| it.is_worth_asking(battle, unit, window))
+}

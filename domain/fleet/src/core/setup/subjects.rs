@@ -1,0 +1,38 @@
+//! Each subject's part in the check of a setup.
+
+use super::Draft;
+use crate::base::terrain::{self, black_hole, landing};
+use crate::base::{
+    artillery, boarding, boarding_conversion, cloak, crew_quality, esg, mine, officer, purchase, shuttle,
+    starbase, troops, web,
+};
+use crate::core::in_play::{Point, Supplements};
+use crate::core::{energy, weapons};
+use crate::prelude::*;
+
+/// Lets each subject find its flaws, and say what each side alone knows at the start. `battle` is the otherwise
+/// sound setup, opened. A supplement that is not in play can still find fault with what is said of it.
+pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets: &mut Secrets) {
+    let mut supplements = Supplements::all();
+    energy::prepare(battle, draft, flaws, secrets);
+    weapons::prepare(battle, draft, flaws, secrets);
+    starbase::prepare(battle, flaws);
+    terrain::prepare(battle, flaws);
+    landing::prepare(battle, flaws);
+    black_hole::prepare(battle, flaws);
+    esg::prepare(battle, draft, secrets);
+    web::prepare(battle, flaws);
+    shuttle::prepare(battle, draft, flaws, secrets);
+    mine::prepare(battle, draft, flaws, secrets);
+    supplements.before(Point::Cloaks).for_each(|it| it.prepare(battle, draft, flaws, secrets));
+    cloak::prepare(battle, flaws);
+    troops::prepare(battle, flaws);
+    supplements.before(Point::Boarding).for_each(|it| it.prepare(battle, draft, flaws, secrets));
+    artillery::prepare(battle, flaws);
+    boarding::prepare(battle, flaws);
+    boarding_conversion::prepare(battle, flaws);
+    officer::prepare(battle, flaws);
+    crew_quality::prepare(battle, flaws);
+    purchase::prepare(battle, flaws, secrets);
+    supplements.for_each(|it| it.prepare(battle, draft, flaws, secrets));
+}

@@ -1,0 +1,77 @@
+//! What bears on an attack: lock-on (`fleet.lock-on`), effective range (`fleet.effective-range`) and jamming
+//! (`fleet.electronic-warfare`). For direct fire, all of it follows from what every side knows.
+
+use crate::base::terrain::{asteroids, ion_storm, nebula, planet, radiation};
+use crate::base::{
+    cloak, crew_quality, dogfight, electronic_warfare, erratic, fire_control, shuttle, small_targets,
+    wild_weasel,
+};
+use crate::core::in_play::Point;
+use crate::core::seekers;
+use crate::core::weapons::Mode;
+use crate::prelude::*;
+
+/// One unit's attack on another, by direct fire or by a seeker's impact.
+pub(crate) struct Aim<'a> {
+    pub(crate) attacker: &'a Unit,
+    pub(crate) target: &'a Unit,
+    /// Absent for a seeker.
+    pub(crate) mode: Option<&'a Mode>,
+    pub(crate) true_range: u32,
+}
+
+/// What a hit of some damage comes to, on a roll of one die.
+pub(crate) type DamageDie = fn(u32, u8) -> u32;
+
+impl Battle {
+    pub(crate) fn has_lock_on(&self, unit: &Unit, target: &Unit) -> bool {
+        !(fire_control::denies_lock_on(unit)
+            || planet::denies_lock_on(self, unit, target)
+            || radiation::denies_lock_on(self, unit, target)
+            || cloak::denies_lock_on(unit, target))
+    }
+
+    /// What a seeker that is aimed at `target` flies at.
+    pub(crate) fn lure_of<'a>(&'a self, target: &'a Unit) -> &'a Unit {
+        wild_weasel::lure(target).and_then(|lure| self.unit(lure)).unwrap_or(target)
+    }
+
+    /// What is added to the true range of an attack.
+    pub(crate) fn range_terms(&self, aim: &Aim<'_>) -> Vec<Modifier> {
+        let mut terms = Vec::new();
+        fire_control::range_terms(self, aim, &mut terms);
+        dogfight::range_terms(aim, &mut terms);
+        cloak::range_terms(aim, &mut terms);
+        self.supplements().for_each(|it| it.range_terms(self, aim, &mut terms));
+        terms
+    }
+
+    /// The ECM and ECCM that bear on an attack. Against a cloaked ship, its damage die takes their place.
+    pub(crate) fn jamming(&self, aim: &Aim<'_>, effective_range: u32) -> Vec<Modifier> {
+        if cloak::is_cloaked(aim.target) || aim.mode.is_some_and(|mode| mode.is(Tag::IgnoresEw)) {
+            return Vec::new();
+        }
+        jamming_terms(self, aim, effective_range)
+    }
+}
+
+/// All ECM, as positive terms, and all ECCM, as negative ones.
+pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, effective_range: u32) -> Vec<Modifier> {
+    let (mut terms, mut supplements) = (Vec::new(), battle.supplements());
+    seekers::jamming_terms(battle, aim, &mut terms);
+    fire_control::jamming_terms(battle, aim, &mut terms);
+    electronic_warfare::jamming_terms(battle, aim, &mut terms);
+    small_targets::jamming_terms(aim, effective_range, &mut terms);
+    erratic::jamming_terms(aim, &mut terms);
+    asteroids::jamming_terms(battle, aim, &mut terms);
+    ion_storm::jamming_terms(battle, aim, &mut terms);
+    shuttle::jamming_terms(aim, &mut terms);
+    wild_weasel::jamming_terms(aim, &mut terms);
+    supplements
+        .before(Point::Boarding)
+        .for_each(|it| it.jamming_terms(battle, aim, effective_range, &mut terms));
+    crew_quality::jamming_terms(aim, &mut terms);
+    supplements.for_each(|it| it.jamming_terms(battle, aim, effective_range, &mut terms));
+    nebula::jamming_terms(battle, &mut terms);
+    terms
+}

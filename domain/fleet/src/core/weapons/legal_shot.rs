@@ -1,14 +1,11 @@
 //! Every shot that a unit could make, for a fire prompt's options.
-//!
-//! These are the checks of [`Shot::rehearse`], sorted so that none is made twice: those of a weapon once for all
-//! targets, and those of a target once for all the weapons that are alike.
 
 use umpire_kernel::Odds;
 
 use super::Mode;
 use super::kind::Extra;
-use super::shot::{Shot, Solution, aims};
-use super::table::FireTable;
+use super::shot::{Shot, aims};
+use super::solution::{Gun, LineOfFire, Ready, Trained};
 use crate::prelude::*;
 
 /// A shot that is legal by itself, and its prospects.
@@ -35,10 +32,9 @@ impl LegalShot {
 }
 
 /// Weapons that can fire in the same mode, with the same power.
-struct Battery<'a> {
-    mounts: Vec<&'a Mount>,
+struct AlikeGuns<'a> {
+    guns: Vec<Ready<'a>>,
     mode: &'static Mode,
-    table: &'static FireTable,
     power: Power,
 }
 
@@ -49,19 +45,6 @@ struct Power {
     extra: Option<Energy>,
     /// As it comes to.
     total_extra: Energy,
-}
-
-/// Each way in which a weapon could fire at some target now, for all that the other sides know.
-pub(super) fn ready<'a>(
-    battle: &'a Battle,
-    unit: &'a Unit,
-) -> impl Iterator<Item = (&'a Mount, &'static Mode, &'static FireTable)> {
-    let intact = unit.weapons.iter().filter(|mount| mount.check_intact(unit).is_ok());
-    intact
-        .flat_map(|mount| {
-            mount.modes(battle).filter_map(move |mode| Some((mount, mode, mode.table.as_ref()?)))
-        })
-        .filter(|(mount, mode, _)| !mode.is(Tag::Area) && mount.check_rate(battle, unit, mode).is_ok())
 }
 
 /// What it has; or else with reserve power; or else, short of that for the most extra, the most that it can pay for.
@@ -75,38 +58,33 @@ fn power(unit: &Unit, mount: &Mount, mode: &Mode) -> Option<Power> {
     })
 }
 
-fn batteries<'a>(battle: &'a Battle, unit: &'a Unit) -> Vec<Battery<'a>> {
-    let mut batteries: Vec<Battery<'_>> = Vec::new();
-    for (mount, mode, table) in ready(battle, unit) {
+fn alike_guns<'a>(battle: &'a Battle, unit: &'a Unit) -> Vec<AlikeGuns<'a>> {
+    let mut all: Vec<AlikeGuns<'_>> = Vec::new();
+    for ready in Ready::all(battle, unit) {
+        let Gun { mount, mode, .. } = ready.gun();
         let Some(power) = power(unit, mount, mode) else { continue };
-        match batteries.iter_mut().find(|battery| std::ptr::eq(battery.mode, mode) && battery.power == power)
-        {
-            Some(battery) => battery.mounts.push(mount),
-            None => batteries.push(Battery { mounts: vec![mount], mode, table, power }),
+        match all.iter_mut().find(|alike| std::ptr::eq(alike.mode, mode) && alike.power == power) {
+            Some(alike) => alike.guns.push(ready),
+            None => all.push(AlikeGuns { guns: vec![ready], mode, power }),
         }
     }
-    batteries
+    all
 }
 
 pub(super) fn legal_shots(battle: &Battle, unit: &Unit) -> Vec<LegalShot> {
-    let (batteries, mut legal_shots) = (batteries(battle, unit), Vec::new());
-    for target in battle.enemies_of(unit).filter(|_| unit.is_on_map() && !batteries.is_empty()) {
-        let (bearing, range) = (unit.bearing_of(target), unit.range_to(target));
-        for &Battery { ref mounts, mode, table, power } in
-            batteries.iter().filter(|it| it.table.reaches(range))
-        {
-            let mut mounts = mounts.iter().filter(|mount| mount.covers(bearing, range));
-            let Some(mount) = mounts.next() else { continue };
-            let Ok(mut solution) = Solution::in_arc(battle, unit, &mount.name, mode, table, target) else {
-                continue;
-            };
-
+    let (all, mut shots) = (alike_guns(battle, unit), Vec::new());
+    for target in battle.enemies_of(unit).filter(|_| unit.is_on_map() && !all.is_empty()) {
+        let Ok(line) = LineOfFire::between(unit, target) else { continue };
+        for &AlikeGuns { ref guns, mode, power } in &all {
+            let mut trained = guns.iter().filter_map(|ready| ready.train(line).ok());
+            let Some(first) = trained.next() else { continue };
+            let Ok(mut solution) = first.solve(battle) else { continue };
             solution.reading.energy += power.total_extra;
-            let shot = Shot::plain(unit.id, mount.id, target.id, Some(mode.id), power.reserve);
-            legal_shots.extend(aims(mode, target).into_iter().map(|aim| LegalShot {
+            let shot = Shot::plain(unit.id, first.weapon(), target.id, Some(mode.id), power.reserve);
+            shots.extend(aims(mode, target).into_iter().map(|aim| LegalShot {
                 shot: Shot { aim, extra: power.extra, ..shot },
-                other_weapons: mounts.clone().map(|mount| mount.id).collect(),
-                range,
+                other_weapons: trained.clone().map(Trained::weapon).collect(),
+                range: solution.reading.true_range,
                 effective_range: solution.reading.effective_range,
                 shift: solution.reading.shift,
                 shield: battle.shield_facing(target, unit).0,
@@ -114,5 +92,5 @@ pub(super) fn legal_shots(battle: &Battle, unit: &Unit) -> Vec<LegalShot> {
             }));
         }
     }
-    legal_shots
+    shots
 }

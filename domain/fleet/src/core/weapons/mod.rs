@@ -11,6 +11,7 @@ pub(crate) mod odds;
 mod salvo;
 mod shot;
 mod snap;
+mod solution;
 mod table;
 
 use std::collections::BTreeMap;

@@ -69,11 +69,6 @@ impl Mount {
         self.arcs.iter().any(|arc| arc.covers(bearing))
     }
 
-    /// Whether it can be fired at something on this bearing and at this true range, as far as the mount goes.
-    pub(super) fn covers(&self, bearing: Bearing, range: u32) -> bool {
-        self.bears_on(bearing) && self.reach.is_none_or(|reach| range <= reach)
-    }
-
     /// What an action claims if it takes the place of a weapon's shot.
     pub(crate) fn claim(id: MountId) -> String {
         format!("the weapon {id}")

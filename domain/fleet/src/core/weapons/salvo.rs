@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use super::Weapon;
-use super::legal_shot::{LegalShot, ready};
-use super::shot::{Shot, Solution};
+use super::legal_shot::LegalShot;
+use super::shot::Shot;
+use super::solution::{LineOfFire, Ready};
 use crate::core::clock::IMPULSES;
 use crate::prelude::*;
 
@@ -22,13 +23,10 @@ pub(super) fn might_fire(battle: &Battle, unit: &Unit) -> bool {
         Some(_) => battle.impulse == IMPULSES || unit.range_to(target) <= WORTHWHILE_RANGE,
         None => unit.range_to(target) <= DEFENSIVE_RANGE,
     };
-    let ready = LazyCell::new(|| ready(battle, unit).collect::<Vec<_>>());
+    let ready = LazyCell::new(|| Ready::all(battle, unit).collect::<Vec<_>>());
     let can_reach = |target: &Unit| {
-        let (bearing, range) = (unit.bearing_of(target), unit.range_to(target));
-        ready.iter().any(|&(mount, mode, table)| {
-            mount.covers(bearing, range)
-                && table.reaches(range)
-                && Solution::in_arc(battle, unit, &mount.name, mode, table, target).is_ok()
+        LineOfFire::between(unit, target).is_ok_and(|line| {
+            ready.iter().any(|gun| gun.train(line).is_ok_and(|trained| trained.solve(battle).is_ok()))
         })
     };
     unit.is_on_map() && !unit.weapons.is_empty() && battle.enemies_of(unit).filter(is_near).any(can_reach)

@@ -1,11 +1,8 @@
 //! One shot of any direct-fire weapon: whether it can be made, what it uses up, and its roll.
 
-use umpire_kernel::Odds;
-
-use super::table::{FireTable, Reading, shift};
+use super::solution::{Gun, LineOfFire, Solution};
 use super::{Event, Mode, Secret, arming};
-use crate::base::{cloak, fusion, shuttle};
-use crate::core::targeting::DamageDie;
+use crate::base::{fusion, shuttle};
 use crate::core::{damage, energy};
 use crate::prelude::*;
 
@@ -28,87 +25,6 @@ pub(crate) struct Shot {
     /// With `reserve`, the total extra power of a load that takes some.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) extra: Option<Energy>,
-}
-
-/// A shot's geometry and modifiers, which follow from public facts.
-pub(super) struct Solution {
-    table: &'static FireTable,
-    pub(super) reading: Reading,
-    pub(super) range_terms: Vec<Modifier>,
-    pub(super) jamming: Vec<Modifier>,
-    damage_die: Option<DamageDie>,
-}
-
-impl Solution {
-    pub(super) fn of(
-        battle: &Battle,
-        unit: &Unit,
-        mount: &Mount,
-        mode: &'static Mode,
-        target: &Unit,
-    ) -> Result<Self, Refusal> {
-        let (name, true_range) = (&mount.name, unit.range_to(target));
-        let refuse = |detail| Err(Refusal::new(mount.weapon().rule_of(mode), detail));
-        let Some(table) = &mode.table else {
-            return refuse(format!("The {name} of {unit} has no direct fire in {} mode", mode.id));
-        };
-        if mode.is(Tag::Area) {
-            return refuse(format!("The {name} of {unit} sweeps its whole arc, and takes no single target"));
-        }
-        require!(target.side != unit.side, "fleet.command", "{unit} cannot fire at its own side");
-        mount.check_intact(unit)?;
-        mount.check_rate(battle, unit, mode)?;
-        require!(
-            mount.bears_on(unit.bearing_of(target)),
-            "fleet.arc",
-            "{target} is outside the arc of the {name} of {unit}"
-        );
-        if !table.reaches(true_range) || mount.reach.is_some_and(|reach| true_range > reach) {
-            return refuse(format!(
-                "The {name} of {unit} cannot make its {} shot at range {true_range}",
-                mode.id
-            ));
-        }
-        Self::in_arc(battle, unit, name, mode, table, target)
-    }
-
-    /// The rest of it, for a weapon of this `name` that is ready and covers the target.
-    pub(super) fn in_arc(
-        battle: &Battle,
-        unit: &Unit,
-        name: &str,
-        mode: &Mode,
-        table: &'static FireTable,
-        target: &Unit,
-    ) -> Result<Self, Refusal> {
-        battle.permits_with(unit, mode, Attempt::Fire { mode, target })?;
-        let true_range = unit.range_to(target);
-        let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
-        let range_terms = battle.range_terms(&aim);
-        let effective_range = true_range.saturating_add_signed(Modifier::total(&range_terms));
-        require!(
-            table.has_column(effective_range),
-            "fleet.effective-range",
-            "The effective range of {effective_range} is too long for the {name} of {unit}"
-        );
-        let jamming = battle.jamming(&aim, effective_range);
-        let reading = Reading {
-            true_range,
-            effective_range,
-            shift: shift(&jamming),
-            size_class: target.size_class,
-            energy: mode.arming_energy(),
-        };
-        Ok(Self { table, reading, range_terms, jamming, damage_die: cloak::damage_die(target) })
-    }
-
-    pub(super) fn odds(&self) -> Odds {
-        let odds = self.table.odds(self.reading);
-        match self.damage_die {
-            Some(die) => odds.then_roll(die),
-            None => odds,
-        }
-    }
 }
 
 /// Each `aim` that a shot at a target can have.
@@ -166,7 +82,9 @@ impl Shot {
             battle,
             mode.ok_or_else(|| refusal!("fleet.command", "The {} of {unit} does not fire", mount.name))?,
         )?;
-        let mut solution = Solution::of(battle, unit, mount, mode, target)?;
+        let gun = Gun::of(unit, mount, mode).map_err(|refusal| refusal())?;
+        let line = LineOfFire::between(unit, target)?;
+        let mut solution = gun.ready(battle)?.train(line).map_err(|refusal| refusal())?.solve(battle)?;
 
         let (spent, payments, extra) = self.supply(unit, mount, mode)?;
         solution.reading.energy += extra;

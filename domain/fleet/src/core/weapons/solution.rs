@@ -1,0 +1,146 @@
+//! The checks of a shot that follow from what every side knows, and the firing solution that they lead to.
+//!
+//! Each step gives the only value with which to take the next, so an order and a prompt make the same checks.
+//! A prompt takes a weapon's steps once for all targets, and a target's once for all the weapons that are alike.
+//! It has no use for the reasons, so the steps that often fail give a way to word the refusal in place of one.
+
+use umpire_kernel::Odds;
+use umpire_kernel::hex::Bearing;
+
+use super::Mode;
+use super::table::{FireTable, Reading, shift};
+use crate::base::cloak;
+use crate::core::targeting::DamageDie;
+use crate::prelude::*;
+
+/// A weapon, in a mode in which it fires at one target.
+#[derive(Clone, Copy)]
+pub(super) struct Gun<'a> {
+    unit: &'a Unit,
+    pub(super) mount: &'a Mount,
+    pub(super) mode: &'static Mode,
+    table: &'static FireTable,
+}
+
+/// A gun that can fire now.
+#[derive(Clone, Copy)]
+pub(super) struct Ready<'a>(Gun<'a>);
+
+/// Where an enemy is, from the unit that would fire at it.
+#[derive(Clone, Copy)]
+pub(super) struct LineOfFire<'a> {
+    target: &'a Unit,
+    bearing: Bearing,
+    range: u32,
+}
+
+/// A gun that is ready, and has its target in arc and in range.
+#[derive(Clone, Copy)]
+pub(super) struct Trained<'a>(Gun<'a>, LineOfFire<'a>);
+
+/// A shot's ranges and modifiers.
+pub(super) struct Solution {
+    pub(super) table: &'static FireTable,
+    pub(super) reading: Reading,
+    pub(super) range_terms: Vec<Modifier>,
+    pub(super) jamming: Vec<Modifier>,
+    damage_die: Option<DamageDie>,
+}
+
+impl<'a> Gun<'a> {
+    pub(super) fn of(
+        unit: &'a Unit,
+        mount: &'a Mount,
+        mode: &'static Mode,
+    ) -> Result<Self, impl FnOnce() -> Refusal> {
+        let table = mode.table.as_ref().filter(|_| !mode.is(Tag::Area));
+        table.map(|table| Self { unit, mount, mode, table }).ok_or(move || {
+            let name = &mount.name;
+            let detail = match mode.table {
+                Some(_) => format!("The {name} of {unit} sweeps its whole arc, and takes no single target"),
+                None => format!("The {name} of {unit} has no direct fire in {} mode", mode.id),
+            };
+            Refusal::new(mount.weapon().rule_of(mode), detail)
+        })
+    }
+
+    pub(super) fn ready(self, battle: &Battle) -> Result<Ready<'a>, Refusal> {
+        self.mount.check_intact(self.unit)?;
+        self.mount.check_rate(battle, self.unit, self.mode)?;
+        Ok(Ready(self))
+    }
+}
+
+impl<'a> LineOfFire<'a> {
+    pub(super) fn between(unit: &Unit, target: &'a Unit) -> Result<Self, Refusal> {
+        require!(target.side != unit.side, "fleet.command", "{unit} cannot fire at its own side");
+        Ok(Self { target, bearing: unit.bearing_of(target), range: unit.range_to(target) })
+    }
+}
+
+impl<'a> Ready<'a> {
+    /// Each way in which a unit's weapons could fire at some target now.
+    pub(super) fn all(battle: &'a Battle, unit: &'a Unit) -> impl Iterator<Item = Self> {
+        let guns = move |mount: &'a Mount| {
+            mount.modes(battle).filter_map(move |mode| Gun::of(unit, mount, mode).ok())
+        };
+        unit.weapons.iter().flat_map(guns).filter_map(|gun| gun.ready(battle).ok())
+    }
+
+    pub(super) fn gun(self) -> Gun<'a> {
+        self.0
+    }
+
+    pub(super) fn train(self, line: LineOfFire<'a>) -> Result<Trained<'a>, impl FnOnce() -> Refusal> {
+        let (Gun { unit, mount, mode, table }, LineOfFire { target, bearing, range }) = (self.0, line);
+        let is_in_range = table.reaches(range) && mount.reach.is_none_or(|reach| range <= reach);
+        let is_in_arc = move || mount.bears_on(bearing);
+        (is_in_range && is_in_arc()).then_some(Trained(self.0, line)).ok_or(move || {
+            let name = &mount.name;
+            if !is_in_arc() {
+                return refusal!("fleet.arc", "{target} is outside the arc of the {name} of {unit}");
+            }
+            let detail = format!("The {name} of {unit} cannot make its {} shot at range {range}", mode.id);
+            Refusal::new(mount.weapon().rule_of(mode), detail)
+        })
+    }
+}
+
+impl Trained<'_> {
+    pub(super) fn weapon(self) -> MountId {
+        self.0.mount.id
+    }
+
+    pub(super) fn solve(self, battle: &Battle) -> Result<Solution, Refusal> {
+        let Self(Gun { unit, mount, mode, table }, LineOfFire { target, range: true_range, .. }) = self;
+        battle.permits_with(unit, mode, Attempt::Fire { mode, target })?;
+        let aim = Aim { attacker: unit, target, mode: Some(mode), true_range };
+        let range_terms = battle.range_terms(&aim);
+        let effective_range = true_range.saturating_add_signed(Modifier::total(&range_terms));
+        require!(
+            table.has_column(effective_range),
+            "fleet.effective-range",
+            "The effective range of {effective_range} is too long for the {} of {unit}",
+            mount.name
+        );
+        let jamming = battle.jamming(&aim, effective_range);
+        let reading = Reading {
+            true_range,
+            effective_range,
+            shift: shift(&jamming),
+            size_class: target.size_class,
+            energy: mode.arming_energy(),
+        };
+        Ok(Solution { table, reading, range_terms, jamming, damage_die: cloak::damage_die(target) })
+    }
+}
+
+impl Solution {
+    pub(super) fn odds(&self) -> Odds {
+        let odds = self.table.odds(self.reading);
+        match self.damage_die {
+            Some(die) => odds.then_roll(die),
+            None => odds,
+        }
+    }
+}

@@ -30,11 +30,11 @@
 
 pub use umpire_kernel::wire::{Design, Malformed, OddsQuery, Setup, SetupDraft, View, read};
 pub use umpire_kernel::{
-    Audience, BadId, Body, Choice, Command, Creation, Decided, DiceKeys, DiceMode, Dispute, Finding, Flaw,
-    Forecast, Game, Input, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection,
+    Audience, BadId, Body, Choice, Command, Creation, Decided, DiceKeys, DiceMode, Dispute, Erratum, Finding,
+    Flaw, Forecast, Game, Input, Odds, OpenDecision, Outcome, Parent, Position, Prompt, Refusal, Rejection,
     ReportLine, Rule, RuleId, Scenario, SeatId, SeatSummary, SideId, Source, Standing, Status, Trail,
-    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, odds, rules, rulesets,
-    sample_campaigns, scenarios,
+    TurnReport, UnitId, Unreadable, Verdict, Viewer, audit_dice, audit_rules, designs, errata, odds, rules,
+    rulesets, sample_campaigns, scenarios,
 };
 // For Umpire's other crates, which pin this one's exact version.
 #[doc(hidden)]
@@ -75,6 +75,15 @@ mod tests {
         for rule in rules() {
             assert!(seen.insert(&rule.id), "{} is listed twice", rule.id);
             assert!(rule.id.as_ref().starts_with(&format!("{}.", rule.ruleset)), "{}", rule.id);
+        }
+    }
+
+    #[test]
+    fn errata_take_the_revisions_in_turn_and_name_rules_of_the_catalog() {
+        for (revision, erratum) in (2..).zip(errata()) {
+            assert_eq!(erratum.revision, revision, "{}", erratum.summary);
+            let is_known = |id: &RuleId| rules().iter().any(|rule| rule.id == *id);
+            assert!(!erratum.rules.is_empty() && erratum.rules.iter().all(is_known), "{erratum:?}");
         }
     }
 

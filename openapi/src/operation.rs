@@ -139,6 +139,9 @@ operations! {
     ListRules = GET "/v1/rules",
     /// Get one rule.
     GetRule = GET "/v1/rules/{id}",
+    /// List the corrections to the rules.
+    /// An audit names one of them wherever it explains how an older game differs from today's rules.
+    ListErrata = GET "/v1/errata",
     /// List the scenarios.
     /// The sample campaigns are listed only for `ruleset=campaign`.
     ListScenarios = GET "/v1/scenarios",

@@ -4,8 +4,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use umpire_domain::{
-    Design, DiceMode, Dispute, Finding, Forecast, Outcome, Parent, Position, Prompt, Rank, Refusal, Rule,
-    RuleId, Scenario, SeatId, SeatSummary, ServiceEntry, Status, ToSchema, View,
+    Design, DiceMode, Dispute, Erratum, Finding, Forecast, Outcome, Parent, Position, Prompt, Rank, Refusal,
+    Rule, RuleId, Scenario, SeatId, SeatSummary, ServiceEntry, Status, ToSchema, View,
 };
 
 use crate::request::Visibility;
@@ -256,6 +256,8 @@ lists! {
     ServiceRecord(ServiceEntry),
     /// The rule catalog.
     RuleList(&'static Rule),
+    /// The corrections to the rules, the earliest first.
+    ErratumList(&'static Erratum),
     /// The scenarios that come with Umpire.
     ScenarioList(&'static Scenario),
     /// The designs that come with Umpire.

@@ -113,6 +113,8 @@ test("a guest joins by link on a phone, and the host sees the game to its end an
   await openTab(host, "Audit");
   await shows(host, "The rules were kept");
   assert.deepEqual(await host.locator(".finding .badge").allTextContents(), ["ok", "ok", "ok"]);
+  await host.getByText("Corrections to the rules").click();
+  await shows(host, "five impulses after the switch");
 
   await host.getByRole("slider").press("Home");
   await host.waitForURL(/at=1$/);

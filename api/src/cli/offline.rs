@@ -54,7 +54,10 @@ pub(super) fn verify(settings: &Verify, out: &mut impl Write) -> Result<(), Fail
         )?;
         export::checks(&audit).try_for_each(|(check, finding)| print(check, finding, out))?;
     }
-    export.first_failure(&audit).map_or(Ok(()), |failure| Err(failure.into()))
+    export
+        .first_failure(&audit)
+        .or_else(|| export.needs_upgrade())
+        .map_or(Ok(()), |failure| Err(failure.into()))
 }
 
 fn print(check: &str, finding: &Finding, out: &mut impl Write) -> io::Result<()> {

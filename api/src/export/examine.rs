@@ -62,6 +62,17 @@ impl Export {
         panic::catch_unwind(|| Game::replay(first).ok()).ok().flatten()
     }
 
+    /// Why this version of Umpire cannot vouch for the log, if it names a revision of the rules that this has never had.
+    fn unknown_revision(&self) -> Option<String> {
+        let game = self.beginning()?;
+        self.bodies().flatten().find_map(|body| game.now().unknown_revision(body))
+    }
+
+    /// The same for the log or any of its battles.
+    pub(crate) fn needs_upgrade(&self) -> Option<String> {
+        std::iter::once(self).chain(&self.battles).find_map(Self::unknown_revision)
+    }
+
     /// Examines each battle of a campaign, and then its results.
     fn check_battles(&self) -> Option<Trail> {
         if !self.beginning().is_some_and(|game| umpire_domain::is_campaign(game.now())) {
@@ -81,11 +92,12 @@ impl Export {
                 ));
             }
             let unchecked = checks(&audit).filter(|(_, finding)| finding.verdict == Verdict::Unchecked);
-            caveats.extend(
-                unchecked.map(|(check, _)| {
-                    format!("The {check} check of game {id:.64} could not be made in full")
-                }),
-            );
+            caveats.extend(unchecked.map(|(check, finding)| {
+                format!(
+                    "The {check} check of game {id:.64} could not be made in full. {}",
+                    finding.caveats.join(". ")
+                )
+            }));
         }
         let check = || {
             let replay = |battle: &Self| {
@@ -197,7 +209,9 @@ impl Export {
             .zip(&self.lines)
             .find_map(|(seq, line)| Some((seq, line.open.as_ref()?.body.as_ref().err()?)));
         if let Some((seq, fault)) = nonsense {
-            return Trail::failed(seq, "a body that this version of Umpire can read", fault.to_string());
+            let failed =
+                || Trail::failed(seq, "a body that this version of Umpire can read", fault.to_string());
+            return self.unknown_revision().map_or_else(failed, Trail::unchecked);
         }
         let Some(bodies) = self.whole_log() else {
             return Trail::unchecked(

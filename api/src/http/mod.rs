@@ -117,6 +117,7 @@ fn route(operation: Operation) -> Route {
         Operation::GetServiceRecord => route.to(campaigns::service_record),
         Operation::ListRules => route.to(reference::rules),
         Operation::GetRule => route.to(reference::rule),
+        Operation::ListErrata => route.to(reference::errata),
         Operation::ListScenarios => route.to(reference::scenarios),
         Operation::GetScenario => route.to(reference::scenario),
         Operation::ListDesigns => route.to(reference::designs),

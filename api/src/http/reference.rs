@@ -1,4 +1,4 @@
-//! The handlers that need no game: rules, scenarios, designs and odds.
+//! The handlers that need no game: rules, errata, scenarios, designs and odds.
 
 use actix_web::web::Path;
 use umpire_domain::{self as domain, Design, Malformed, OddsQuery, Scenario, unknown};
@@ -33,6 +33,10 @@ pub(super) async fn rules(query: Query<Shelf>) -> Reply {
 
 pub(super) async fn rule(id: Path<String>, _: Bare) -> Reply {
     ok(find(domain::rules(), "rule", &id, |rule| rule.id.as_ref()))
+}
+
+pub(super) async fn errata(_: Bare) -> Reply {
+    ok(Ok(reply::ErratumList { items: domain::errata().iter().collect() }))
 }
 
 pub(super) async fn scenarios(query: Query<Shelf>) -> Reply {

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use umpire_domain::{
-    Body, Creation, DiceKeys, Game, Input, Position, SeatId, Source, Status, Verdict, audit_rules,
-};
+use umpire_domain::{Body, Creation, DiceKeys, Game, Input, Position, SeatId, Source, Status, audit_rules};
 use umpire_openapi::request::{CreateGame, ForkGame, Visibility};
 use umpire_openapi::{Code, reply};
 use umpire_store::{Entry, Head};
@@ -14,7 +12,6 @@ use super::idempotency::{Attempt, Scope};
 use super::ledger::{Fact, Ledger};
 use super::record::link;
 use super::{Access, Kind, Lane, Repeatable, Service, ServiceResult, fault, now};
-use crate::export::WHOLE_LOG;
 
 /// What the requests for a game and for a fork have in common. A shared struct would have to be flattened, and
 /// serde then lets unknown fields through.
@@ -99,10 +96,11 @@ impl Service {
             // Not held any earlier: looking for a repeat may lock this same game.
             let parent = loaded.record.blocking_read();
             if parent.ledger.imported.is_some()
-                && audit_rules(parent.game.bodies(), None).finding(&WHOLE_LOG).verdict != Verdict::Ok
+                && !audit_rules(parent.game.bodies(), None).holds_but_for_errata()
             {
-                return Err(Code::Forbidden
-                    .because("An imported game can be forked only if the audit of its rules is `ok`"));
+                return Err(Code::Forbidden.because(
+                    "An imported game can be forked only if the audit of its rules is `ok`, but for errata",
+                ));
             }
             let keys = service.keys.dice(&id);
             let creation = creation!(id, request);

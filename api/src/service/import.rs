@@ -55,8 +55,9 @@ impl NewGame {
             Code::InvalidExport.because("Only the export of a finished game or campaign can be imported")
         })?;
         if game.has_unknown_revision() {
-            return Err(Code::InvalidExport
-                .because("It was judged by a later revision of the rules than this service has"));
+            return Err(Code::InvalidExport.because(
+                "It was judged by a later revision of the rules than this service has: upgrade Umpire",
+            ));
         }
         let battle = |export: Export| {
             let id = export.checkpoint().game.clone();

@@ -1,9 +1,10 @@
-/** The audit's verdicts and the disputes. An audit replays the game, so it is made only when it is asked for. */
+/** The audit's verdicts, the disputes and the errata. An audit replays the game, so it is made only when asked for. */
 
 import { fill, h } from "../page/dom.js";
 import { explain } from "../page/notice.js";
 import { badge, button } from "../page/widgets.js";
 import { described } from "../page/words.js";
+import { reference } from "../service/request.js";
 
 const CHECKS = /** @type {const} */ ([
   ["chain", "No entry was altered"],
@@ -20,15 +21,17 @@ export function auditPanel(visit) {
   async function check() {
     fill(findings, h("p.quiet", "Checking the record…"));
     try {
-      /** @type {[Api["Audit"], Api["DisputeList"] | false]} */
-      const [audit, disputes] = await Promise.all([
+      /** @type {[Api["Audit"], Api["DisputeList"] | false, Api["ErratumList"]]} */
+      const [audit, disputes, errata] = await Promise.all([
         visit.ask("/audit"),
         visit.shelf === "games" && visit.ask("/disputes"),
+        reference("v1/errata"),
       ]);
       fill(
         findings,
         CHECKS.map(([name, claim]) => finding(claim, audit[name])),
         disputes && disputes.items.map(dispute),
+        corrections(errata.items),
       );
     } catch (error) {
       fill(findings, h("p.refusal", explain(error)));
@@ -63,6 +66,17 @@ function finding(claim, found) {
     h("p.spread", h("strong", claim), badge(verdict, TONES[verdict])),
     seq != null && h("p.refusal", `Entry ${seq}: expected ${expected}; found ${found.found}`),
     caveats.map((caveat) => h("p.quiet", caveat)),
+  );
+}
+
+/** @param {Api["Erratum"][]} errata */
+function corrections(errata) {
+  return h(
+    "details.finding",
+    h("summary", "Corrections to the rules"),
+    errata.map(({ revision, rules, summary }) =>
+      h("p", h("strong", `Revision ${revision}: `), summary, " ", h("span.quiet", rules.join(", "))),
+    ),
   );
 }
 

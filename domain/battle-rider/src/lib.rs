@@ -154,7 +154,6 @@ pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
 
 impl Ruleset for Battle {
     const ID: &'static str = "battle-rider";
-    const REVISION: u32 = 1;
     const PRELUDE: &'static [Stage<Self>] = sequence::PRELUDE;
     const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
 

@@ -37,7 +37,7 @@ pub use link::{
 pub use standings::Rank;
 pub use state::Campaign;
 use umpire_kernel::wire::{Absent, Vocabulary};
-use umpire_kernel::{Game, Moderation, Odds, Ruleset, Score, Secrets, ServiceEntry, Side, Stage, Viewer};
+use umpire_kernel::{Game, Odds, Ruleset, Score, Secrets, ServiceEntry, Side, Stage, Viewer};
 
 use self::prelude::*;
 
@@ -94,11 +94,9 @@ pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
 
 impl Ruleset for Campaign {
     const ID: &'static str = "campaign";
-    const REVISION: u32 = 1 + rulesets::REVISIONS_SINCE_THE_FIRST;
+    const DRAWS_ON: &'static [&'static str] = rulesets::IDS;
     const SEQUENCE: &'static [Stage<Self>] =
-        &[Stage::run("new-round", round::open), Stage::ask::<business::Business>()];
-    const MODERATION: Option<Moderation<Self>> =
-        Some(Moderation { side: organiser, conceals: business::conceals, enrols: organiser::enrols });
+        &[Stage::run("new-round", round::open), Stage::continuous::<business::Business>(business::conceals)];
 
     type Draft = setup::Draft;
     type Setup = setup::Setup;
@@ -127,6 +125,14 @@ impl Ruleset for Campaign {
             Side { id: organiser(), name: Some("the organiser".to_owned()), seats: vec![organiser().into()] };
         let factions = setup.factions.iter().map(state::FactionCharter::side);
         Cast { sides: std::iter::once(chair).chain(factions).collect(), units: Default::default() }
+    }
+
+    fn moderator() -> Option<SideId> {
+        Some(organiser())
+    }
+
+    fn enrols(event: &Event) -> Option<Side> {
+        organiser::enrols(event)
     }
 
     fn open(setup: setup::Setup) -> Self {

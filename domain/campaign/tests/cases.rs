@@ -1,4 +1,5 @@
 //! Plays the cases in `tests/cases/campaign`, and the kernel's own, which need games of several rulesets.
+#![expect(clippy::unwrap_used, reason = "it is a test")]
 
 use chrono::DateTime;
 use umpire_campaign::{Admission, Chronicle, Errand, admission, battle_game};

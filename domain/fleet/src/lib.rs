@@ -53,8 +53,7 @@ pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
 
 impl Ruleset for Battle {
     const ID: &'static str = "fleet";
-    /// Its own, and one more for each that `ground`, its guest, has had since the first.
-    const REVISION: u32 = 1 + (<umpire_ground::Battle as Ruleset>::REVISION - 1);
+    const DRAWS_ON: &'static [&'static str] = &[umpire_ground::Battle::ID];
     const PRELUDE: &'static [Stage<Self>] = sequence::PRELUDE;
     const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
     const STANDING_ORDERS: &'static [StandingOrder<Self>] = &[

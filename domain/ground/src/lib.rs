@@ -151,7 +151,6 @@ pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
 
 impl Ruleset for Battle {
     const ID: &'static str = "ground";
-    const REVISION: u32 = 1;
     const SEQUENCE: &'static [Stage<Self>] = sequence::TURN;
 
     type Draft = setup::Draft;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::erased::{AnyCommand, AnyEvent, AnyOptions, AnySecret};
 use crate::picture::Picture;
 use crate::resolution::Journal;
-use crate::stage::{Question, Work};
+use crate::stage::{Question, Taking, Work};
 use crate::wire::{View, tagged};
 use crate::{
     Briefing, Flow, Forecast, Menu, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage,
@@ -31,7 +31,6 @@ pub(crate) struct Offer {
 pub(crate) trait Board: Any + Send + Sync {
     fn duplicate(&self) -> Arc<dyn Board>;
     fn ruleset(&self) -> &'static str;
-    fn revision(&self) -> u32;
 
     fn begin_turn(&mut self, turn: u32);
     fn apply(&mut self, event: &AnyEvent);
@@ -45,8 +44,12 @@ pub(crate) trait Board: Any + Send + Sync {
     /// `None` past the last stage.
     fn stage_name(&self, stage: StageIndex) -> Option<&'static str>;
     fn find_stage(&self, name: &str) -> Option<StageIndex>;
-    /// The rule of a stage that asks, and whether its orders are sealed.
-    fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)>;
+    /// The rule of a stage that asks.
+    fn rule(&self, stage: StageIndex) -> Option<RuleId>;
+    /// Whether a stage carries out each order as it comes.
+    fn is_continuous(&self, stage: StageIndex) -> bool;
+    /// Whether an order that answers a stage is kept from the other sides.
+    fn is_sealed(&self, stage: StageIndex, order: &AnyCommand) -> bool;
     fn asks(&self, stage: StageIndex) -> Option<Asked>;
     fn offer(&self, stage: StageIndex, seat: Seat) -> Option<Offer>;
     fn default_order(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand>;
@@ -67,10 +70,6 @@ pub(crate) trait Board: Any + Send + Sync {
     fn sets_plan_going(&self, order: &AnyCommand) -> bool;
     fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
     fn run_conclusion(&mut self, journal: &mut Journal);
-
-    fn moderator(&self) -> Option<SideId>;
-    /// `None` unless the ruleset is moderated.
-    fn conceals(&self, order: &AnyCommand) -> Option<bool>;
     fn enrols(&self, event: &AnyEvent) -> Option<super::Side>;
 }
 
@@ -110,10 +109,6 @@ impl<R: Ruleset> Board for R {
 
     fn ruleset(&self) -> &'static str {
         R::ID
-    }
-
-    fn revision(&self) -> u32 {
-        R::REVISION
     }
 
     fn begin_turn(&mut self, turn: u32) {
@@ -160,11 +155,25 @@ impl<R: Ruleset> Board for R {
         stages::<R>().position(|stage| stage.name == name)
     }
 
-    fn terms(&self, stage: StageIndex) -> Option<(RuleId, bool)> {
+    fn rule(&self, stage: StageIndex) -> Option<RuleId> {
         if let Some((guest, stage)) = borrowed(self, stage) {
-            return guest.terms(stage);
+            return guest.rule(stage);
         }
-        question::<R>(stage).map(|question| (question.rule.clone(), question.sealed))
+        question::<R>(stage).map(|question| question.rule.clone())
+    }
+
+    fn is_continuous(&self, stage: StageIndex) -> bool {
+        question::<R>(stage).is_some_and(|question| matches!(question.taking, Taking::AtOnce { .. }))
+    }
+
+    fn is_sealed(&self, stage: StageIndex, order: &AnyCommand) -> bool {
+        if let Some((guest, stage)) = borrowed(self, stage) {
+            return guest.is_sealed(stage, order);
+        }
+        question::<R>(stage).zip(order.find()).is_some_and(|(question, order)| match question.taking {
+            Taking::Together { sealed } => sealed,
+            Taking::AtOnce { is_sealed } => is_sealed(self, order),
+        })
     }
 
     fn asks(&self, stage: StageIndex) -> Option<Asked> {
@@ -256,8 +265,9 @@ impl<R: Ruleset> Board for R {
     }
 
     fn planned(&self, stage: StageIndex, seat: Seat) -> super::Planned<AnyCommand> {
-        let planning =
-            R::PLANNING.filter(|_| question::<R>(stage).is_some_and(|question| question.sealed))?;
+        let is_sealed =
+            question::<R>(stage).is_some_and(|it| matches!(it.taking, Taking::Together { sealed: true }));
+        let planning = R::PLANNING.filter(|_| is_sealed)?;
         Some((planning.order)(self, self.stage_name(stage)?, seat)?.map(AnyCommand::new))
     }
 
@@ -282,15 +292,7 @@ impl<R: Ruleset> Board for R {
         R::conclude(&mut Resolution::new(self, journal));
     }
 
-    fn moderator(&self) -> Option<SideId> {
-        Some((R::MODERATION?.side)())
-    }
-
-    fn conceals(&self, order: &AnyCommand) -> Option<bool> {
-        Some((R::MODERATION?.conceals)(self, order.find()?))
-    }
-
     fn enrols(&self, event: &AnyEvent) -> Option<super::Side> {
-        (R::MODERATION?.enrols)(event.find()?)
+        R::enrols(event.find()?)
     }
 }

@@ -83,6 +83,11 @@ pub enum GameEvent {
         /// The revision of the rules that judged it.
         revision: u32,
     },
+    /// The game is judged by a later revision of the rules from here on. The errata between the two say what changed.
+    RulesChanged {
+        from: u32,
+        to: u32,
+    },
     /// What one side, or the referee, alone knows of a step. The list may be empty.
     Sealed {
         secrets: Vec<SealedItem>,
@@ -192,6 +197,11 @@ impl Narrate for GameEvent {
                 };
                 let why = plan_break.as_ref().map(|reason| format!(" ({})", reason.detail));
                 format!("Seat {seat} orders{how}: {}{}", command.0.narrate(cast), why.unwrap_or_default())
+            }
+            Self::RulesChanged { from, to } => {
+                format!(
+                    "The rules have been corrected: play goes on under revision {to}, after revision {from}"
+                )
             }
             Self::Sealed { secrets } if secrets.is_empty() => "There is nothing to keep secret".to_owned(),
             Self::Sealed { secrets } => {

@@ -27,7 +27,7 @@ impl Position {
         else {
             return Err(Unreadable::NoBeginning);
         };
-        let Opened { cast, board } = rulebook_of(&setup.0)?.open(&setup)?;
+        let Opened { cast, moderator, board } = rulebook_of(&setup.0)?.open(&setup)?;
         let players = cast.seats().map(|seat| (seat.id, Some(seat.side)));
         let seats = players.chain(umpire.then(|| (SeatId::umpire(), None)));
         let seats = seats
@@ -66,11 +66,13 @@ impl Position {
             setup,
             parent,
             cast,
+            moderator,
             opening_entries,
         };
         let dice = Dice::new(charter.dice.mode);
         Ok(Self {
             seq: 1,
+            revision: 0,
             charter: charter.into(),
             seats,
             dice,
@@ -99,6 +101,7 @@ impl Position {
     }
 
     fn apply_game_event(&mut self, event: &GameEvent, at: DateTime<Utc>) {
+        self.revision = event.revision().unwrap_or(self.revision);
         let (seq, line, queue) = (self.seq, &mut self.line, &mut self.dice.queue);
         match event {
             GameEvent::SeatClaimed { seat, name, entropy, .. } => {
@@ -144,6 +147,7 @@ impl Position {
                     seats: seats.clone(),
                     orders: BTreeMap::new(),
                     roll: None,
+                    is_continuous: line.board.is_continuous(stage),
                 });
             }
             GameEvent::RollRequested { stage, decision, roll } => {
@@ -158,6 +162,7 @@ impl Position {
                     seats,
                     orders,
                     roll,
+                    is_continuous: false,
                 });
             }
             GameEvent::DiceQueued { values, place } => {

@@ -199,7 +199,7 @@ pub struct ServiceEntry {
 impl Game {
     /// All that a viewer may know of one of this campaign's units, the earliest first.
     pub fn service_record(&self, unit: UnitId, viewer: Viewer) -> Vec<ServiceEntry> {
-        let own = library::rulebooks().find(|rulebook| rulebook.id() == self.now().ruleset());
+        let own = library::rulebook(self.now().ruleset());
         own.map(|rulebook| rulebook.service_record(self, unit, viewer)).unwrap_or_default()
     }
 }

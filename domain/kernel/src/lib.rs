@@ -31,6 +31,7 @@ mod dice;
 mod dispute;
 mod drawing;
 mod erased;
+mod errata;
 mod event;
 mod fold;
 mod forces;
@@ -61,6 +62,7 @@ pub use creation::{Creation, Parent, Source};
 pub use dice::{DiceKeys, DiceMode};
 pub use dispute::Dispute;
 pub use erased::{Command, Statement, Union};
+pub use errata::{Erratum, errata};
 pub use event::GameEvent;
 pub use forces::{
     Aftermath, Contingent, Forces, Goods, Muster, RepairLevel, Served, ServiceEntry, Station, Veteran, Work,
@@ -69,7 +71,6 @@ pub use guest::{Guest, GuestMut};
 pub use history::{Game, Unreadable};
 pub use ids::{BadId, SeatId, SideId, Slug, UnitId};
 pub use library::rulesets;
-pub use moderation::Moderation;
 pub use odds::{Cost, Difficulty, Forecast, Modifier, Odds, Prospect};
 pub use planning::{Planned, Planning};
 pub use position::{Position, SeatSummary, Status};

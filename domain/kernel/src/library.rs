@@ -36,6 +36,10 @@ pub(crate) fn rulebooks() -> impl Iterator<Item = &'static dyn Rulebook> {
     linked().rulebooks.iter().map(|rulebook| rulebook())
 }
 
+pub(crate) fn rulebook(id: &str) -> Option<&'static dyn Rulebook> {
+    rulebooks().find(|rulebook| rulebook.id() == id)
+}
+
 pub(crate) fn files() -> &'static [(&'static str, &'static str)] {
     static FILES: LazyLock<&[(&str, &str)]> = LazyLock::new(|| (linked().files)());
     &FILES

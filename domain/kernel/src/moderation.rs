@@ -1,23 +1,11 @@
 //! Proceedings that a moderator runs (`game.moderated`), such as a campaign.
 //!
-//! They differ from a game in how orders are taken. Any seat may give one at any time, it is carried out at
-//! once, and the decision stays open until an order moves play on. Nothing is ever taken back.
+//! How their orders are taken is up to their stages: see [`Stage::continuous`](crate::Stage::continuous). Here is who
+//! takes part: a moderator who sees everything, the service itself, and sides that join on the way.
 
 use std::sync::Arc;
 
-use crate::{Position, Ruleset, Seat, SeatId, SeatSummary, Side, SideId};
-
-/// What the kernel must know of a moderated ruleset.
-///
-/// Its `Decision::asks` says only who is waited for, and `Flow::Again` leaves the decision open.
-pub struct Moderation<R: Ruleset> {
-    /// The side that sees everything. It has one seat of the same id, whose claim starts play.
-    pub side: fn() -> SideId,
-    /// Whether an order is kept from the other sides.
-    pub conceals: fn(&R, &R::Order) -> bool,
-    /// The side, old or new, to which an event adds seats.
-    pub enrols: fn(&R::Event) -> Option<Side>,
-}
+use crate::{Position, Seat, SeatId, SeatSummary, Side};
 
 impl SeatId {
     /// The seat in whose name the service tells moderated proceedings what has happened outside them.
@@ -29,18 +17,20 @@ impl SeatId {
 }
 
 impl Position {
-    pub(crate) fn moderator(&self) -> Option<SideId> {
-        self.line.board.moderator()
-    }
-
     /// Whether a seat runs the proceedings, and so may issue invites.
     pub fn is_moderator(&self, seat: SeatId) -> bool {
-        self.moderator().map(SeatId::from) == Some(seat)
+        self.charter.moderator.map(SeatId::from) == Some(seat)
+    }
+
+    /// The seats that must still be claimed before play starts: a moderator's alone, or else every one.
+    pub(crate) fn seats_to_start(&self) -> impl Iterator<Item = SeatId> {
+        let is_needed = |seat: &SeatId| self.charter.moderator.is_none() || self.is_moderator(*seat);
+        self.seats.iter().filter(|seat| !seat.claimed).map(|seat| seat.seat).filter(is_needed)
     }
 
     /// The service as a player, where it is one.
     pub(crate) fn service(&self) -> Option<Seat> {
-        self.moderator().map(|side| Seat { id: SeatId::service(), side })
+        self.charter.moderator.map(|side| Seat { id: SeatId::service(), side })
     }
 
     pub(crate) fn enrol(&mut self, newcomers: Side) {

@@ -55,6 +55,7 @@ pub(crate) struct Charter {
     pub(crate) setup: Setup,
     pub(crate) parent: Option<Parent>,
     pub(crate) cast: Cast,
+    pub(crate) moderator: Option<SideId>,
     /// How many entries were written at creation.
     pub(crate) opening_entries: u64,
 }
@@ -76,6 +77,14 @@ pub(crate) struct Pending {
     pub(crate) seats: Vec<SeatId>,
     pub(crate) orders: BTreeMap<SeatId, AnyCommand>,
     pub(crate) roll: Option<RollRequest>,
+    /// Whether it is that of a stage which takes any seat's order at any time.
+    pub(crate) is_continuous: bool,
+}
+
+impl Pending {
+    pub(crate) fn is_put_to(&self, seat: SeatId) -> bool {
+        self.is_continuous || self.seats.contains(&seat)
+    }
 }
 
 /// The part of a position that a rewind takes back.
@@ -106,6 +115,8 @@ impl Line {
 #[derive(Clone)]
 pub struct Position {
     pub(crate) seq: u64,
+    /// That of the rules which judged the last input; 0 if none has been judged.
+    pub(crate) revision: u32,
     pub(crate) charter: Arc<Charter>,
     pub(crate) seats: Vec<SeatSummary>,
     pub(crate) dice: Dice,
@@ -150,10 +161,7 @@ impl Position {
     pub fn status(&self) -> Status {
         match self.result {
             Some(_) => Status::Finished,
-            None if self.seats.iter().all(|seat| seat.claimed) => Status::Running,
-            None if self.seats.iter().any(|seat| seat.claimed && self.is_moderator(seat.seat)) => {
-                Status::Running
-            }
+            None if self.seats_to_start().next().is_none() => Status::Running,
             None => Status::Open,
         }
     }

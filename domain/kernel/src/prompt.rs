@@ -111,7 +111,7 @@ impl Position {
     pub fn waiting_for(&self) -> Vec<SeatId> {
         match &self.line.pending {
             Some(pending) if pending.roll.is_some() => pending.seats.clone(),
-            Some(pending) if self.moderator().is_some() => {
+            Some(pending) if pending.is_continuous => {
                 self.line.board.asks(pending.stage).map(|asked| asked.seats).unwrap_or_default()
             }
             Some(pending) => {
@@ -164,7 +164,7 @@ impl Position {
     }
 
     fn put_to(&self, seat: SeatId) -> Option<&Pending> {
-        self.line.pending.as_ref().filter(|open| open.seats.contains(&seat) || self.moderator().is_some())
+        self.line.pending.as_ref().filter(|open| open.is_put_to(seat))
     }
 
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {
@@ -179,12 +179,7 @@ impl Position {
             offer.choices.extend(
                 board.ready_made_plans(*stage, player).into_iter().map(|plan| (planning::GROUP, plan)),
             );
-            (
-                board.stage_name(*stage)?,
-                board.terms(*stage)?.0,
-                offer,
-                orders.get(&seat).cloned().map(Command),
-            )
+            (board.stage_name(*stage)?, board.rule(*stage)?, offer, orders.get(&seat).cloned().map(Command))
         };
         let (choices, options) = (self.choices(offer.choices), offer.options.map(Options));
         Some(OpenDecision {

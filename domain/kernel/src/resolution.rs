@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use crate::audit::Hindsight;
 use crate::dice::{Cup, Shortfall};
 use crate::erased::{AnyEvent, AnySecret, Erased};
 use crate::record::{Note, SealedItem};
@@ -16,6 +17,19 @@ pub(crate) struct Journal {
     pub(crate) sides: Vec<SideId>,
     pub(crate) cup: Cup,
     pub(crate) notes: Vec<Note>,
+    /// Present in an audit that has found a difference, with the number of entries written before this stage.
+    pub(crate) hindsight: Option<(Hindsight, usize)>,
+}
+
+impl Journal {
+    /// Notes a public event, and gives it back. In an audit, a recorded one may take its place.
+    fn note(&mut self, rule: RuleId, mut event: AnyEvent) -> &AnyEvent {
+        if let Some((hindsight, before)) = &mut self.hindsight {
+            event = hindsight.event_at(*before + self.notes.len(), &rule, event);
+        }
+        let rolls = self.cup.take_open();
+        &self.notes.push_mut(Note { rolls, ..Note::public(rule, event) }).event
+    }
 }
 
 /// One stage being played.
@@ -41,10 +55,11 @@ impl<'a, R: Ruleset> Resolution<'a, R> {
 
     /// Records a public event and applies it. The open rolls since the last one are recorded with it.
     pub fn emit(&mut self, rule: RuleId, event: impl Into<R::Event>) {
-        let event = event.into();
-        self.state.apply(&event);
-        let rolls = self.journal.cup.take_open();
-        self.journal.notes.push(Note { rolls, ..Note::public(rule, AnyEvent::new(event)) });
+        self.record(rule, event.into());
+    }
+
+    fn record(&mut self, rule: RuleId, event: R::Event) {
+        crate::board::Board::apply(self.state, self.journal.note(rule, AnyEvent::new(event)));
     }
 
     /// Records and applies secrets, as one entry for each side and then one for the referee, however many

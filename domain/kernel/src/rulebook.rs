@@ -14,8 +14,8 @@ use crate::wire::{
     self, Design, Malformed, Misread, OddsQuery, Reader, Setup, SetupDraft, Subject, ToSchema, Vocabulary,
 };
 use crate::{
-    Audience, Bounds, Cast, Flaw, Flaws, Game, GameEvent, Odds, Refusal, Ruleset, ServiceEntry, UnitId,
-    Viewer, data, library, rulesets,
+    Audience, Bounds, Cast, Flaw, Flaws, Game, GameEvent, Odds, Refusal, Ruleset, ServiceEntry, SideId,
+    UnitId, Viewer, data, errata, library, rulesets,
 };
 
 /// More than any setup has units.
@@ -48,6 +48,7 @@ impl Rejection {
 /// A [`Ruleset`]'s own functions, with its types hidden.
 pub trait Rulebook: Sync {
     fn id(&self) -> &'static str;
+    fn draws_on(&self) -> &'static [&'static str];
     fn vocabulary(&self) -> Vocabulary;
     fn amend_vocabulary(&self, other: Vocabulary) -> Vocabulary;
     /// The `type`s that it adds to a union.
@@ -70,6 +71,7 @@ pub struct Prepared {
 /// A game before its first event.
 pub struct Opened {
     pub(crate) cast: Cast,
+    pub(crate) moderator: Option<SideId>,
     pub(crate) board: Arc<dyn Board>,
 }
 
@@ -83,6 +85,10 @@ pub fn rulebook<R: Ruleset>() -> &'static dyn Rulebook {
 impl<R: Ruleset> Rulebook for Rules<R> {
     fn id(&self) -> &'static str {
         R::ID
+    }
+
+    fn draws_on(&self) -> &'static [&'static str] {
+        R::DRAWS_ON
     }
 
     fn vocabulary(&self) -> Vocabulary {
@@ -138,8 +144,11 @@ impl<R: Ruleset> Rulebook for Rules<R> {
         }
         let checked = if flaws.is_empty() { R::prepare(draft) } else { Err(flaws) };
         let (setup, secrets) = checked.map_err(|flaws| Rejection::Flawed(flaws.into_vec()))?;
-        let submitted =
-            GameEvent::SetupSubmitted { draft: sent.clone(), designs: swaps.clone(), revision: R::REVISION };
+        let submitted = GameEvent::SetupSubmitted {
+            draft: sent.clone(),
+            designs: swaps.clone(),
+            revision: errata::revision(R::ID),
+        };
         let for_referee =
             Note { audience: Some(Audience::Referee), ..Note::public(rule!("game.secrets"), submitted) };
         let sealed = R::cast(&setup)
@@ -153,14 +162,14 @@ impl<R: Ruleset> Rulebook for Rules<R> {
 
     fn open(&self, setup: &Setup) -> Result<Opened, Malformed> {
         let setup: R::Setup = wire::read(&wire::untagged(&setup.0))?;
-        Ok(Opened { cast: R::cast(&setup), board: Arc::new(R::open(setup)) })
+        Ok(Opened { cast: R::cast(&setup), moderator: R::moderator(), board: Arc::new(R::open(setup)) })
     }
 }
 
 /// The ruleset that a document names.
 pub(crate) fn rulebook_of(document: &Value) -> Result<&'static dyn Rulebook, Malformed> {
     let named = document.get("ruleset").and_then(Value::as_str);
-    library::rulebooks().find(|rulebook| Some(rulebook.id()) == named).ok_or_else(|| {
+    named.and_then(library::rulebook).ok_or_else(|| {
         let message = match named {
             Some(id) => wire::unknown("ruleset", id, rulesets()),
             None => format!("expected the id of a ruleset; there are {}", super::listed(rulesets())),

@@ -20,9 +20,8 @@ pub const MOST_TURNS: u32 = 200;
 pub trait Ruleset: Clone + Send + Sync + 'static {
     /// The ruleset's id, with which the names of its data files begin.
     const ID: &'static str;
-    /// Raised whenever the same setup, orders and dice would give other events. An audit leaves orders
-    /// that another revision judged unchecked. A ruleset with a guest adds the guest's to its own.
-    const REVISION: u32;
+    /// Every other ruleset whose rules its games use, directly or not. Their errata are its own too.
+    const DRAWS_ON: &'static [&'static str] = &[];
     /// Played once, as turn 0: purchases, deployment.
     const PRELUDE: &'static [Stage<Self>] = &[];
     /// Played in order every turn, until a stage finishes the game.
@@ -32,9 +31,6 @@ pub trait Ruleset: Clone + Send + Sync + 'static {
 
     /// Present if a seat can seal a plan that gives its orders for it.
     const PLANNING: Option<super::Planning<Self>> = None;
-
-    /// Present if a moderator runs it.
-    const MODERATION: Option<super::Moderation<Self>> = None;
 
     /// A setup as a player writes it.
     type Draft: DeserializeOwned + ToSchema;
@@ -68,6 +64,17 @@ pub trait Ruleset: Clone + Send + Sync + 'static {
     fn prepare(draft: Self::Draft) -> Result<(Self::Setup, Secrets<Self>), Flaws>;
 
     fn cast(setup: &Self::Setup) -> Cast;
+
+    /// The side that runs the proceedings, if one does. It sees everything, and has one seat of the same id, whose
+    /// claim starts play.
+    fn moderator() -> Option<SideId> {
+        None
+    }
+
+    /// The side, old or new, to which an event adds seats.
+    fn enrols(_: &Self::Event) -> Option<crate::Side> {
+        None
+    }
 
     /// The state before any event.
     fn open(setup: Self::Setup) -> Self;

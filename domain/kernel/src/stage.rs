@@ -74,13 +74,21 @@ pub(crate) enum Work<R: Ruleset> {
 /// A [`Decision`] with its own type of order hidden, so that all fit in one list.
 pub(crate) struct Question<R: Ruleset> {
     pub(crate) rule: RuleId,
-    pub(crate) sealed: bool,
+    pub(crate) taking: Taking<R>,
     pub(crate) asks: fn(&R) -> Vec<SeatId>,
     pub(crate) default: fn(&R, Seat) -> R::Order,
     pub(crate) menu: fn(&R, Seat) -> Menu<R::Order, R>,
     pub(crate) check: Judge<R, Result<(), Refusal>>,
     pub(crate) forecast: Judge<R, Forecast>,
     pub(crate) resolve: Resolve<R>,
+}
+
+/// How a stage takes its orders.
+pub(crate) enum Taking<R: Ruleset> {
+    /// One from each seat that it asks, carried out once all are in.
+    Together { sealed: bool },
+    /// From any seat at any time, each carried out at once.
+    AtOnce { is_sealed: fn(&R, &R::Order) -> bool },
 }
 
 impl<R: Ruleset> Stage<R> {
@@ -97,9 +105,19 @@ impl<R: Ruleset> Stage<R> {
 
     /// A stage that asks for orders and then carries them out.
     pub const fn ask<D: Decision<R>>() -> Self {
+        Self::asking::<D>(Taking::Together { sealed: D::SEALED })
+    }
+
+    /// A stage that carries out any seat's order as it comes, and stays open while that gives [`Flow::Again`]. Its
+    /// `asks` says only who is waited for. Nothing is conceded, disputed or taken back while it is open.
+    pub const fn continuous<D: Decision<R>>(is_sealed: fn(&R, &R::Order) -> bool) -> Self {
+        Self::asking::<D>(Taking::AtOnce { is_sealed })
+    }
+
+    const fn asking<D: Decision<R>>(taking: Taking<R>) -> Self {
         let question = Question {
             rule: D::RULE,
-            sealed: D::SEALED,
+            taking,
             asks: D::asks,
             default: |state, seat| D::default(state, seat).into(),
             menu: |state, seat| {

@@ -195,9 +195,8 @@ pub fn rulebook() -> &'static dyn umpire_kernel::Rulebook {
 
 impl Ruleset for Table {
     const ID: &'static str = "table";
-    /// It rises with that of each game whose charts it reads.
-    const REVISION: u32 =
-        fleet::Battle::REVISION + ground::Battle::REVISION + battle_rider::Battle::REVISION - 2;
+    const DRAWS_ON: &'static [&'static str] =
+        &[fleet::Battle::ID, ground::Battle::ID, battle_rider::Battle::ID];
     const SEQUENCE: &'static [Stage<Self>] = &[Stage::ask::<Asking>()];
 
     type Draft = Setup;

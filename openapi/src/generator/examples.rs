@@ -7,7 +7,7 @@ use chrono::DateTime;
 use serde_json::{Value, json};
 use umpire_domain::{
     Body, Chronicle, Command, Creation, DiceKeys, Game, Input, SeatId, Source, Trail, Viewer, audit_dice,
-    audit_results, audit_rules, designs, is_campaign, odds, read, rules, scenarios,
+    audit_results, audit_rules, designs, errata, is_campaign, odds, read, rules, scenarios,
 };
 
 use super::to_json;
@@ -125,6 +125,7 @@ impl Examples {
             Op::ListDisputes => alone(Op::GetDispute),
             Op::GetRule => to_json(&rules()[0]),
             Op::ListRules => alone(Op::GetRule),
+            Op::ListErrata => json!({ "items": errata().get(..1) }),
             Op::GetScenario => to_json(&scenarios().iter().find(|scenario| scenario.id == SCENARIO)),
             Op::ListScenarios => alone(Op::GetScenario),
             Op::GetDesign => to_json(&designs().first()),

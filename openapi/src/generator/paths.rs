@@ -48,6 +48,7 @@ pub(super) fn describe(operation: Operation, schemas: &mut Schemas, examples: &E
         Op::ForkGame => it.takes::<request::ForkGame>().creates(),
         Op::ListRules => it.asks::<query::Shelf>().gives::<reply::RuleList>(200),
         Op::GetRule => it.gives::<Rule>(200),
+        Op::ListErrata => it.gives::<reply::ErratumList>(200),
         Op::ListScenarios => it.asks::<query::Shelf>().gives::<reply::ScenarioList>(200),
         Op::GetScenario => it.gives::<Scenario>(200),
         Op::ListDesigns => it.asks::<query::Shelf>().gives::<reply::DesignList>(200),

@@ -54,7 +54,7 @@ fn forged(forge: impl FnOnce(&mut Vec<Value>)) -> Vec<Value> {
 
 /// The audit of a record that `verify` must refuse at `seq`.
 #[track_caller]
-fn caught(lines: &[Value], seq: usize) -> Value {
+pub fn caught(lines: &[Value], seq: usize) -> Value {
     let ran = offline(&["verify", "--json"], file_of(lines));
     assert!(
         ran.code == Some(1) && ran.err.contains(&format!("at seq {seq}:")),
@@ -148,12 +148,13 @@ fn a_cut_tail_a_withheld_entry_and_a_bad_signature_fail_the_chain() {
 }
 
 #[test]
-fn another_revision_of_the_rules_is_unchecked_and_not_ok() {
+fn a_revision_that_umpire_has_never_had_is_not_vouched_for() {
     let seq = find(|body| body["event"]["type"] == "command_given");
     let file = file_of(&resigned(forged(|lines| lines[seq]["body"]["event"]["revision"] = 0.into())));
     let ran = offline(&["verify", "--json"], &file);
     let audit: Value = serde_json::from_str(&ran.out).unwrap();
-    assert_eq!((ran.code, verdicts(&audit)), (Some(0), ["ok", "ok", "unchecked"]));
+    assert_eq!((ran.code, verdicts(&audit)), (Some(1), ["ok", "ok", "unchecked"]));
+    assert!(ran.err.contains("upgrade Umpire"), "{}", ran.err);
     assert!(audit["rules"]["caveats"][0].as_str().unwrap().contains("revision 0"));
     Server::start().send("POST", "/v1/games/import", file.as_bytes()).unwrap().problem(422, "invalid_export");
 }

@@ -1,5 +1,6 @@
 //! Writes `docs/rules.md` from the catalog and the fleet's tables, and checks that the page is current.
 
+use std::collections::BTreeSet;
 use std::fmt::{Result, Write};
 use std::fs;
 
@@ -110,4 +111,17 @@ fn write_table(page: &mut String, title: &str, table: &Value, rows: &[(String, &
     let mut present = rows.iter().filter(|(_, row)| row.is_array());
     present
         .try_for_each(|(name, row)| writeln!(page, "| {name} |{}", cells(&|column| row[column].to_string())))
+}
+
+#[test]
+fn every_rule_has_a_case() {
+    // Only a game from an earlier release can meet it, so `release/errata.rs` plays it.
+    let mut exercised = BTreeSet::from(["game.errata".to_owned()]);
+    for (_, cases) in
+        std::iter::once("game").chain(umpire_domain::rulesets()).flat_map(umpire_cases::read_all)
+    {
+        exercised.extend(cases.unwrap().into_iter().flat_map(|case| case.rules));
+    }
+    let ids = umpire_domain::rules().iter().map(|rule| rule.id.as_ref());
+    assert_eq!(ids.filter(|id| !exercised.contains(*id)).collect::<Vec<_>>(), [""; 0]);
 }

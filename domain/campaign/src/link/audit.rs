@@ -1,6 +1,6 @@
 //! Checks that each result in a campaign's log is the one that its game gives.
 
-use umpire_kernel::{Body, DiceKeys, Game, GameEvent, Input, Ruleset, Trail, published_keys};
+use umpire_kernel::{Body, DiceKeys, Game, GameEvent, Input, RuleId, Trail, published_keys};
 
 use super::Chronicle;
 use crate::battle::report::{BattleResult, Source};
@@ -57,8 +57,20 @@ pub fn audit_results(bodies: &[Option<&Body>], games: &[Fought<'_>]) -> Trail {
         };
         let mut verdict = check_outcome(result, hash, fought);
         match campaign.as_ref().and_then(|campaign| posting(campaign, seq)) {
-            Some((before, posted)) => {
-                verdict = verdict.and_then(|()| check_whole(&before, *battle, &posted, fought, keys.as_ref()))
+            Some((before, posted, revision)) => {
+                verdict = verdict.and_then(|()| check_start(&before, *battle, fought, keys.as_ref()));
+                if verdict.is_ok()
+                    && before.debrief(*battle, fought.game, fought.hash.clone()) != Some(posted)
+                {
+                    let later = before.position.errata_since(revision);
+                    match later.iter().find(|erratum| erratum.rules.contains(&RESULT)) {
+                        Some(erratum) => trail.skip(
+                            seq..=seq,
+                            format!("Entry {seq} is from before revision {} corrected {RESULT}: today's rules leave the units of game {game} otherwise", erratum.revision),
+                        ),
+                        None => verdict = Err((format!("the units as game {game} leaves them"), "another account of them".to_owned())),
+                    }
+                }
             }
             None => trail.skip(seq..=seq, UNITS_UNCHECKED.to_owned()),
         }
@@ -69,8 +81,11 @@ pub fn audit_results(bodies: &[Option<&Body>], games: &[Fought<'_>]) -> Trail {
     trail
 }
 
+/// An erratum that changes what a battle leaves of a unit names this rule.
+const RESULT: RuleId = rule!("campaign.result");
+
 const UNITS_UNCHECKED: &str = "Winners, scores and hashes match their games. What became of each unit can be checked \
-    only with every entry of the campaign open, by the revision of the rules that posted it";
+    only with every entry of the campaign open";
 
 fn check_outcome(
     result: &BattleResult,
@@ -89,19 +104,22 @@ fn check_outcome(
     }
 }
 
-/// The campaign as it stood before the result at `seq`, and the input that posted it.
-fn posting(campaign: &Game, seq: u64) -> Option<(Chronicle, Input)> {
+/// The campaign as it stood before the result at `seq`, the input that posted it, and the revision that judged that.
+fn posting(campaign: &Game, seq: u64) -> Option<(Chronicle, Input, u32)> {
     let given = campaign.bodies().get(seq.checked_sub(2)? as usize)?.game_event()?;
-    let GameEvent::CommandGiven { seat, command, revision: Campaign::REVISION, .. } = given else {
+    let GameEvent::CommandGiven { seat, command, revision, .. } = given else {
         return None;
     };
-    Some((Chronicle::of(&campaign.at(seq - 2)?)?, Input::Command { seat: *seat, command: command.clone() }))
+    Some((
+        Chronicle::of(&campaign.at(seq - 2)?)?,
+        Input::Command { seat: *seat, command: command.clone() },
+        *revision,
+    ))
 }
 
-fn check_whole(
+fn check_start(
     before: &Chronicle,
     battle: u32,
-    posted: &Input,
     fought: &Fought<'_>,
     keys: Option<&DiceKeys>,
 ) -> Result<(), Fault> {
@@ -121,9 +139,6 @@ fn check_whole(
             format!("game {id} to have the dice that the campaign committed to"),
             "others".to_owned(),
         ));
-    }
-    if before.debrief(battle, fought.game, fought.hash.clone()).as_ref() != Some(posted) {
-        return Err((format!("the units as game {id} leaves them"), "another account of them".to_owned()));
     }
     Ok(())
 }

@@ -19,8 +19,7 @@ use super::prelude::*;
 macro_rules! rulesets {
     ($($ruleset:ty),+) => {
         pub(super) const BATTLE_RULESETS: &[&dyn BattleRuleset] = &[$(&Adapter::<$ruleset>(PhantomData)),+];
-        /// A campaign's events follow from its games' rules too, so its revision rises with each of theirs.
-        pub(super) const REVISIONS_SINCE_THE_FIRST: u32 = 0 $(+ (<$ruleset as Ruleset>::REVISION - 1))+;
+        pub(super) const IDS: &[&str] = &[$(<$ruleset as Ruleset>::ID),+];
     };
 }
 

@@ -3,11 +3,15 @@
 //! The third check, of the hash chain, belongs to whoever holds the entries' bytes.
 
 mod dice;
+mod excuses;
+mod meaning;
+mod opening;
 mod rules;
 
 use std::ops::RangeInclusive;
 
 pub use dice::audit_dice;
+pub(crate) use excuses::Hindsight;
 pub use rules::{audit_rules, published_keys};
 use serde::Serialize;
 
@@ -58,12 +62,28 @@ impl Fault {
     }
 }
 
+/// A span that could not be checked.
+#[derive(Debug, Clone)]
+struct Gap {
+    span: RangeInclusive<u64>,
+    reason: String,
+    /// Whether it is a difference that an erratum explains.
+    is_erratum: bool,
+    /// Whether the reason tells nothing that is sealed.
+    is_public: bool,
+}
+
+impl Gap {
+    fn new(span: RangeInclusive<u64>, reason: String) -> Self {
+        Self { span, reason, is_erratum: false, is_public: true }
+    }
+}
+
 /// What one check met along a whole log, from which the finding for any span follows.
 #[derive(Debug, Clone, Default)]
 pub struct Trail {
     fault: Option<Fault>,
-    /// Spans that could not be checked, and why.
-    gaps: Vec<(RangeInclusive<u64>, String)>,
+    gaps: Vec<Gap>,
     caveats: Vec<String>,
 }
 
@@ -77,7 +97,7 @@ impl Trail {
     /// A check that could not be made at all.
     #[doc(hidden)]
     pub fn unchecked(reason: impl Into<String>) -> Self {
-        Self { gaps: vec![(1..=u64::MAX, reason.into())], ..Self::default() }
+        Self { gaps: vec![Gap::new(1..=u64::MAX, reason.into())], ..Self::default() }
     }
 
     /// The same, with something more that the verdict rests on.
@@ -92,15 +112,24 @@ impl Trail {
     #[doc(hidden)]
     pub fn skip(&mut self, span: RangeInclusive<u64>, reason: String) {
         match self.gaps.last_mut() {
-            Some((last, same)) if *same == reason => *last = *last.start()..=*span.end(),
-            _ => self.gaps.push((span, reason)),
+            Some(last) if last.reason == reason => last.span = *last.span.start()..=*span.end(),
+            _ => self.gaps.push(Gap::new(span, reason)),
         }
+    }
+
+    /// Whether nothing failed, and all was checked but what errata explain.
+    #[doc(hidden)]
+    pub fn holds_but_for_errata(&self) -> bool {
+        self.fault.is_none() && self.gaps.iter().all(|gap| gap.is_erratum)
     }
 
     /// The same, but saying only where a fault is: what should be there may follow from a secret.
     #[must_use]
     #[doc(hidden)]
-    pub fn without_detail(self) -> Self {
+    pub fn without_detail(mut self) -> Self {
+        for gap in self.gaps.iter_mut().filter(|gap| !gap.is_public) {
+            gap.reason = "An order or a result is from before a rule was corrected. Which it is stays sealed until the game ends".to_owned();
+        }
         let hidden = "Sealed until the game ends";
         Self { fault: self.fault.map(|fault| Fault::new(fault.seq, hidden, hidden)), ..self }
     }
@@ -108,8 +137,10 @@ impl Trail {
     /// The finding for a span of entries. A fault before the span fails it too, since the span builds on it.
     pub fn finding(&self, span: &RangeInclusive<u64>) -> Finding {
         let fault = self.fault.clone().filter(|fault| fault.seq <= *span.end());
-        let gaps = self.gaps.iter().filter(|(gap, _)| gap.start() <= span.end() && span.start() <= gap.end());
-        let reasons: Vec<String> = gaps.map(|(_, reason)| reason.clone()).collect();
+        let gaps =
+            self.gaps.iter().filter(|gap| gap.span.start() <= span.end() && span.start() <= gap.span.end());
+        let mut reasons: Vec<String> = gaps.map(|gap| gap.reason.clone()).collect();
+        reasons.dedup();
         let verdict = match fault {
             Some(_) => Verdict::Failed,
             None if reasons.is_empty() => Verdict::Ok,

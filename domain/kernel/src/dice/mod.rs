@@ -164,13 +164,16 @@ pub(super) struct Cup {
     keys: DiceKeys,
     dice: Dice,
     queued_at_start: usize,
+    /// Whether fair dice make up for entered ones that have run out. Only an audit asks for that.
+    never_runs_out: bool,
     open: Vec<Roll>,
     secret: Vec<Roll>,
 }
 
 impl Cup {
-    pub(super) fn new(dice: &Dice, keys: &DiceKeys) -> Self {
+    pub(super) fn new(dice: &Dice, keys: &DiceKeys, never_runs_out: bool) -> Self {
         Self {
+            never_runs_out,
             keys: keys.clone(),
             dice: dice.clone(),
             queued_at_start: dice.queue.len(),
@@ -186,9 +189,11 @@ impl Cup {
         secret: bool,
         purpose: &dyn Display,
     ) -> Result<u8, Shortfall> {
-        let roll = match self.dice.mode {
-            DiceMode::Fair => self.dice.draw(&self.keys, count, sides, secret),
-            DiceMode::Entered => self.next_in_queue(count, sides, purpose)?,
+        let entered =
+            (self.dice.mode == DiceMode::Entered).then(|| self.next_in_queue(count, sides, purpose));
+        let roll = match entered {
+            Some(entered) if entered.is_ok() || !self.never_runs_out => entered?,
+            _ => self.dice.draw(&self.keys, count, sides, secret),
         };
         self.dice.spend(&roll);
         let total = roll.dice().iter().fold(0, |total: u8, &die| total.saturating_add(die));

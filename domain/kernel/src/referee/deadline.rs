@@ -37,10 +37,7 @@ impl Referee<'_> {
         let before = self.game.now();
         let is_due = before.decision_id() == Some(decision) && before.is_overdue(self.at);
         require!(is_due, "game.deadline", "Decision {decision} is not open, or its time is not up");
-        self.write(
-            rule!("game.deadline"),
-            GameEvent::DeadlinePassed { decision, revision: before.line.board.revision() },
-        );
+        self.write(rule!("game.deadline"), GameEvent::DeadlinePassed { decision, revision: self.revision });
         for seat in before.waiting_for() {
             // One seat's answer is enough for a roll.
             if self.position.decision_id() == Some(decision) {

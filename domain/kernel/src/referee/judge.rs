@@ -12,12 +12,10 @@ const LONGEST_ENTROPY: usize = 1000;
 
 /// What a legal command turns out to be, and the rule that allows it.
 pub(super) enum Accepted {
-    /// An answer to the open decision.
-    Order { player: Seat, decision: Milestone, rule: RuleId, sealed: bool },
+    /// An answer to the open decision. A continuous stage carries it out `at_once`.
+    Order { player: Seat, decision: Milestone, rule: RuleId, sealed: bool, at_once: bool },
     /// An order of the kind that may be given at any time.
     Standing { player: Seat, rule: RuleId },
-    /// An order in moderated proceedings, which is carried out at once.
-    Moderated { player: Seat, decision: Milestone, rule: RuleId, sealed: bool },
     /// One of the kernel's own commands.
     Procedure { rule: RuleId },
 }
@@ -50,26 +48,20 @@ pub(super) fn command(game: &Game, seat: SeatId, command: &AnyCommand) -> Result
         return order(position, service, command);
     }
     seat_can_change_hands(position, seat)?;
-    if let Some(moderator) = position.moderator() {
-        require!(
-            position.status() != Status::Open,
-            "game.moderated",
-            "Play starts when seat {moderator} is claimed"
-        );
-        require!(
-            !matches!(command, AnyCommand::Game(_)),
-            "game.moderated",
-            "There are no concessions, dice, disputes or takebacks here: ask the {moderator}"
-        );
-    }
     if position.status() == Status::Open {
-        let unclaimed = listed(position.waiting_for());
-        return Err(refusal!(
-            "game.seats",
-            "Play starts when every seat is claimed, and waits for {unclaimed}"
+        let rule = position.charter.moderator.map_or(rule!("game.seats"), |_| rule!("game.moderated"));
+        return Err(Refusal::new(
+            rule,
+            format!("Play starts when these seats are claimed: {}", listed(position.seats_to_start())),
         ));
     }
     match command {
+        AnyCommand::Game(_) if position.line.pending.as_ref().is_some_and(|open| open.is_continuous) => {
+            Err(refusal!(
+                "game.moderated",
+                "There are no concessions, dice, disputes or takebacks here: ask whoever runs it"
+            ))
+        }
         AnyCommand::Game(command) => procedure(game, seat, command).map(|rule| Accepted::Procedure { rule }),
         order => self::order(position, player(position, seat)?, order),
     }
@@ -100,10 +92,13 @@ pub(super) fn order(position: &Position, player: Seat, order: &AnyCommand) -> Re
         return verdict.map(|rule| Accepted::Standing { player, rule });
     }
     let kind = board.stage_name(pending.stage).unwrap_or_default();
-    let is_asked = pending.seats.contains(&player.id) || position.moderator().is_some();
-    require!(is_asked, "game.decision", "The open decision, `{kind}`, is for {}", listed(&pending.seats));
-    let Some((verdict, (rule, sealed))) =
-        board.check(pending.stage, player, order).zip(board.terms(pending.stage))
+    require!(
+        pending.is_put_to(player.id),
+        "game.decision",
+        "The open decision, `{kind}`, is for {}",
+        listed(&pending.seats)
+    );
+    let Some((verdict, rule)) = board.check(pending.stage, player, order).zip(board.rule(pending.stage))
     else {
         return Err(refusal!(
             "game.decision",
@@ -111,10 +106,8 @@ pub(super) fn order(position: &Position, player: Seat, order: &AnyCommand) -> Re
         ));
     };
     let decision = Milestone { id: pending.id, stage: pending.stage };
-    verdict.map(|()| match board.conceals(order) {
-        Some(sealed) => Accepted::Moderated { player, decision, rule, sealed },
-        None => Accepted::Order { player, decision, rule, sealed },
-    })
+    let (sealed, at_once) = (board.is_sealed(pending.stage, order), pending.is_continuous);
+    verdict.map(|()| Accepted::Order { player, decision, rule, sealed, at_once })
 }
 
 fn procedure(game: &Game, seat: SeatId, command: &GameCommand) -> Result<RuleId, Refusal> {

@@ -17,8 +17,9 @@ use super::{
     Body, DiceKeys, Forecast, Game, GameCommand, GameEvent, Input, Position, Proxy, Refusal, RuleId, SeatId,
     SideId, Status,
 };
-use crate::Command;
+use crate::audit::Hindsight;
 use crate::erased::AnyCommand;
+use crate::{Command, errata};
 
 impl Game {
     /// The entries that an input adds. The game is unchanged until they are given to [`Game::extend`].
@@ -26,26 +27,10 @@ impl Game {
     /// # Errors
     /// When the rules forbid it.
     pub fn decide(&self, input: Input, keys: &DiceKeys, at: DateTime<Utc>) -> Result<Decided, Refusal> {
-        let mut referee = Referee { game: self, position: self.now().clone(), keys, at, written: Vec::new() };
-        match input {
-            Input::Claim { seat, name, entropy } => {
-                judge::claim(self.now(), seat, name.as_deref(), entropy.as_deref())?;
-                referee.claim(seat, name, entropy);
-            }
-            Input::Reinvite { seat } => {
-                judge::seat_can_change_hands(self.now(), seat)?;
-                referee.write(rule!("game.seats"), GameEvent::SeatReinvited { seat });
-            }
-            Input::Command { seat, command } => {
-                let accepted = judge::command(self, seat, &command.0)?;
-                let is_late = matches!(accepted, Accepted::Order { .. }) && self.now().is_overdue(at);
-                require!(!is_late, "game.deadline", "The time for this decision is up");
-                referee.obey(seat, command, accepted, None);
-            }
-            Input::Lapse { decision } => referee.lapse(decision)?,
-        }
-        referee.follow_plans();
-        Ok(Decided { bodies: referee.written, after: referee.position })
+        let revision = errata::revision(self.now().ruleset());
+        let Referee { written, position, .. } =
+            Hearing { game: self, input: Some(input), keys, at, revision }.hold(None)?;
+        Ok(Decided { bodies: written, after: position })
     }
 
     /// What a command would cost and might do.
@@ -54,7 +39,7 @@ impl Game {
     /// When [`Game::decide`] would refuse it.
     pub fn preview(&self, seat: SeatId, command: &Command) -> Result<Forecast, Refusal> {
         Ok(match judge::command(self, seat, &command.0)? {
-            Accepted::Order { player, decision, .. } | Accepted::Moderated { player, decision, .. } => {
+            Accepted::Order { player, decision, .. } => {
                 self.now().line.board.forecast(decision.stage, player, &command.0).unwrap_or_default()
             }
             _ => Forecast::default(),
@@ -84,12 +69,72 @@ impl IntoIterator for Decided {
     }
 }
 
+/// An input to be decided, in play or again in an audit.
+pub(crate) struct Hearing<'a> {
+    pub(crate) game: &'a Game,
+    /// With none, only the plans go on.
+    pub(crate) input: Option<Input>,
+    pub(crate) keys: &'a DiceKeys,
+    pub(crate) at: DateTime<Utc>,
+    /// What the entries are to record. The rules that judge are today's, whatever it is.
+    pub(crate) revision: u32,
+}
+
+impl<'a> Hearing<'a> {
+    /// The entries that follow, and what was noted on the way with `hindsight`.
+    pub(crate) fn again(
+        &self,
+        hindsight: Option<Hindsight>,
+    ) -> Result<(Vec<Body>, Option<Hindsight>), Refusal> {
+        let referee = Self { input: self.input.clone(), ..*self }.hold(hindsight)?;
+        Ok((referee.written, referee.hindsight))
+    }
+
+    fn hold(self, hindsight: Option<Hindsight>) -> Result<Referee<'a>, Refusal> {
+        let Self { game, input, keys, at, revision } = self;
+        let (now, from) = (game.now(), game.now().revision);
+        require!(
+            from <= revision,
+            "game.errata",
+            "The game is under revision {from} of the rules, and cannot go back to revision {revision}"
+        );
+        let mut referee =
+            Referee { game, position: now.clone(), keys, at, revision, hindsight, written: Vec::new() };
+        let is_judged = !matches!(input, None | Some(Input::Reinvite { .. }));
+        if is_judged && (1..revision).contains(&from) {
+            referee.write(rule!("game.errata"), GameEvent::RulesChanged { from, to: revision });
+        }
+        match input {
+            Some(Input::Claim { seat, name, entropy }) => {
+                judge::claim(now, seat, name.as_deref(), entropy.as_deref())?;
+                referee.claim(seat, name, entropy);
+            }
+            Some(Input::Reinvite { seat }) => {
+                judge::seat_can_change_hands(now, seat)?;
+                referee.write(rule!("game.seats"), GameEvent::SeatReinvited { seat });
+            }
+            Some(Input::Command { seat, command }) => {
+                let accepted = judge::command(game, seat, &command.0)?;
+                let is_late = matches!(accepted, Accepted::Order { .. }) && now.is_overdue(at);
+                require!(!is_late, "game.deadline", "The time for this decision is up");
+                referee.obey(seat, command, accepted, None);
+            }
+            Some(Input::Lapse { decision }) => referee.lapse(decision)?,
+            None => {}
+        }
+        referee.follow_plans();
+        Ok(referee)
+    }
+}
+
 /// The deciding of one input. It works on its own copy of the position.
 struct Referee<'a> {
     game: &'a Game,
     position: Position,
     keys: &'a DiceKeys,
     at: DateTime<Utc>,
+    revision: u32,
+    hindsight: Option<Hindsight>,
     written: Vec<Body>,
 }
 
@@ -107,7 +152,7 @@ impl Referee<'_> {
 
     fn claim(&mut self, seat: SeatId, name: Option<String>, entropy: Option<String>) {
         let is_first = self.position.seats.iter().any(|summary| summary.seat == seat && !summary.claimed);
-        let (entropy, revision) = (entropy.filter(|_| is_first), self.position.line.board.revision());
+        let (entropy, revision) = (entropy.filter(|_| is_first), self.revision);
         self.write(rule!("game.seats"), GameEvent::SeatClaimed { seat, name, entropy, revision });
         if self.game.now().status() == Status::Open && self.position.status() == Status::Running {
             let resumed = self.position.parent().and_then(|parent| parent.stage.as_deref());
@@ -117,14 +162,13 @@ impl Referee<'_> {
 
     fn obey(&mut self, seat: SeatId, command: Command, accepted: Accepted, by: Option<Proxy>) {
         let (rule, decision, sealed_for) = match &accepted {
-            Accepted::Order { player, decision, rule, sealed } => {
-                (rule, Some(decision.id), sealed.then_some(player))
+            Accepted::Order { player, decision, rule, sealed, at_once } => {
+                (rule, (!at_once).then_some(decision.id), sealed.then_some(player))
             }
             Accepted::Standing { player, rule } => (rule, None, Some(player)),
-            Accepted::Moderated { player, rule, sealed, .. } => (rule, None, sealed.then_some(player)),
             Accepted::Procedure { rule } => (rule, None, None),
         };
-        let revision = self.position.line.board.revision();
+        let revision = self.revision;
         let is_news =
             decision.is_some() && by != Some(Proxy::Plan) && !self.position.line.halts.contains_key(&seat);
         let plan_break = is_news.then(|| self.position.plan_break(seat)).flatten();
@@ -140,7 +184,7 @@ impl Referee<'_> {
             (Accepted::Standing { player, .. }, order) => {
                 self.run_aside(|board, journal| board.run_standing(player, &order, journal));
             }
-            (Accepted::Moderated { player, decision, .. }, order) => {
+            (Accepted::Order { player, decision, at_once: true, .. }, order) => {
                 let next =
                     self.run(decision.stage, &[(player, order)]).filter(|&next| next != decision.stage);
                 next.into_iter().for_each(|stage| self.play_from(stage));

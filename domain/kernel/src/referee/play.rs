@@ -69,7 +69,13 @@ impl Referee<'_> {
 
     /// Runs one stage, and gives the next unless play has to stop.
     pub(super) fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)]) -> Option<StageIndex> {
-        match self.attempt(|board, journal| board.run(stage, orders, journal)) {
+        let before = self.written.len();
+        let flow = self.attempt(|board, journal| board.run(stage, orders, journal));
+        if let Some(hindsight) = &mut self.hindsight {
+            let name = self.position.line.board.stage_name(stage).unwrap_or_default();
+            hindsight.stages.push((name, before..self.written.len()));
+        }
+        match flow {
             Ok(Flow::Next) => return Some(stage + 1),
             Ok(Flow::Again) => return Some(stage),
             Ok(Flow::To(name)) => {
@@ -96,8 +102,12 @@ impl Referee<'_> {
         // Holding on to the board makes `work` copy it, which fair dice never need.
         let before = (position.dice.mode == DiceMode::Entered).then(|| position.line.board.clone());
         let sides = position.charter.cast.sides.iter().map(|side| side.id).collect();
-        let mut journal = Journal { sides, cup: Cup::new(&position.dice, self.keys), notes: Vec::new() };
+        let makes_up_dice = self.hindsight.as_ref().is_some_and(|hindsight| hindsight.makes_up_dice);
+        let cup = Cup::new(&position.dice, self.keys, makes_up_dice);
+        let hindsight = self.hindsight.take().map(|hindsight| (hindsight, self.written.len()));
+        let mut journal = Journal { sides, cup, notes: Vec::new(), hindsight };
         let result = work(position.line.board_mut(), &mut journal);
+        self.hindsight = journal.hindsight.map(|(hindsight, _)| hindsight);
 
         if let (Err(_), Some(before)) = (&result, before) {
             position.line.board = before;

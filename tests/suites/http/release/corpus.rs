@@ -116,6 +116,11 @@ fn passes_its_audit(name: &str, _: &Kept, table: Table) {
     let audit = table.get("host", "/audit").ok();
     assert_eq!(audit["chain"]["verdict"], "ok", "{audit:#}");
     assert!(audit.as_object().unwrap().values().all(|check| check["verdict"] != "failed"), "{audit:#}");
+    let caveats = list(&audit["rules"]["caveats"]);
+    let is_explained = |caveat: &Value| {
+        [" corrected ", " copied from ", " worded "].iter().any(|why| caveat.as_str().unwrap().contains(why))
+    };
+    assert!(caveats.iter().all(is_explained), "{audit:#}");
     if VERIFIED.contains(&name) {
         let ran = offline(&["verify"], table.get("host", "/export").text);
         assert_eq!(ran.code, Some(0), "{}{}", ran.out, ran.err);

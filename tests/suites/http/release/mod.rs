@@ -3,6 +3,7 @@
 
 mod contract;
 mod corpus;
+mod errata;
 mod player;
 mod recording;
 

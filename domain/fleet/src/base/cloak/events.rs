@@ -10,7 +10,13 @@ pub(crate) enum Event {
     /// A ship starts to fade out, or back in.
     CloakSwitched { ship: UnitId, active: bool },
     /// What a cloak now adds to the range.
-    CloakFaded { ship: UnitId, fade: u32 },
+    CloakFaded {
+        ship: UnitId,
+        fade: u32,
+        /// Whether it adds 5, but the ship is still fading. Otherwise a ship at 5 is fully cloaked.
+        #[serde(default, skip_serializing_if = "is_default")]
+        short_of_full: bool,
+    },
     /// Whether a unit has a lock-on to a cloaked ship. It needs a die no higher than the sum of the
     /// modifiers, and none is rolled if that is certain or impossible.
     CloakTracked {
@@ -35,11 +41,13 @@ impl Fold for Event {
         match *self {
             Self::CloakSwitched { ship, active: on } => battle.change(ship, |unit| {
                 let cloak = &mut unit.systems.cloak;
-                (cloak.on, cloak.exposed) = (on, false);
+                (cloak.reversed, cloak.on, cloak.exposed) = (cloak.is_fading(), on, false);
                 *if on { &mut cloak.last_on } else { &mut cloak.last_off } = now;
                 cloak.lock_ons.clear();
             }),
-            Self::CloakFaded { ship, fade } => battle.change(ship, |unit| unit.systems.cloak.fade = fade),
+            Self::CloakFaded { ship, fade, short_of_full } => battle.change(ship, |unit| {
+                (unit.systems.cloak.fade, unit.systems.cloak.short_of_full) = (fade, short_of_full);
+            }),
             Self::CloakTracked { ship, unit, locked, .. } => {
                 battle.change(ship, |ship| _ = ship.systems.cloak.lock_ons.insert(unit, locked));
             }
@@ -56,9 +64,13 @@ impl Narrate for Event {
             Self::CloakSwitched { ship, active: on } => {
                 format!("{} switches its cloak {}", cast.unit(ship), word(*on))
             }
-            Self::CloakFaded { ship, fade: 0 } => format!("{} is fully out of its cloak", cast.unit(ship)),
-            Self::CloakFaded { ship, fade: FULL } => format!("{} is fully cloaked", cast.unit(ship)),
-            Self::CloakFaded { ship, fade } => {
+            Self::CloakFaded { ship, fade: 0, .. } => {
+                format!("{} is fully out of its cloak", cast.unit(ship))
+            }
+            Self::CloakFaded { ship, fade: FULL, short_of_full: false } => {
+                format!("{} is fully cloaked", cast.unit(ship))
+            }
+            Self::CloakFaded { ship, fade, .. } => {
                 format!("The cloak of {} adds {fade} to the range", cast.unit(ship))
             }
             Self::CloakTracked { ship, unit, modifiers, roll, locked } => {

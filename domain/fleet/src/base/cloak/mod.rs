@@ -14,7 +14,7 @@ use crate::registry;
 
 const RULE: RuleId = rule!("fleet.cloak");
 const LINE: LineId = LineId::new("cloak");
-/// The range penalty of a ship that is fully cloaked. It takes as many impulses to fade.
+/// The most that a cloak adds to the range. It does so for one impulse more than it is fully cloaked, at each end.
 const FULL: u32 = 5;
 const HIGHEST_COST: u32 = 200;
 /// With an enemy this near, a cloaked ship is asked in every impulse whether it comes out.
@@ -54,6 +54,12 @@ pub(crate) struct State {
     on: bool,
     /// What it adds to the range, from 0 to 5.
     fade: u32,
+    /// Whether it adds 5, but the ship is still fading.
+    #[serde(default, skip_serializing_if = "is_default")]
+    short_of_full: bool,
+    /// Whether the last switch turned a fade back.
+    #[serde(skip)]
+    reversed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     last_on: Option<Moment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -64,13 +70,24 @@ pub(crate) struct State {
     lock_ons: BTreeMap<UnitId, bool>,
 }
 
+impl State {
+    /// How far the ship has faded out, from 0 to one more than [`FULL`].
+    fn steps(&self) -> u32 {
+        self.fade + u32::from(self.fade == FULL && !self.short_of_full)
+    }
+
+    fn is_fading(&self) -> bool {
+        self.fade > 0 && !(self.on && self.steps() > FULL)
+    }
+}
+
 fn cost(unit: &Unit) -> Option<Energy> {
     Some(unit.ship.as_ref()?.design.systems.cloak.as_ref()?.cost)
 }
 
 /// Whether a unit has faded out altogether.
 pub(crate) fn is_cloaked(unit: &Unit) -> bool {
-    unit.systems.cloak.on && unit.systems.cloak.fade == FULL
+    unit.systems.cloak.on && unit.systems.cloak.steps() > FULL
 }
 
 /// Whether a unit's cloak is on, or has yet to fade away.
@@ -88,7 +105,7 @@ pub(crate) fn veil(play: &mut Play<'_>, rule: RuleId, unit: UnitId, was_in_view:
 /// Switches a cloak on or off, with no time to fade.
 pub(crate) fn switch_at_once(play: &mut Play<'_>, rule: RuleId, ship: UnitId, on: bool) {
     play.emit(rule.clone(), Event::CloakSwitched { ship, active: on });
-    play.emit(rule, Event::CloakFaded { ship, fade: if on { FULL } else { 0 } });
+    play.emit(rule, Event::CloakFaded { ship, fade: if on { FULL } else { 0 }, short_of_full: false });
 }
 
 /// Lets every enemy lock on to a unit, if it is cloaked, until they next roll to keep that. `cause` is the
@@ -110,16 +127,17 @@ fn dimmed(damage: u32, roll: u8) -> u32 {
 
 /// Moves a fading ship one step on, and has its enemies roll if that or an exposure calls for it.
 fn fade(play: &mut Play<'_>, unit: &Unit) -> Step {
-    let State { fade: old, exposed, .. } = unit.systems.cloak;
+    let (old, exposed) = (unit.systems.cloak.steps(), unit.systems.cloak.exposed);
     let on = unit.systems.cloak.on && play.state().permits(unit, Attempt::Cloak).is_ok();
     if on != unit.systems.cloak.on {
         play.emit(RULE, Event::CloakSwitched { ship: unit.id, active: on });
     }
-    let fade = if on { (old + 1).min(FULL) } else { old.saturating_sub(1) };
-    if fade != old {
-        play.emit(rule!("fleet.cloak.fading"), Event::CloakFaded { ship: unit.id, fade });
+    let steps = if on { (old + 1).min(FULL + 1) } else { old.saturating_sub(1) };
+    if steps != old {
+        let faded = Event::CloakFaded { ship: unit.id, fade: steps.min(FULL), short_of_full: steps == FULL };
+        play.emit(rule!("fleet.cloak.fading"), faded);
     }
-    if fade == FULL && (old < FULL || exposed) {
+    if play.state().unit(unit.id).is_some_and(is_cloaked) && (steps != old || exposed) {
         tracking::roll_all(play, unit.id, true)?;
     }
     tracking::shake_off_seekers(play, unit.id);
@@ -271,6 +289,11 @@ impl Act for Action {
         let last = if on { state.last_on } else { state.last_off };
         let is_first = !last.is_some_and(|moment| battle.is_this_turn(moment));
         require!(is_first, "fleet.cloak", "A cloak is switched {} only once a turn", word(on));
+        require!(
+            !(state.reversed && state.is_fading()),
+            "fleet.cloak.reversing",
+            "{unit} has already turned this fade back, and must finish it"
+        );
         if on {
             require!(
                 !unit.sealed.line(LINE).is_zero(),

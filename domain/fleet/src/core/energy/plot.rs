@@ -145,7 +145,7 @@ impl Plot {
                 "fleet.speed-change",
                 "Changes of speed come in impulses 4 to 28, and {QUARTER_TURN} or more apart"
             );
-            let (least, most) = (old.saturating_sub((old / 2).max(4)), ceiling(slowest));
+            let (least, most) = (old.saturating_sub(old.div_ceil(2).max(4)), ceiling(slowest));
             require!(
                 (least..=most).contains(&speed),
                 "fleet.speed-change",

@@ -1,0 +1,110 @@
+//! What an erratum can excuse in a record from before it. `docs/record.md` says the same for readers.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::meaning::{self, fits};
+use crate::erased::AnyEvent;
+use crate::errata::Excuse;
+use crate::{Body, Erratum, RuleId, wire};
+
+/// The erratum that explains a difference, and the one of its rules that does.
+#[derive(Clone, Copy)]
+pub(crate) struct Cause {
+    pub(super) erratum: &'static Erratum,
+    pub(super) rule: &'static RuleId,
+}
+
+/// The errata that came after the revision that judged an input.
+#[derive(Clone)]
+pub(super) struct Later(pub(super) Vec<&'static Erratum>);
+
+impl Later {
+    /// The first excuse that `applies`, which gives the rule that it applies under.
+    fn find(
+        &self,
+        applies: impl Fn(&'static Excuse, &'static [RuleId]) -> Option<&'static RuleId>,
+    ) -> Option<Cause> {
+        self.0.iter().find_map(|&erratum| {
+            let rule = erratum.excuses.iter().find_map(|excuse| applies(excuse, &erratum.rules))?;
+            Some(Cause { erratum, rule })
+        })
+    }
+
+    /// For an order that today's rules refuse under this rule.
+    pub(super) fn refusal(&self, refused: &RuleId) -> Option<Cause> {
+        self.find(|excuse, rules| match excuse {
+            Excuse::Refusal { rule } if rule.as_ref().is_none_or(|only| only == refused) => {
+                rules.iter().find(|rule| *rule == refused)
+            }
+            _ => None,
+        })
+    }
+
+    /// For the first entry that differs.
+    pub(super) fn difference(&self, today: Option<&Body>, recorded: Option<&Body>) -> Option<Cause> {
+        let [today, recorded] = [today, recorded].map(|body| body.map(meaning::of).unwrap_or_default());
+        let at_odds = meaning::rules_at_odds(&today, &recorded);
+        let is_fit = |pattern: &Option<Value>, entry: &Value| {
+            pattern.as_ref().is_none_or(|pattern| fits(pattern, &entry["event"], &today["event"]))
+        };
+        self.find(|excuse, rules| match excuse {
+            Excuse::Result {} => rules.iter().find(|rule| at_odds.contains(&rule.as_ref())),
+            Excuse::Entry { now, was } if is_fit(now, &today) && is_fit(was, &recorded) => rules.first(),
+            _ => None,
+        })
+    }
+
+    /// For a stage that asked for other dice than it does today, and that writes this entry once it has them.
+    pub(super) fn request_for_dice(&self, today: &Body) -> Option<Cause> {
+        let event = wire::json(&today.event);
+        let swapped = || {
+            self.find(|excuse, rules| match excuse {
+                Excuse::Swap { now, .. } if fits(now, &event, &event) => {
+                    rules.iter().find(|it| **it == today.rule)
+                }
+                _ => None,
+            })
+        };
+        self.difference(Some(today), None).or_else(swapped)
+    }
+
+    fn swap(&self, cited: &RuleId, today: &AnyEvent, recorded: &AnyEvent) -> Option<Cause> {
+        self.find(|excuse, rules| {
+            let (Excuse::Swap { now, was }, rule) = (excuse, rules.iter().find(|rule| *rule == cited)?)
+            else {
+                return None;
+            };
+            let (today, recorded) = (wire::json(today), wire::json(recorded));
+            (today != recorded && fits(now, &today, &today) && fits(was, &recorded, &today)).then_some(rule)
+        })
+    }
+}
+
+/// What the referee is given when an audit has found a difference, and has it decide that input once more.
+pub(crate) struct Hindsight {
+    later: Later,
+    recorded: Vec<AnyEvent>,
+    /// Whether the service's dice make up for entered ones that have run out.
+    pub(crate) makes_up_dice: bool,
+    /// Each place at which the recorded event was taken, with today's.
+    pub(super) swaps: Vec<(usize, AnyEvent, Cause)>,
+    /// Each stage that was run, with the places of the entries that it wrote.
+    pub(crate) stages: Vec<(&'static str, Range<usize>)>,
+}
+
+impl Hindsight {
+    pub(super) fn new(later: &Later, recorded: &[Body], makes_up_dice: bool) -> Self {
+        let recorded = recorded.iter().map(|body| body.event.clone()).collect();
+        Self { later: later.clone(), recorded, makes_up_dice, swaps: Vec::new(), stages: Vec::new() }
+    }
+
+    /// The event to write at a place: the recorded one if an erratum lets it stand for today's, or else today's.
+    pub(crate) fn event_at(&mut self, place: usize, rule: &RuleId, today: AnyEvent) -> AnyEvent {
+        let Some(recorded) = self.recorded.get(place) else { return today };
+        let Some(cause) = self.later.swap(rule, &today, recorded) else { return today };
+        self.swaps.push((place, today, cause));
+        recorded.clone()
+    }
+}

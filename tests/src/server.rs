@@ -19,12 +19,15 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         return path.into();
     }
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--workspace", "--bin", "umpire", "--message-format", "json"]);
-    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    cargo.args(["build", "--quiet", "--bin", "umpire", "--message-format", "json"]);
+    // With any test named, Cargo gives the dependencies the features that `cargo test` did, and builds none again.
+    cargo.args(if cfg!(debug_assertions) { &["--test", "chain"][..] } else { &["--release"] });
     let output = cargo.current_dir(crate::root()).stderr(Stdio::inherit()).output().unwrap();
     assert!(output.status.success(), "umpire does not build");
     let mut messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-    messages.find_map(|message| message.ok()?["executable"].as_str().map(PathBuf::from)).unwrap()
+    let binary =
+        messages.find_map(|message| message.ok().filter(|it| it["target"]["name"] == "umpire")).unwrap();
+    binary["executable"].as_str().unwrap().into()
 });
 
 /// A command that runs the binary, with none of the developer's own settings.

@@ -143,8 +143,9 @@ impl Secret {
     }
 }
 
+// The unit tests read the data, and play no game. With its rulebook listed, they would compile the whole crate again.
 #[cfg(test)]
-library! { rulesets: [self], files: umpire_cases::data }
+library! { rulesets: [], files: umpire_cases::data }
 
 /// What a program's `library!` takes of this crate.
 #[inline(never)]

@@ -84,7 +84,7 @@ subjects! {
 }
 
 #[cfg(test)]
-library! { rulesets: [umpire_ground, umpire_fleet, umpire_battle_rider, self], files: umpire_cases::data }
+library! { rulesets: [umpire_ground, umpire_fleet, umpire_battle_rider], files: umpire_cases::data }
 
 /// What a program's `library!` takes of this crate.
 #[inline(never)]

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::erased::{AnyCommand, AnyEvent, AnyOptions, AnySecret};
 use crate::picture::Picture;
-use crate::resolution::Journal;
-use crate::stage::{Question, Taking, Work};
+use crate::resolution::StageLog;
+use crate::stage::{Question, StageKind, Taking};
 use crate::wire::{View, tagged};
 use crate::{
     Briefing, Flow, Forecast, Menu, Refusal, Resolution, RuleId, Ruleset, Score, Seat, SeatId, SideId, Stage,
@@ -58,18 +58,18 @@ pub(crate) trait Board: Any + Send + Sync {
     fn forecast(&self, stage: StageIndex, seat: Seat, order: &AnyCommand) -> Option<Forecast>;
     /// The order of the ruleset's bot, unchecked.
     fn advise(&self, stage: StageIndex, seat: Seat) -> Option<AnyCommand>;
-    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow>;
+    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], log: &mut StageLog) -> Step<Flow>;
 
     /// `None` if it is not a standing order; otherwise the rule that allows or refuses it.
     fn check_standing(&self, seat: Seat, order: &AnyCommand) -> Option<Result<RuleId, Refusal>>;
-    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal);
+    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, log: &mut StageLog);
     /// Unchecked. Only a sealed decision has one, since a seat's order may say why its plan broke.
     fn planned(&self, stage: StageIndex, seat: Seat) -> super::Planned<AnyCommand>;
     /// Those that are legal.
     fn ready_made_plans(&self, stage: StageIndex, seat: Seat) -> Vec<AnyCommand>;
     fn sets_plan_going(&self, order: &AnyCommand) -> bool;
-    fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal);
-    fn run_conclusion(&mut self, journal: &mut Journal);
+    fn run_withdrawal(&mut self, side: SideId, log: &mut StageLog);
+    fn run_conclusion(&mut self, log: &mut StageLog);
     fn enrols(&self, event: &AnyEvent) -> Option<super::Side>;
 }
 
@@ -78,15 +78,15 @@ fn stages<R: Ruleset>() -> impl Iterator<Item = &'static Stage<R>> {
 }
 
 fn question<R: Ruleset>(stage: StageIndex) -> Option<&'static Question<R>> {
-    match &stages::<R>().nth(stage)?.work {
-        Work::Asking(question) => Some(question),
-        Work::Automatic(_) | Work::Guest => None,
+    match &stages::<R>().nth(stage)?.kind {
+        StageKind::Asking(question) => Some(question),
+        StageKind::Automatic(_) | StageKind::Guest => None,
     }
 }
 
 /// If a stage is borrowed and there is a guest, the guest's board and its own place for that stage.
 fn borrowed<R: Ruleset>(host: &R, stage: StageIndex) -> Option<(&dyn Board, StageIndex)> {
-    let stage = stages::<R>().nth(stage).filter(|stage| matches!(stage.work, Work::Guest))?;
+    let stage = stages::<R>().nth(stage).filter(|stage| matches!(stage.kind, StageKind::Guest))?;
     Some(host.guest()?.at(stage.name))
 }
 
@@ -233,20 +233,20 @@ impl<R: Ruleset> Board for R {
         <R as Ruleset>::advise(&briefing).map(AnyCommand::new)
     }
 
-    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], journal: &mut Journal) -> Step<Flow> {
+    fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)], log: &mut StageLog) -> Step<Flow> {
         if let Some((_, stage)) = borrowed(self, stage)
             && let Some(guest) = self.guest_mut()
         {
-            return guest.0.run(stage, orders, journal);
+            return guest.0.run(stage, orders, log);
         }
-        let mut resolution = Resolution::new(self, journal);
-        match stages::<R>().nth(stage).map(|stage| &stage.work) {
-            Some(Work::Automatic(run)) => run(&mut resolution),
-            Some(Work::Asking(question)) => {
+        let mut resolution = Resolution::new(self, log);
+        match stages::<R>().nth(stage).map(|stage| &stage.kind) {
+            Some(StageKind::Automatic(run)) => run(&mut resolution),
+            Some(StageKind::Asking(question)) => {
                 let orders = orders.iter().filter_map(|(seat, order)| Some((*seat, own::<R>(order)?)));
                 (question.resolve)(&mut resolution, orders.collect())
             }
-            Some(Work::Guest) | None => Ok(Flow::Next),
+            Some(StageKind::Guest) | None => Ok(Flow::Next),
         }
     }
 
@@ -256,9 +256,9 @@ impl<R: Ruleset> Board for R {
         })
     }
 
-    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, journal: &mut Journal) {
+    fn run_standing(&mut self, seat: Seat, order: &AnyCommand, log: &mut StageLog) {
         let Some(order) = own::<R>(order) else { return };
-        let mut resolution = Resolution::new(self, journal);
+        let mut resolution = Resolution::new(self, log);
         for standing in R::STANDING_ORDERS {
             (standing.resolve)(&mut resolution, seat, order.clone());
         }
@@ -281,15 +281,15 @@ impl<R: Ruleset> Board for R {
         R::PLANNING.zip(order.find()).is_some_and(|(planning, order)| (planning.sets_going)(order))
     }
 
-    fn run_withdrawal(&mut self, side: SideId, journal: &mut Journal) {
+    fn run_withdrawal(&mut self, side: SideId, log: &mut StageLog) {
         if let Some(guest) = self.guest_mut() {
-            guest.0.run_withdrawal(side, journal);
+            guest.0.run_withdrawal(side, log);
         }
-        R::withdraw(&mut Resolution::new(self, journal), side);
+        R::withdraw(&mut Resolution::new(self, log), side);
     }
 
-    fn run_conclusion(&mut self, journal: &mut Journal) {
-        R::conclude(&mut Resolution::new(self, journal));
+    fn run_conclusion(&mut self, log: &mut StageLog) {
+        R::conclude(&mut Resolution::new(self, log));
     }
 
     fn enrols(&self, event: &AnyEvent) -> Option<super::Side> {

@@ -58,8 +58,9 @@ impl Position {
     /// The order that the bot would give in a seat's place, if that seat is asked.
     pub fn advice(&self, seat: SeatId) -> Option<Command> {
         let is_legal = |order: &Command| {
-            let verdict =
-                self.asked_at(seat).and_then(|(stage, seat)| self.line.board.check(stage, seat, &order.0));
+            let verdict = self
+                .asked_at(seat)
+                .and_then(|(stage, seat)| self.timeline.board.check(stage, seat, &order.0));
             verdict == Some(Ok(()))
         };
         self.bot_proposal(seat).filter(is_legal).or_else(|| self.default_order(seat).ok())
@@ -70,13 +71,16 @@ impl Position {
     #[doc(hidden)]
     pub fn bot_proposal(&self, seat: SeatId) -> Option<Command> {
         let (stage, seat) = self.asked_at(seat)?;
-        self.line.board.advise(stage, seat).map(Command)
+        self.timeline.board.advise(stage, seat).map(Command)
     }
 
     /// The stage that has put a decision to a seat.
     fn asked_at(&self, seat: SeatId) -> Option<(StageIndex, Seat)> {
-        let open =
-            self.line.pending.as_ref().filter(|open| open.roll.is_none() && open.seats.contains(&seat))?;
+        let open = self
+            .timeline
+            .pending
+            .as_ref()
+            .filter(|open| open.roll.is_none() && open.seats.contains(&seat))?;
         Some((open.stage, self.charter.cast.seat(seat)?))
     }
 }

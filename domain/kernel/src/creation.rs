@@ -126,9 +126,9 @@ impl Creation {
         let Some(position) = parent.at(seq) else {
             return Err(refusal!("game.fork", "The game's entries run from 1 to {}", parent.now().seq()));
         };
-        let (seq, stage) = match position.line.last_decision {
+        let (seq, stage) = match position.timeline.last_decision {
             Some(decision) => {
-                (decision.id, position.line.board.stage_name(decision.stage).map(str::to_owned))
+                (decision.id, position.timeline.board.stage_name(decision.stage).map(str::to_owned))
             }
             None => {
                 (charter.opening_entries, charter.parent.as_ref().and_then(|parent| parent.stage.clone()))

@@ -64,13 +64,13 @@ pub(crate) struct Takeback {
 
 /// What has been brought before the table. A rewind never takes it back.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Docket {
+pub(crate) struct Disputes {
     /// Shared between positions, which are copied for every command.
     disputes: Vec<Arc<Dispute>>,
     pub(crate) takeback: Option<Takeback>,
 }
 
-impl Docket {
+impl Disputes {
     pub(crate) fn open(&self) -> impl Iterator<Item = &Dispute> {
         self.disputes.iter().map(Arc::as_ref).filter(|dispute| dispute.ruling.is_none())
     }
@@ -135,6 +135,6 @@ impl Docket {
 impl Position {
     /// Every dispute, the oldest first.
     pub fn disputes(&self) -> impl Iterator<Item = &Dispute> {
-        self.docket.disputes.iter().map(Arc::as_ref)
+        self.disputes.disputes.iter().map(Arc::as_ref)
     }
 }

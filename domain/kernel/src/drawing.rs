@@ -1,6 +1,6 @@
 //! A game's board as a picture, with the tracks that its recent past has left.
 
-use crate::picture::{Sheet, Tracks};
+use crate::picture::{Drawing, Tracks};
 use crate::{Game, GameEvent, Viewer};
 
 /// Tracks go back to the start of the turn before, but not into the deployment, nor over more entries than this.
@@ -11,13 +11,13 @@ impl Game {
     /// such entry, or the ruleset has no board.
     pub fn picture(&self, seq: u64, viewer: Viewer) -> Option<String> {
         let then = self.at(seq)?;
-        let picture = then.line.board.picture(viewer)?;
+        let picture = then.timeline.board.picture(viewer)?;
         let since = then
             .end_of_turn(then.turn().saturating_sub(2))
             .unwrap_or(seq)
             .max(seq.saturating_sub(LONGEST_LOOK_BACK));
         let tracks = if picture.field.is_some() { self.tracks(since, seq, viewer)? } else { Tracks::new() };
-        Some(Sheet { title: then.name(), turn: then.turn(), cast: then.cast(), picture, tracks }.svg())
+        Some(Drawing { title: then.name(), turn: then.turn(), cast: then.cast(), picture, tracks }.svg())
     }
 
     /// Where `viewer` saw each token from one entry to another, or since the last rewind between them.
@@ -27,7 +27,7 @@ impl Game {
         let mut position = self.at((since..=until).rev().find(is_rewind).unwrap_or(since))?;
         let mut tracks = Tracks::new();
         loop {
-            position.line.board.picture(viewer)?.extend(&mut tracks);
+            position.timeline.board.picture(viewer)?.extend(&mut tracks);
             if position.seq() >= until {
                 return Some(tracks);
             }

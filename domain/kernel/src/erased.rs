@@ -13,11 +13,11 @@ use crate::wire::{self, Misread, Reader, Subject};
 use crate::{Cast, GameCommand, GameEvent, Narrate, library};
 
 /// A ruleset's order, event or secret.
-pub trait Statement: Any + Debug + Narrate + erased_serde::Serialize + Send + Sync + RefUnwindSafe {
+pub trait WireValue: Any + Debug + Narrate + erased_serde::Serialize + Send + Sync + RefUnwindSafe {
     fn equals(&self, other: &dyn Any) -> bool;
 }
 
-impl<T: Any + Debug + Narrate + PartialEq + Serialize + Send + Sync + RefUnwindSafe> Statement for T {
+impl<T: Any + Debug + Narrate + PartialEq + Serialize + Send + Sync + RefUnwindSafe> WireValue for T {
     fn equals(&self, other: &dyn Any) -> bool {
         other.downcast_ref() == Some(self)
     }
@@ -25,15 +25,15 @@ impl<T: Any + Debug + Narrate + PartialEq + Serialize + Send + Sync + RefUnwindS
 
 /// One of those, of any ruleset. A clone shares it.
 #[derive(Debug, Clone)]
-pub struct Erased(Arc<dyn Statement>);
+pub struct Erased(Arc<dyn WireValue>);
 
 impl Erased {
-    pub(crate) fn new(statement: impl Statement) -> Self {
-        Self(Arc::new(statement))
+    pub(crate) fn new(value: impl WireValue) -> Self {
+        Self(Arc::new(value))
     }
 
     /// What it is, if that is a `T`.
-    pub fn find<T: Statement>(&self) -> Option<&T> {
+    pub fn find<T: WireValue>(&self) -> Option<&T> {
         (self.0.as_ref() as &dyn Any).downcast_ref()
     }
 }
@@ -87,17 +87,18 @@ macro_rules! with_the_kernels {
     ($visibility:vis $name:ident($own:ty, $union:expr)) => {
         #[derive(Debug, Clone, PartialEq, Serialize, derive_more::From)]
         #[serde(untagged)]
+        #[allow(clippy::large_enum_variant, reason = "most entries are the kernel's own")]
         $visibility enum $name {
             Game($own),
             Ruleset(Erased),
         }
 
         impl $name {
-            pub(crate) fn new(statement: impl Statement) -> Self {
-                Self::Ruleset(Erased::new(statement))
+            pub(crate) fn new(value: impl WireValue) -> Self {
+                Self::Ruleset(Erased::new(value))
             }
 
-            pub(crate) fn find<T: Statement>(&self) -> Option<&T> {
+            pub(crate) fn find<T: WireValue>(&self) -> Option<&T> {
                 if let Self::Ruleset(erased) = self { erased.find() } else { None }
             }
         }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 
 use crate::dice::Dice;
-use crate::dispute::Docket;
+use crate::dispute::Disputes;
 use crate::planning::gone_back;
-use crate::position::{Charter, Line, Milestone, Pending};
+use crate::position::{Charter, OpenedDecision, Pending, Timeline};
 use crate::rulebook::{Opened, rulebook_of};
 use crate::{Body, Cast, GameEvent, Position, SeatId, SeatSummary, Unreadable};
 
@@ -39,7 +39,7 @@ impl Position {
                 bot: bots.contains(&seat),
             })
             .collect();
-        let mut line = Line {
+        let mut timeline = Timeline {
             board,
             turn: 0,
             turn_ends: Vec::new(),
@@ -49,7 +49,7 @@ impl Position {
             halts: BTreeMap::new(),
         };
         if parent.is_some() {
-            line.halt_plans(&cast);
+            timeline.halt_plans(&cast);
         }
         let (created_at, parent) = (body.at, parent.map(|parent| *parent));
         let opening_entries =
@@ -76,18 +76,18 @@ impl Position {
             charter: charter.into(),
             seats,
             dice,
-            docket: Docket::default(),
-            line,
+            disputes: Disputes::default(),
+            timeline,
             result: None,
         })
     }
 
-    /// Folds in the next entry. For a rewind, the caller has put the earlier line in place.
+    /// Folds in the next entry. For a rewind, the caller has put the earlier timeline in place.
     pub(crate) fn apply(&mut self, body: &Body) {
         self.count(body);
         match body.game_event() {
             Some(event) => self.apply_game_event(event, body.at),
-            None => self.line.board_mut().apply(&body.event),
+            None => self.timeline.board_mut().apply(&body.event),
         }
     }
 
@@ -95,14 +95,14 @@ impl Position {
     pub(crate) fn count(&mut self, body: &Body) {
         self.seq += 1;
         body.rolls.iter().for_each(|roll| self.dice.spend(roll));
-        if let Some(newcomers) = self.line.board.enrols(&body.event) {
+        if let Some(newcomers) = self.timeline.board.enrols(&body.event) {
             self.enrol(newcomers);
         }
     }
 
     fn apply_game_event(&mut self, event: &GameEvent, at: DateTime<Utc>) {
         self.revision = event.revision().unwrap_or(self.revision);
-        let (seq, line, queue) = (self.seq, &mut self.line, &mut self.dice.queue);
+        let (seq, timeline, queue) = (self.seq, &mut self.timeline, &mut self.dice.queue);
         match event {
             GameEvent::SeatClaimed { seat, name, entropy, .. } => {
                 for summary in self.seats.iter_mut().filter(|summary| summary.seat == *seat) {
@@ -120,42 +120,44 @@ impl Position {
                     .for_each(|summary| summary.bot = *bot);
             }
             GameEvent::CommandGiven { seat, command, decision: Some(_), plan_break, .. } => {
-                line.halts.extend(plan_break.clone().map(|reason| (*seat, reason)));
-                line.pending
+                timeline.halts.extend(plan_break.clone().map(|reason| (*seat, reason)));
+                timeline
+                    .pending
                     .iter_mut()
                     .for_each(|pending| _ = pending.orders.insert(*seat, command.0.clone()));
             }
-            GameEvent::CommandGiven { seat, command, .. } if line.board.sets_plan_going(&command.0) => {
-                line.halts.remove(seat);
+            GameEvent::CommandGiven { seat, command, .. } if timeline.board.sets_plan_going(&command.0) => {
+                timeline.halts.remove(seat);
             }
-            GameEvent::Rewound { .. } => line.halt_plans(&self.charter.cast),
+            GameEvent::Rewound { .. } => timeline.halt_plans(&self.charter.cast),
             GameEvent::Sealed { secrets } => {
-                secrets.iter().for_each(|told| line.board_mut().apply_secret(&told.event))
+                secrets.iter().for_each(|told| timeline.board_mut().apply_secret(&told.event))
             }
             GameEvent::TurnBegan { turn } => {
-                line.end_turn(seq - 1);
-                line.turn = *turn;
-                line.board_mut().begin_turn(*turn);
+                timeline.end_turn(seq - 1);
+                timeline.turn = *turn;
+                timeline.board_mut().begin_turn(*turn);
             }
-            GameEvent::TurnEnded { .. } => line.end_turn(seq),
+            GameEvent::TurnEnded { .. } => timeline.end_turn(seq),
             GameEvent::DecisionOpened { kind, seats } => {
-                line.last_decision = line.board.find_stage(kind).map(|stage| Milestone { id: seq, stage });
-                line.pending = line.last_decision.map(|Milestone { id, stage }| Pending {
+                timeline.last_decision =
+                    timeline.board.find_stage(kind).map(|stage| OpenedDecision { id: seq, stage });
+                timeline.pending = timeline.last_decision.map(|OpenedDecision { id, stage }| Pending {
                     id,
                     opened_at: at,
                     stage,
                     seats: seats.clone(),
                     orders: BTreeMap::new(),
                     roll: None,
-                    is_continuous: line.board.is_continuous(stage),
+                    is_continuous: timeline.board.is_continuous(stage),
                 });
             }
             GameEvent::RollRequested { stage, decision, roll } => {
-                let kept = line.pending.take().filter(|_| decision.is_some());
+                let kept = timeline.pending.take().filter(|_| decision.is_some());
                 let orders = kept.map(|pending| pending.orders).unwrap_or_default();
-                let seats = self.charter.cast.seats().filter(|seat| !line.conceded.contains(&seat.side));
+                let seats = self.charter.cast.seats().filter(|seat| !timeline.conceded.contains(&seat.side));
                 let (seats, roll) = (seats.map(|seat| seat.id).collect(), Some(roll.clone()));
-                line.pending = line.board.find_stage(stage).map(|stage| Pending {
+                timeline.pending = timeline.board.find_stage(stage).map(|stage| Pending {
                     id: seq,
                     opened_at: at,
                     stage,
@@ -173,18 +175,18 @@ impl Position {
                 _ = queue.remove(*place as usize)
             }
             GameEvent::EpochEnded { .. } => self.dice.end_epoch(),
-            GameEvent::SideConceded { side } => line.conceded.push(*side),
+            GameEvent::SideConceded { side } => timeline.conceded.push(*side),
             GameEvent::GameFinished { result, .. } => {
-                line.end_turn(seq);
-                (line.pending, self.result) = (None, Some(result.clone()));
+                timeline.end_turn(seq);
+                (timeline.pending, self.result) = (None, Some(result.clone()));
             }
             _ => {}
         }
-        self.docket.apply(seq, event);
+        self.disputes.apply(seq, event);
     }
 }
 
-impl Line {
+impl Timeline {
     fn halt_plans(&mut self, cast: &Cast) {
         self.halts = cast.seats().map(|seat| (seat.id, gone_back())).collect();
     }

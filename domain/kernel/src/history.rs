@@ -50,7 +50,7 @@ impl Game {
                 Some(GameEvent::Rewound { to }) => self.at(*to),
                 _ => None,
             };
-            let rewound = earlier.map(|earlier| self.now.line = earlier.line).is_some();
+            let rewound = earlier.map(|earlier| self.now.timeline = earlier.timeline).is_some();
             self.now.apply(&body);
             self.bodies.push(body);
             if rewound || self.now.seq.is_multiple_of(SNAPSHOT_INTERVAL) {

@@ -61,7 +61,7 @@ pub use command::{GameCommand, Input, Proxy};
 pub use creation::{Creation, Parent, Source};
 pub use dice::{DiceKeys, DiceMode};
 pub use dispute::Dispute;
-pub use erased::{Command, Statement, Union};
+pub use erased::{Command, Union, WireValue};
 pub use errata::{Erratum, errata};
 pub use event::GameEvent;
 pub use forces::{

@@ -21,9 +21,9 @@ inventory::collect!(Library);
 /// The list is linked in rather than passed down, since an entry or a command is read by a plain `Deserialize`.
 #[macro_export]
 macro_rules! library {
-    (rulesets: [$($ruleset:ident),+ $(,)?], files: $files:expr $(,)?) => {
+    (rulesets: [$($ruleset:ident),* $(,)?], files: $files:expr $(,)?) => {
         $crate::library::submit! {
-            $crate::library::Library { rulebooks: &[$($ruleset::rulebook),+], files: $files }
+            $crate::library::Library { rulebooks: &[$($ruleset::rulebook),*], files: $files }
         }
     };
 }

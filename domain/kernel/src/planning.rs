@@ -32,12 +32,12 @@ pub(crate) fn gone_back() -> Refusal {
 impl Position {
     /// What a seat's plan makes of the open decision, if that waits for the seat.
     pub(crate) fn planned(&self, seat: SeatId) -> Planned<AnyCommand> {
-        let pending = self.line.pending.as_ref().filter(|pending| {
+        let pending = self.timeline.pending.as_ref().filter(|pending| {
             pending.roll.is_none() && pending.seats.contains(&seat) && !pending.orders.contains_key(&seat)
         })?;
-        let (board, player) = (&self.line.board, self.charter.cast.seat(seat)?);
+        let (board, player) = (&self.timeline.board, self.charter.cast.seat(seat)?);
         let planned = board.planned(pending.stage, player)?;
-        if let Some(halt) = self.line.halts.get(&seat) {
+        if let Some(halt) = self.timeline.halts.get(&seat) {
             return Some(Err(halt.clone()));
         }
         match planned {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, StageIndex};
 use crate::dice::{Dice, DiceTerms, RollRequest};
-use crate::dispute::Docket;
+use crate::dispute::Disputes;
 use crate::erased::AnyCommand;
 use crate::wire::{Setup, ToSchema, View};
 use crate::{Body, Cast, DiceMode, Narrate, Outcome, Parent, Refusal, Seat, SeatId, SideId, Viewer};
@@ -62,7 +62,7 @@ pub(crate) struct Charter {
 
 /// A decision that the ruleset opened.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Milestone {
+pub(crate) struct OpenedDecision {
     pub(crate) id: u64,
     pub(crate) stage: StageIndex,
 }
@@ -89,20 +89,20 @@ impl Pending {
 
 /// The part of a position that a rewind takes back.
 #[derive(Clone)]
-pub(crate) struct Line {
+pub(crate) struct Timeline {
     /// Shared between positions until one of them changes it.
     pub(crate) board: Arc<dyn Board>,
     pub(crate) turn: u32,
     /// The `seq` at which each turn from 0 ended.
     pub(crate) turn_ends: Vec<u64>,
     pub(crate) conceded: Vec<SideId>,
-    pub(crate) last_decision: Option<Milestone>,
+    pub(crate) last_decision: Option<OpenedDecision>,
     pub(crate) pending: Option<Pending>,
     /// The seats whose plans give no orders until they are resumed or replaced, and why.
     pub(crate) halts: BTreeMap<SeatId, Refusal>,
 }
 
-impl Line {
+impl Timeline {
     pub(crate) fn board_mut(&mut self) -> &mut dyn Board {
         if Arc::get_mut(&mut self.board).is_none() {
             self.board = self.board.duplicate();
@@ -120,15 +120,15 @@ pub struct Position {
     pub(crate) charter: Arc<Charter>,
     pub(crate) seats: Vec<SeatSummary>,
     pub(crate) dice: Dice,
-    pub(crate) docket: Docket,
-    pub(crate) line: Line,
+    pub(crate) disputes: Disputes,
+    pub(crate) timeline: Timeline,
     pub(crate) result: Option<Outcome>,
 }
 
 impl Position {
     /// The seats that are still in the game.
     pub(crate) fn players(&self) -> impl Iterator<Item = Seat> {
-        self.charter.cast.seats().filter(|seat| !self.line.conceded.contains(&seat.side))
+        self.charter.cast.seats().filter(|seat| !self.timeline.conceded.contains(&seat.side))
     }
 
     #[doc(hidden)]
@@ -144,7 +144,7 @@ impl Position {
     /// The ruleset's own state, if that is an `R`.
     #[doc(hidden)]
     pub fn state<R: super::Ruleset>(&self) -> Option<&R> {
-        (self.line.board.as_ref() as &dyn std::any::Any).downcast_ref()
+        (self.timeline.board.as_ref() as &dyn std::any::Any).downcast_ref()
     }
 
     /// The last entry folded in.
@@ -154,7 +154,7 @@ impl Position {
 
     /// 0 before the first turn.
     pub fn turn(&self) -> u32 {
-        self.line.turn
+        self.timeline.turn
     }
 
     /// How far the game has got.
@@ -193,7 +193,7 @@ impl Position {
 
     /// The id of its ruleset.
     pub fn ruleset(&self) -> &'static str {
-        self.line.board.ruleset()
+        self.timeline.board.ruleset()
     }
 
     /// The id of its scenario, unless it brought its own setup.
@@ -211,9 +211,9 @@ impl Position {
         self.dice.mode
     }
 
-    /// The `seq` at which a turn ended, on the line that has not been rewound.
+    /// The `seq` at which a turn ended, on the timeline that has not been rewound.
     pub fn end_of_turn(&self, turn: u32) -> Option<u64> {
-        self.line.turn_ends.get(turn as usize).copied()
+        self.timeline.turn_ends.get(turn as usize).copied()
     }
 
     /// What a seat, or anyone without one, may know.
@@ -233,6 +233,6 @@ impl Position {
 
     /// The ruleset's state, as far as `viewer` may know it.
     pub fn view(&self, viewer: Viewer) -> View {
-        self.line.board.view(viewer)
+        self.timeline.board.view(viewer)
     }
 }

@@ -102,17 +102,17 @@ impl Position {
             waiting_for: self.waiting_for(),
             decision: seat.and_then(|seat| self.decision(seat)),
             deadline: self.deadline(),
-            open_disputes: self.docket.open().map(|dispute| dispute.id).collect(),
-            takeback: self.docket.takeback.clone(),
+            open_disputes: self.disputes.open().map(|dispute| dispute.id).collect(),
+            takeback: self.disputes.takeback.clone(),
         }
     }
 
     /// The seats that have yet to answer, or in an open game to be claimed.
     pub fn waiting_for(&self) -> Vec<SeatId> {
-        match &self.line.pending {
+        match &self.timeline.pending {
             Some(pending) if pending.roll.is_some() => pending.seats.clone(),
             Some(pending) if pending.is_continuous => {
-                self.line.board.asks(pending.stage).map(|asked| asked.seats).unwrap_or_default()
+                self.timeline.board.asks(pending.stage).map(|asked| asked.seats).unwrap_or_default()
             }
             Some(pending) => {
                 pending.seats.iter().copied().filter(|seat| !pending.orders.contains_key(seat)).collect()
@@ -123,7 +123,7 @@ impl Position {
 
     /// The id of the decision that is open.
     pub fn decision_id(&self) -> Option<u64> {
-        self.line.pending.as_ref().map(|pending| pending.id)
+        self.timeline.pending.as_ref().map(|pending| pending.id)
     }
 
     /// The command of the choice with this id.
@@ -144,7 +144,7 @@ impl Position {
     pub fn default_order(&self, seat: SeatId) -> Result<Command, Refusal> {
         let default = |open: &Pending| match open.roll {
             Some(_) => Some(GameCommand::RollDice {}.into()),
-            None => self.line.board.default_order(open.stage, self.charter.cast.seat(seat)?),
+            None => self.timeline.board.default_order(open.stage, self.charter.cast.seat(seat)?),
         };
         self.put_to(seat)
             .and_then(default)
@@ -160,16 +160,19 @@ impl Position {
 
     pub(crate) fn wants_consent_of(&self, seat: SeatId) -> bool {
         let is_player = || self.players().any(|player| player.id == seat);
-        self.docket.takeback.as_ref().is_some_and(|takeback| !takeback.agreed.contains(&seat) && is_player())
+        self.disputes
+            .takeback
+            .as_ref()
+            .is_some_and(|takeback| !takeback.agreed.contains(&seat) && is_player())
     }
 
     fn put_to(&self, seat: SeatId) -> Option<&Pending> {
-        self.line.pending.as_ref().filter(|open| open.is_put_to(seat))
+        self.timeline.pending.as_ref().filter(|open| open.is_put_to(seat))
     }
 
     fn decision(&self, seat: SeatId) -> Option<OpenDecision> {
         let Pending { id, stage, orders, roll, .. } = self.put_to(seat)?;
-        let board = &self.line.board;
+        let board = &self.timeline.board;
         let (kind, rule, offer, given) = if roll.is_some() {
             let choices = vec![("default", GameCommand::RollDice {}.into())];
             ("roll", rule!("game.entered-dice"), Offer { choices, options: None }, None)

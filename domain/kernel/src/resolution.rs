@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use crate::audit::Hindsight;
-use crate::dice::{Cup, Shortfall};
+use crate::dice::{Shortfall, StageDice};
 use crate::erased::{AnyEvent, AnySecret, Erased};
 use crate::record::{Note, SealedItem};
 use crate::{Audience, GameEvent, RuleId, Ruleset, SideId};
@@ -13,21 +13,21 @@ use crate::{Audience, GameEvent, RuleId, Ruleset, SideId};
 pub type Step<T = ()> = Result<T, Shortfall>;
 
 /// What a stage has written and rolled so far.
-pub(crate) struct Journal {
+pub(crate) struct StageLog {
     pub(crate) sides: Vec<SideId>,
-    pub(crate) cup: Cup,
+    pub(crate) dice: StageDice,
     pub(crate) notes: Vec<Note>,
     /// Present in an audit that has found a difference, with the number of entries written before this stage.
     pub(crate) hindsight: Option<(Hindsight, usize)>,
 }
 
-impl Journal {
+impl StageLog {
     /// Notes a public event, and gives it back. In an audit, a recorded one may take its place.
     fn note(&mut self, rule: RuleId, mut event: AnyEvent) -> &AnyEvent {
         if let Some((hindsight, before)) = &mut self.hindsight {
             event = hindsight.event_at(*before + self.notes.len(), &rule, event);
         }
-        let rolls = self.cup.take_open();
+        let rolls = self.dice.take_open();
         &self.notes.push_mut(Note { rolls, ..Note::public(rule, event) }).event
     }
 }
@@ -35,12 +35,12 @@ impl Journal {
 /// One stage being played.
 pub struct Resolution<'a, R> {
     state: &'a mut R,
-    journal: &'a mut Journal,
+    log: &'a mut StageLog,
 }
 
 impl<'a, R: Ruleset> Resolution<'a, R> {
-    pub(crate) fn new(state: &'a mut R, journal: &'a mut Journal) -> Self {
-        Self { state, journal }
+    pub(crate) fn new(state: &'a mut R, log: &'a mut StageLog) -> Self {
+        Self { state, log }
     }
 
     /// The state, with everything emitted so far applied.
@@ -50,7 +50,7 @@ impl<'a, R: Ruleset> Resolution<'a, R> {
 
     /// The same stage, played on the state that [`Ruleset::guest_mut`] gives, which `guest` must find too.
     pub fn on_guest<G: Ruleset>(&mut self, guest: fn(&mut R) -> Option<&mut G>) -> Option<Resolution<'_, G>> {
-        Some(Resolution::new(guest(self.state)?, self.journal))
+        Some(Resolution::new(guest(self.state)?, self.log))
     }
 
     /// Records a public event and applies it. The open rolls since the last one are recorded with it.
@@ -59,30 +59,29 @@ impl<'a, R: Ruleset> Resolution<'a, R> {
     }
 
     fn record(&mut self, rule: RuleId, event: R::Event) {
-        crate::board::Board::apply(self.state, self.journal.note(rule, AnyEvent::new(event)));
+        crate::board::Board::apply(self.state, self.log.note(rule, AnyEvent::new(event)));
     }
 
     /// Records and applies secrets, as one entry for each side and then one for the referee, however many
     /// there are. Everyone sees that this happened, so whether it is called must follow from public facts.
     pub fn seal(&mut self, secrets: Secrets<R>) {
-        let sides = self.journal.sides.iter().map(|&side| side.into());
+        let sides = self.log.sides.iter().map(|&side| side.into());
         for audience in sides.chain([Audience::Referee]) {
             secrets.kept_for(audience).for_each(|(_, secret)| self.state.apply_secret(secret));
             // A side that saw the index of its own secret roll could count everyone else's.
-            let rolls =
-                if audience == Audience::Referee { self.journal.cup.take_secret() } else { Vec::new() };
-            self.journal.notes.push(Note { rolls, ..secrets.note_for(audience) });
+            let rolls = if audience == Audience::Referee { self.log.dice.take_secret() } else { Vec::new() };
+            self.log.notes.push(Note { rolls, ..secrets.note_for(audience) });
         }
     }
 
     /// Rolls in the open and gives the total. An event must follow. `purpose` completes "Roll 2d6 for …".
     pub fn roll(&mut self, dice: u8, sides: u8, purpose: impl Display) -> Step<u8> {
-        self.journal.cup.roll(dice, sides, false, &purpose)
+        self.log.dice.roll(dice, sides, false, &purpose)
     }
 
     /// Rolls where no side can see. A seal must follow. With entered dice, `purpose` is still public.
     pub fn roll_secretly(&mut self, dice: u8, sides: u8, purpose: impl Display) -> Step<u8> {
-        self.journal.cup.roll(dice, sides, true, &purpose)
+        self.log.dice.roll(dice, sides, true, &purpose)
     }
 }
 
@@ -91,6 +90,7 @@ impl<'a, R: Ruleset> Resolution<'a, R> {
 pub struct Secrets<R: Ruleset>(Vec<(Audience, RuleId, R::Secret)>);
 
 impl<R: Ruleset> Secrets<R> {
+    #[expect(clippy::new_without_default, reason = "it is never made but by name")]
     pub fn new() -> Self {
         Self(Vec::new())
     }

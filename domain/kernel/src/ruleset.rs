@@ -7,7 +7,7 @@ use crate::picture::Picture;
 use crate::wire::{Subject, ToSchema, Vocabulary};
 use crate::{
     Briefing, Cast, Flaws, Guest, GuestMut, Odds, Refusal, Resolution, Secrets, SideId, Stage, StandingOrder,
-    Statement, UnitId, Viewer,
+    UnitId, Viewer, WireValue,
 };
 
 /// The longest game that a setup may ask for.
@@ -37,11 +37,11 @@ pub trait Ruleset: Clone + Send + Sync + 'static {
     /// A checked setup's public part, with all that it named (designs, charts) copied in.
     type Setup: Serialize + DeserializeOwned + ToSchema;
     /// Tagged by `type`, with one variant for each decision and standing order.
-    type Order: Statement + Subject + Clone + ToSchema;
+    type Order: WireValue + Subject + Clone + ToSchema;
     /// Something that happened in everyone's sight.
-    type Event: Statement + Subject + Clone + ToSchema;
+    type Event: WireValue + Subject + Clone + ToSchema;
     /// Something that only one side, or only the referee, may know yet.
-    type Secret: Statement + Subject + Clone + ToSchema;
+    type Secret: WireValue + Subject + Clone + ToSchema;
     /// Tagged by `type`: a decision's whole space of orders.
     type Options: Serialize + ToSchema + Send + Sync + 'static;
     type View: Serialize + ToSchema;

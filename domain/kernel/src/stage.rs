@@ -61,10 +61,10 @@ type Judge<R, T> = fn(&R, Seat, <R as Ruleset>::Order) -> Option<T>;
 /// One line of a sequence of play. Its name is stored in the log, so it is never changed or reused.
 pub struct Stage<R: Ruleset> {
     pub(crate) name: &'static str,
-    pub(crate) work: Work<R>,
+    pub(crate) kind: StageKind<R>,
 }
 
-pub(crate) enum Work<R: Ruleset> {
+pub(crate) enum StageKind<R: Ruleset> {
     Automatic(Run<R>),
     Asking(Question<R>),
     /// That of the guest's stage of the same name.
@@ -94,13 +94,13 @@ pub(crate) enum Taking<R: Ruleset> {
 impl<R: Ruleset> Stage<R> {
     /// A stage that needs no orders.
     pub const fn run(name: &'static str, run: Run<R>) -> Self {
-        Self { name, work: Work::Automatic(run) }
+        Self { name, kind: StageKind::Automatic(run) }
     }
 
     /// The stage of this name in the ruleset of the [guest](Ruleset::guest), played on the guest's state.
     /// With no guest it is skipped. Its [`Flow`] is followed in the host's sequence.
     pub const fn guest(name: &'static str) -> Self {
-        Self { name, work: Work::Guest }
+        Self { name, kind: StageKind::Guest }
     }
 
     /// A stage that asks for orders and then carries them out.
@@ -134,7 +134,7 @@ impl<R: Ruleset> Stage<R> {
                 D::resolve(resolution, own.collect())
             },
         };
-        Self { name: D::KIND, work: Work::Asking(question) }
+        Self { name: D::KIND, kind: StageKind::Asking(question) }
     }
 }
 

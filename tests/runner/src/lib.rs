@@ -71,10 +71,11 @@ pub fn play(folders: &[&str], referee: impl Referee) -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-/// The data of the kernel and of every ruleset that is linked in, for a test's `library!`. It is read as the test
-/// runs, so editing a table builds nothing.
+/// The data of the kernel and of every ruleset, for a test's `library!`. It is read as the test runs, so editing a table
+/// builds nothing.
 pub fn data() -> &'static [(&'static str, &'static str)] {
-    let owners = [("game", "kernel")].into_iter().chain(umpire_kernel::rulesets().map(|id| (id, id)));
+    let rulesets = ["ground", "fleet", "battle-rider", "table", "campaign"];
+    let owners = [("game", "kernel")].into_iter().chain(rulesets.map(|id| (id, id)));
     let files = owners.flat_map(|(owner, folder)| {
         let files = umpire_build::files(owner, &root().join("domain").join(folder).join("data"));
         files.unwrap_or_else(|error| panic!("{error}"))

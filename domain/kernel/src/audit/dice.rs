@@ -17,7 +17,7 @@ pub fn audit_dice(bodies: &[Option<&Body>], keys: Option<&DiceKeys>) -> Trail {
     if terms.algorithm != ALGORITHM {
         return Trail::unchecked("The dice come from an algorithm that this version of Umpire does not know");
     }
-    let mut audit = Audit {
+    let mut audit = DiceAudit {
         terms,
         dice: Dice::new(terms.mode),
         claimed: BTreeSet::new(),
@@ -45,7 +45,7 @@ pub fn audit_dice(bodies: &[Option<&Body>], keys: Option<&DiceKeys>) -> Trail {
     trail
 }
 
-struct Audit<'a> {
+struct DiceAudit<'a> {
     terms: &'a DiceTerms,
     dice: Dice,
     claimed: BTreeSet<SeatId>,
@@ -56,7 +56,7 @@ struct Audit<'a> {
     secret_key: Option<Key>,
 }
 
-impl<'a> Audit<'a> {
+impl<'a> DiceAudit<'a> {
     fn read(&mut self, seq: u64, body: &'a Body) -> Result<(), Fault> {
         for roll in &body.rolls {
             self.check_place(seq, roll)?;

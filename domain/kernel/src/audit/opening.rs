@@ -3,7 +3,7 @@
 use super::Fault;
 use super::excuses::Later;
 use super::meaning::first_difference;
-use super::rules::Audit;
+use super::rules::RulesAudit;
 use crate::creation::shapes_the_board;
 use crate::erased::AnyEvent;
 use crate::position::Charter;
@@ -16,7 +16,7 @@ fn unsound(cause: impl Into<String>) -> Fault {
 }
 
 /// Follows them, and says whether the audit can go on.
-pub(super) fn check(audit: &mut Audit, bodies: &[Body]) -> Result<bool, Fault> {
+pub(super) fn check(audit: &mut RulesAudit, bodies: &[Body]) -> Result<bool, Fault> {
     let charter = audit.game.now().charter.clone();
     let mut flaws = Flaws::default();
     flaws.check("name", check_name(&charter.name));
@@ -41,7 +41,7 @@ pub(super) fn check(audit: &mut Audit, bodies: &[Body]) -> Result<bool, Fault> {
     Ok(true)
 }
 
-fn check_setup(audit: &mut Audit, charter: &Charter, recorded: &[Body]) -> Result<(), Fault> {
+fn check_setup(audit: &mut RulesAudit, charter: &Charter, recorded: &[Body]) -> Result<(), Fault> {
     let (length, last) = (recorded.len() as u64, recorded.last());
     let Some(GameEvent::SetupSubmitted { draft, designs, revision }) = last.and_then(Body::game_event) else {
         return Err(Fault::new(length, "the setup as it was sent", audit.described(last)));

@@ -24,7 +24,7 @@ pub fn audit_rules(bodies: &[Body], keys: Option<&DiceKeys>) -> Trail {
         Ok(game) => game,
         Err(cause) => return Trail::failed(1, "the creation of a game", cause.to_string()),
     };
-    let mut audit = Audit { game, keys, trail: Trail::default(), disallowed: None };
+    let mut audit = RulesAudit { game, keys, trail: Trail::default(), disallowed: None };
     let fault = audit.walk(bodies).err();
     Trail { fault, ..audit.trail }
 }
@@ -43,7 +43,7 @@ pub fn published_keys(bodies: &[Body]) -> Option<DiceKeys> {
     Some(DiceKeys::from_published(epoch, key, secret))
 }
 
-pub(super) struct Audit {
+pub(super) struct RulesAudit {
     /// As far as the record has been followed.
     pub(super) game: Game,
     pub(super) keys: DiceKeys,
@@ -79,7 +79,7 @@ fn asks_for_dice(body: &Body) -> bool {
     matches!(body.game_event(), Some(GameEvent::RollRequested { .. } | GameEvent::DieDropped { .. }))
 }
 
-impl Audit {
+impl RulesAudit {
     fn walk(&mut self, bodies: &[Body]) -> Result<(), Fault> {
         if !opening::check(self, bodies)? {
             return Ok(());
@@ -150,7 +150,7 @@ impl Audit {
         }
         let Some(place) = place else { return Ok(agreed) };
 
-        let (found, decision) = (recorded.get(place), self.game.now().line.last_decision.map(|it| it.id));
+        let (found, decision) = (recorded.get(place), self.game.now().timeline.last_decision.map(|it| it.id));
         let (expected, refusal) = match &today {
             Ok(today) => (today.get(place), self.broken_plan(found)),
             Err(refusal) => (None, Some(refusal.clone())),

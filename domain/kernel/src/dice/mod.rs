@@ -160,7 +160,7 @@ pub struct Shortfall {
 }
 
 /// The dice of one stage. They are really spent only when the stage's entries are applied.
-pub(super) struct Cup {
+pub(super) struct StageDice {
     keys: DiceKeys,
     dice: Dice,
     queued_at_start: usize,
@@ -170,7 +170,7 @@ pub(super) struct Cup {
     secret: Vec<Roll>,
 }
 
-impl Cup {
+impl StageDice {
     pub(super) fn new(dice: &Dice, keys: &DiceKeys, never_runs_out: bool) -> Self {
         Self {
             never_runs_out,

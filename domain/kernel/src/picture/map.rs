@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use super::frame::{COLUMN, Frame, HEIGHT, Point, ROW};
 use super::labels::Labels;
-use super::sheet::{FAINT_INK, INK, PAPER, Sheet, WIDTH};
+use super::sheet::{Drawing, FAINT_INK, INK, PAPER, WIDTH};
 use super::{Area, Edge, Field, Shape, Token, symbol};
 use crate::UnitId;
 use crate::hex::{Direction, Hex};
@@ -25,7 +25,7 @@ const NUMBERED: i64 = 30;
 const ENDLESS: i64 = 400_000;
 
 /// The map, and its height.
-pub(super) fn draw(sheet: &Sheet<'_>, field: Field) -> (Markup, i64) {
+pub(super) fn draw(sheet: &Drawing<'_>, field: Field) -> (Markup, i64) {
     let frame = Frame::around(&sheet.picture, field.edge, &sheet.tracks);
     let tokens = spread(&sheet.picture.tokens, &frame);
     let find = |id: UnitId| tokens.iter().find(|(token, _)| token.id == Some(id));

@@ -10,7 +10,7 @@ mod symbol;
 
 use std::collections::BTreeMap;
 
-pub use sheet::Sheet;
+pub use sheet::Drawing;
 
 use crate::hex::{Direction, Hex};
 use crate::{SideId, UnitId};

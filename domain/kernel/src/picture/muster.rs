@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::frame::Point;
-use super::sheet::{FAINT_INK, Sheet, WIDTH, shortened};
+use super::sheet::{Drawing, FAINT_INK, WIDTH, shortened};
 use super::{Token, symbol};
 use crate::UnitId;
 
@@ -13,7 +13,7 @@ const MARGIN: i64 = 16;
 const GUTTER: i64 = 96;
 
 /// The columns, and their height.
-pub(super) fn draw(sheet: &Sheet<'_>) -> (Markup, i64) {
+pub(super) fn draw(sheet: &Drawing<'_>) -> (Markup, i64) {
     let columns = (sheet.cast.sides.len() as i64).max(1);
     let gutter = GUTTER / (columns - 1).max(1);
     let width = (WIDTH - 2 * MARGIN + gutter) / columns - gutter;

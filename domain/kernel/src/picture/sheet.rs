@@ -25,7 +25,7 @@ const SIDE_COLOURS: [(&str, Colour); 8] = [
 ];
 
 /// A picture, with what the game adds to it.
-pub struct Sheet<'a> {
+pub struct Drawing<'a> {
     pub title: &'a str,
     pub turn: u32,
     pub cast: &'a Cast,
@@ -33,7 +33,7 @@ pub struct Sheet<'a> {
     pub tracks: Tracks,
 }
 
-impl Sheet<'_> {
+impl Drawing<'_> {
     pub fn svg(&self) -> String {
         let (board, depth) = match self.picture.field {
             Some(field) => map::draw(self, field),

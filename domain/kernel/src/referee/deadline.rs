@@ -22,7 +22,7 @@ impl Position {
     /// When the open decision takes its default orders, in a game with a time limit.
     pub fn deadline(&self) -> Option<DateTime<Utc>> {
         let limit = TimeDelta::seconds(self.charter.decision_seconds?.into());
-        self.line.pending.as_ref()?.opened_at.checked_add_signed(limit)
+        self.timeline.pending.as_ref()?.opened_at.checked_add_signed(limit)
     }
 
     /// Whether the open decision's time is up.

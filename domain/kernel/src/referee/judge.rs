@@ -3,7 +3,7 @@
 use super::rulings;
 use crate::dice::LONGEST_QUEUE;
 use crate::erased::AnyCommand;
-use crate::position::Milestone;
+use crate::position::OpenedDecision;
 use crate::{
     DiceMode, Game, GameCommand, Position, Refusal, RuleId, Seat, SeatId, Status, check_name, listed,
 };
@@ -13,7 +13,7 @@ const LONGEST_ENTROPY: usize = 1000;
 /// What a legal command turns out to be, and the rule that allows it.
 pub(super) enum Accepted {
     /// An answer to the open decision. A continuous stage carries it out `at_once`.
-    Order { player: Seat, decision: Milestone, rule: RuleId, sealed: bool, at_once: bool },
+    Order { player: Seat, decision: OpenedDecision, rule: RuleId, sealed: bool, at_once: bool },
     /// An order of the kind that may be given at any time.
     Standing { player: Seat, rule: RuleId },
     /// One of the kernel's own commands.
@@ -56,7 +56,7 @@ pub(super) fn command(game: &Game, seat: SeatId, command: &AnyCommand) -> Result
         ));
     }
     match command {
-        AnyCommand::Game(_) if position.line.pending.as_ref().is_some_and(|open| open.is_continuous) => {
+        AnyCommand::Game(_) if position.timeline.pending.as_ref().is_some_and(|open| open.is_continuous) => {
             Err(refusal!(
                 "game.moderated",
                 "There are no concessions, dice, disputes or takebacks here: ask whoever runs it"
@@ -76,9 +76,9 @@ pub(super) fn player(position: &Position, seat: SeatId) -> Result<Seat, Refusal>
 }
 
 pub(super) fn order(position: &Position, player: Seat, order: &AnyCommand) -> Result<Accepted, Refusal> {
-    let board = &position.line.board;
+    let board = &position.timeline.board;
     let pending =
-        position.line.pending.as_ref().ok_or_else(|| refusal!("game.decision", "No decision is open"))?;
+        position.timeline.pending.as_ref().ok_or_else(|| refusal!("game.decision", "No decision is open"))?;
     if let Some(roll) = &pending.roll {
         return Err(refusal!(
             "game.decision",
@@ -105,7 +105,7 @@ pub(super) fn order(position: &Position, player: Seat, order: &AnyCommand) -> Re
             "The open decision is `{kind}`, and this order does not answer it"
         ));
     };
-    let decision = Milestone { id: pending.id, stage: pending.stage };
+    let decision = OpenedDecision { id: pending.id, stage: pending.stage };
     let (sealed, at_once) = (board.is_sealed(pending.stage, order), pending.is_continuous);
     verdict.map(|()| Accepted::Order { player, decision, rule, sealed, at_once })
 }
@@ -146,15 +146,19 @@ fn enter_dice(position: &Position, values: &[u8]) -> Result<(), Refusal> {
     require!(!values.is_empty(), "game.entered-dice", "Enter at least one die");
     require!(!values.contains(&0), "game.entered-dice", "A die counts from 1");
     // A roll that is waited for can always be answered, or a full queue would stop the game.
-    let wanted =
-        position.line.pending.as_ref().and_then(|pending| pending.roll.as_ref()).map_or(0, |roll| roll.dice);
+    let wanted = position
+        .timeline
+        .pending
+        .as_ref()
+        .and_then(|pending| pending.roll.as_ref())
+        .map_or(0, |roll| roll.dice);
     let room = LONGEST_QUEUE.saturating_sub(position.dice.queue.len()).max(wanted.into());
     require!(values.len() <= room, "game.entered-dice", "The queue of dice has room for {room} more");
     Ok(())
 }
 
 fn roll_dice(position: &Position) -> Result<(), Refusal> {
-    let is_wanted = position.line.pending.as_ref().is_some_and(|pending| pending.roll.is_some());
+    let is_wanted = position.timeline.pending.as_ref().is_some_and(|pending| pending.roll.is_some());
     require!(is_wanted, "game.entered-dice", "No roll is waited for");
     Ok(())
 }

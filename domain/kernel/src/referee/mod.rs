@@ -40,7 +40,7 @@ impl Game {
     pub fn preview(&self, seat: SeatId, command: &Command) -> Result<Forecast, Refusal> {
         Ok(match judge::command(self, seat, &command.0)? {
             Accepted::Order { player, decision, .. } => {
-                self.now().line.board.forecast(decision.stage, player, &command.0).unwrap_or_default()
+                self.now().timeline.board.forecast(decision.stage, player, &command.0).unwrap_or_default()
             }
             _ => Forecast::default(),
         })
@@ -156,7 +156,9 @@ impl Referee<'_> {
         self.write(rule!("game.seats"), GameEvent::SeatClaimed { seat, name, entropy, revision });
         if self.game.now().status() == Status::Open && self.position.status() == Status::Running {
             let resumed = self.position.parent().and_then(|parent| parent.stage.as_deref());
-            self.play_from(resumed.and_then(|stage| self.position.line.board.find_stage(stage)).unwrap_or(0));
+            self.play_from(
+                resumed.and_then(|stage| self.position.timeline.board.find_stage(stage)).unwrap_or(0),
+            );
         }
     }
 
@@ -169,8 +171,9 @@ impl Referee<'_> {
             Accepted::Procedure { rule } => (rule, None, None),
         };
         let revision = self.revision;
-        let is_news =
-            decision.is_some() && by != Some(Proxy::Plan) && !self.position.line.halts.contains_key(&seat);
+        let is_news = decision.is_some()
+            && by != Some(Proxy::Plan)
+            && !self.position.timeline.halts.contains_key(&seat);
         let plan_break = is_news.then(|| self.position.plan_break(seat)).flatten();
         let given =
             GameEvent::CommandGiven { seat, command: command.clone(), decision, by, plan_break, revision };
@@ -182,7 +185,7 @@ impl Referee<'_> {
         match (accepted, command.0) {
             (_, AnyCommand::Game(command)) => self.follow_procedure(seat, command),
             (Accepted::Standing { player, .. }, order) => {
-                self.run_aside(|board, journal| board.run_standing(player, &order, journal));
+                self.run_aside(|board, log| board.run_standing(player, &order, log));
             }
             (Accepted::Order { player, decision, at_once: true, .. }, order) => {
                 let next =
@@ -224,13 +227,13 @@ impl Referee<'_> {
         self.write(rule!("game.concede"), GameEvent::SideConceded { side });
         let mut others = self.position.players().map(|seat| seat.side).collect::<Vec<_>>();
         others.dedup();
-        let stage = self.position.line.pending.as_ref().map(|pending| pending.stage);
+        let stage = self.position.timeline.pending.as_ref().map(|pending| pending.stage);
         if let (Some(stage), [_, _, ..]) = (stage, &others[..]) {
-            self.run_aside(|board, journal| board.run_withdrawal(side, journal));
+            self.run_aside(|board, log| board.run_withdrawal(side, log));
             self.play_from(stage);
         } else {
             let reason = format!("{} conceded", self.position.charter.cast.side(&side));
-            let scores = self.position.line.board.scores_without(side);
+            let scores = self.position.timeline.board.scores_without(side);
             self.finish(
                 rule!("game.concede"),
                 super::Outcome { winner: others.first().copied(), reason, scores },

@@ -2,10 +2,10 @@
 
 use super::Referee;
 use crate::board::{Asked, Board, StageIndex};
-use crate::dice::{Cup, Roll, Shortfall};
+use crate::dice::{Roll, Shortfall, StageDice};
 use crate::erased::AnyCommand;
 use crate::record::Note;
-use crate::resolution::Journal;
+use crate::resolution::StageLog;
 use crate::{DiceMode, Flow, GameEvent, MOST_TURNS, Outcome, RuleId, Seat, Step};
 
 /// Far more stages than the longest game has. A ruleset that reaches it is looping.
@@ -29,7 +29,7 @@ impl Referee<'_> {
 
     /// Plays on from the stage that was waiting for its orders or its dice.
     pub(super) fn resume(&mut self) {
-        let Some(pending) = &self.position.line.pending else { return };
+        let Some(pending) = &self.position.timeline.pending else { return };
         let order_of = |seat: Seat| Some((seat, pending.orders.get(&seat.id)?.clone()));
         let orders: Vec<_> = self.position.players().filter_map(order_of).collect();
         if let Some(next) = self.run(pending.stage, &orders) {
@@ -39,7 +39,7 @@ impl Referee<'_> {
 
     /// After the prelude or a turn's last stage, begins the next turn and gives its first stage.
     fn cross_turn_break(&mut self, stage: StageIndex) -> StageIndex {
-        let (board, turn) = (&self.position.line.board, self.position.turn());
+        let (board, turn) = (&self.position.timeline.board, self.position.turn());
         let top = board.top_of_turn();
         if board.stage_name(stage).is_none() {
             assert!(turn < MOST_TURNS, "the ruleset played past the longest game");
@@ -54,7 +54,7 @@ impl Referee<'_> {
 
     /// Opens the stage's decision, if it has one that anybody must answer.
     fn ask(&mut self, stage: StageIndex) -> bool {
-        let board = &self.position.line.board;
+        let board = &self.position.timeline.board;
         let (Some(Asked { rule, seats }), Some(kind)) = (board.asks(stage), board.stage_name(stage)) else {
             return false;
         };
@@ -70,16 +70,16 @@ impl Referee<'_> {
     /// Runs one stage, and gives the next unless play has to stop.
     pub(super) fn run(&mut self, stage: StageIndex, orders: &[(Seat, AnyCommand)]) -> Option<StageIndex> {
         let before = self.written.len();
-        let flow = self.attempt(|board, journal| board.run(stage, orders, journal));
+        let flow = self.attempt(|board, log| board.run(stage, orders, log));
         if let Some(hindsight) = &mut self.hindsight {
-            let name = self.position.line.board.stage_name(stage).unwrap_or_default();
+            let name = self.position.timeline.board.stage_name(stage).unwrap_or_default();
             hindsight.stages.push((name, before..self.written.len()));
         }
         match flow {
             Ok(Flow::Next) => return Some(stage + 1),
             Ok(Flow::Again) => return Some(stage),
             Ok(Flow::To(name)) => {
-                return Some(self.position.line.board.find_stage(name).expect("a stage's name"));
+                return Some(self.position.timeline.board.find_stage(name).expect("a stage's name"));
             }
             Ok(Flow::Finish(rule, outcome)) => self.finish(rule, outcome),
             Err(shortfall) => self.request_roll(stage, !orders.is_empty(), shortfall),
@@ -88,33 +88,33 @@ impl Referee<'_> {
     }
 
     /// Runs work that stands outside the sequence of play, and so cannot roll.
-    pub(super) fn run_aside(&mut self, work: impl FnOnce(&mut dyn Board, &mut Journal)) {
-        let done = self.attempt(|board, journal| {
-            work(board, journal);
+    pub(super) fn run_aside(&mut self, work: impl FnOnce(&mut dyn Board, &mut StageLog)) {
+        let done = self.attempt(|board, log| {
+            work(board, log);
             Ok(())
         });
         assert!(done.is_ok(), "work outside the sequence of play rolled dice");
     }
 
     /// Keeps all that `work` did, or none of it if the entered dice ran out.
-    fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Board, &mut Journal) -> Step<T>) -> Step<T> {
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut dyn Board, &mut StageLog) -> Step<T>) -> Step<T> {
         let position = &mut self.position;
         // Holding on to the board makes `work` copy it, which fair dice never need.
-        let before = (position.dice.mode == DiceMode::Entered).then(|| position.line.board.clone());
+        let before = (position.dice.mode == DiceMode::Entered).then(|| position.timeline.board.clone());
         let sides = position.charter.cast.sides.iter().map(|side| side.id).collect();
         let makes_up_dice = self.hindsight.as_ref().is_some_and(|hindsight| hindsight.makes_up_dice);
-        let cup = Cup::new(&position.dice, self.keys, makes_up_dice);
+        let dice = StageDice::new(&position.dice, self.keys, makes_up_dice);
         let hindsight = self.hindsight.take().map(|hindsight| (hindsight, self.written.len()));
-        let mut journal = Journal { sides, cup, notes: Vec::new(), hindsight };
-        let result = work(position.line.board_mut(), &mut journal);
-        self.hindsight = journal.hindsight.map(|(hindsight, _)| hindsight);
+        let mut log = StageLog { sides, dice, notes: Vec::new(), hindsight };
+        let result = work(position.timeline.board_mut(), &mut log);
+        self.hindsight = log.hindsight.map(|(hindsight, _)| hindsight);
 
         if let (Err(_), Some(before)) = (&result, before) {
-            position.line.board = before;
+            position.timeline.board = before;
             return result;
         }
-        assert!(journal.cup.is_empty(), "a stage rolled dice and wrote no entry to record them");
-        for note in journal.notes {
+        assert!(log.dice.is_empty(), "a stage rolled dice and wrote no entry to record them");
+        for note in log.notes {
             let body = note.dated(self.at, position.turn());
             position.count(&body);
             self.written.push(body);
@@ -132,16 +132,16 @@ impl Referee<'_> {
             let dropped = GameEvent::DieDropped { value, sides: request.sides, place: request.place };
             self.write(rule!("game.entered-dice"), dropped);
         }
-        let line = &self.position.line;
-        let decision = line.last_decision.filter(|_| has_orders).map(|decision| decision.id);
-        let stage = line.board.stage_name(stage).unwrap_or_default().to_owned();
+        let timeline = &self.position.timeline;
+        let decision = timeline.last_decision.filter(|_| has_orders).map(|decision| decision.id);
+        let stage = timeline.board.stage_name(stage).unwrap_or_default().to_owned();
         self.write(rule!("game.entered-dice"), GameEvent::RollRequested { stage, decision, roll: request });
     }
 
     /// Adds dice to the queue: where they were asked for, or else at its end.
     pub(super) fn queue_dice(&mut self, values: Vec<u8>, rolls: Vec<Roll>) {
         let wanted_at =
-            self.position.line.pending.as_ref().and_then(|pending| Some(pending.roll.as_ref()?.place));
+            self.position.timeline.pending.as_ref().and_then(|pending| Some(pending.roll.as_ref()?.place));
         let place = wanted_at.unwrap_or(self.position.dice.queue.len() as u32);
         let rule = if rolls.is_empty() { rule!("game.entered-dice") } else { rule!("game.fair-dice") };
         self.write_note(Note { rolls, ..Note::public(rule, GameEvent::DiceQueued { values, place }) });
@@ -151,7 +151,7 @@ impl Referee<'_> {
     }
 
     pub(super) fn roll_for_the_players(&mut self) {
-        let Some(wanted) = self.position.line.pending.as_ref().and_then(|pending| pending.roll.as_ref())
+        let Some(wanted) = self.position.timeline.pending.as_ref().and_then(|pending| pending.roll.as_ref())
         else {
             return;
         };
@@ -165,7 +165,7 @@ impl Referee<'_> {
     }
 
     pub(super) fn finish(&mut self, rule: RuleId, result: Outcome) {
-        self.run_aside(|board, journal| board.run_conclusion(journal));
+        self.run_aside(|board, log| board.run_conclusion(log));
         self.end_epoch();
         self.write(rule, GameEvent::GameFinished { result, secret_key: self.keys.secret() });
     }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::{Referee, judge};
 use crate::dice::EPOCHS;
 use crate::dispute::Ruling;
-use crate::position::Milestone;
+use crate::position::OpenedDecision;
 use crate::{Game, GameEvent, MOST_TURNS, Position, Refusal, SeatId, SideId};
 
 const LONGEST_STATEMENT: usize = 4000;
@@ -34,7 +34,7 @@ pub(super) fn check_opening(
         "A dispute runs `from` one entry `to` a later one, within 1 to {}",
         position.seq
     );
-    let open = position.docket.open().filter(|dispute| dispute.seat == seat).count();
+    let open = position.disputes.open().filter(|dispute| dispute.seat == seat).count();
     require!(
         open < MOST_OPEN_DISPUTES_A_SEAT,
         "game.dispute",
@@ -44,7 +44,7 @@ pub(super) fn check_opening(
 }
 
 pub(super) fn check_answer(position: &Position, id: u64, statement: Option<&str>) -> Result<(), Refusal> {
-    let dispute = position.docket.open().find(|dispute| dispute.id == id);
+    let dispute = position.disputes.open().find(|dispute| dispute.id == id);
     let dispute = dispute.ok_or_else(|| refusal!("game.dispute", "No open dispute has the id {id}"))?;
     let Some(statement) = statement else { return Ok(()) };
     require!(
@@ -80,7 +80,7 @@ pub(super) fn check_forfeit(position: &Position, seat: SeatId, side: SideId) -> 
 pub(super) fn check_takeback(game: &Game, seat: SeatId, to: u64) -> Result<(), Refusal> {
     judge::player(game.now(), seat)?;
     require!(
-        game.now().docket.takeback.is_none(),
+        game.now().disputes.takeback.is_none(),
         "game.takeback",
         "Another takeback is waiting for its answer"
     );
@@ -90,7 +90,7 @@ pub(super) fn check_takeback(game: &Game, seat: SeatId, to: u64) -> Result<(), R
 pub(super) fn check_consent(position: &Position, seat: SeatId) -> Result<(), Refusal> {
     judge::player(position, seat)?;
     require!(
-        position.docket.takeback.is_some(),
+        position.disputes.takeback.is_some(),
         "game.takeback",
         "No takeback is asked for, or play has moved on"
     );
@@ -98,15 +98,15 @@ pub(super) fn check_consent(position: &Position, seat: SeatId) -> Result<(), Ref
 }
 
 /// The decision that a rewind to `seq` asks again. Play cannot resume in the middle of a resolution.
-fn destination(game: &Game, seq: u64) -> Result<Milestone, Refusal> {
+fn destination(game: &Game, seq: u64) -> Result<OpenedDecision, Refusal> {
     let has_keys = game.now().dice.epoch + MOST_TURNS < EPOCHS;
     require!(has_keys, "game.rewind", "This game has too few dice keys left for another rewind");
     let then = game
         .at(seq)
         .ok_or_else(|| refusal!("game.rewind", "The entries run from 1 to {}", game.now().seq))?;
-    let has_same_sides = then.line.conceded == game.now().line.conceded;
+    let has_same_sides = then.timeline.conceded == game.now().timeline.conceded;
     require!(has_same_sides, "game.rewind", "A side has conceded since entry {seq}, and that is final");
-    then.line
+    then.timeline
         .last_decision
         .ok_or_else(|| refusal!("game.rewind", "No decision had been opened by entry {seq}"))
 }
@@ -128,7 +128,7 @@ impl Referee<'_> {
             if !self
                 .position
                 .players()
-                .all(|player| self.position.docket.vote(dispute, player.id) == Some(ruling))
+                .all(|player| self.position.disputes.vote(dispute, player.id) == Some(ruling))
             {
                 return;
             }
@@ -149,7 +149,7 @@ impl Referee<'_> {
     }
 
     fn take_back_if_agreed(&mut self) {
-        let takeback = self.position.docket.takeback.as_ref();
+        let takeback = self.position.disputes.takeback.as_ref();
         let agreed =
             takeback.filter(|asked| self.position.players().all(|player| asked.agreed.contains(&player.id)));
         if let Some(Ok(decision)) = agreed.map(|takeback| destination(self.game, takeback.to)) {
@@ -158,10 +158,10 @@ impl Referee<'_> {
     }
 
     /// Goes back to a decision and asks it again, with no orders given and with dice that nobody has seen.
-    fn rewind(&mut self, decision: Milestone) {
+    fn rewind(&mut self, decision: OpenedDecision) {
         let Some(earlier) = self.game.at(decision.id) else { return };
         self.end_epoch();
-        self.position.line = earlier.line;
+        self.position.timeline = earlier.timeline;
         self.write(rule!("game.rewind"), GameEvent::Rewound { to: decision.id });
         self.play_from(decision.stage);
     }

@@ -248,7 +248,7 @@ impl<'de> MapAccess<'de> for Fields<'de> {
         if !self.advance() {
             return Ok(None);
         }
-        match seed.deserialize(Key(self.key)) {
+        match seed.deserialize(FieldName(self.key)) {
             Ok(key) => Ok(Some(key)),
             Err(fault) => Err(fault.in_field(self.key)),
         }
@@ -263,9 +263,9 @@ impl<'de> MapAccess<'de> for Fields<'de> {
 }
 
 /// The key of a field or of a map.
-struct Key<'de>(&'de str);
+struct FieldName<'de>(&'de str);
 
-impl<'de> Deserializer<'de> for Key<'de> {
+impl<'de> Deserializer<'de> for FieldName<'de> {
     type Error = Misread;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
@@ -305,7 +305,7 @@ impl<'de> EnumAccess<'de> for Variant<'de> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Read<(S::Value, Self)> {
-        match seed.deserialize(Key(self.name)) {
+        match seed.deserialize(FieldName(self.name)) {
             Ok(variant) => Ok((variant, self)),
             Err(fault) if self.content.is_variant => Err(fault.in_field("type")),
             Err(fault) => Err(fault),

@@ -7,7 +7,7 @@ mod bots;
 mod campaigns;
 mod citations;
 mod dummies;
-mod openings;
+mod legal_shots;
 mod peoples;
 mod plans;
 mod promises;
@@ -65,11 +65,11 @@ fn main() -> ExitCode {
         citations::every_rule_of_the_supplement();
         Ok(())
     }));
-    trials.extend(openings::SCENARIOS.map(|scenario| {
+    trials.extend(legal_shots::SCENARIOS.map(|scenario| {
         Trial::test(
             format!("fleet/{scenario}: a fire prompt lists just the shots that are legal"),
             move || {
-                openings::are_the_legal_shots(scenario);
+                legal_shots::are_those_that_a_prompt_lists(scenario);
                 Ok(())
             },
         )

@@ -21,7 +21,7 @@ pub(crate) struct Screen {
 /// A supplement's hooks. One that is marked *public* may read only what every side knows.
 #[expect(unused_variables, reason = "the defaults do nothing, and the names are documentation")]
 pub(crate) trait Supplement: Sync {
-    /// Whether a battle with this equipment could ever need it. If not, the battle calls none of its hooks.
+    /// Whether a battle with this equipment could ever need it. If not, no hook of it is called in play.
     fn is_in_play(&self, equipment: &Equipment<'_>) -> bool;
 
     /// The phases in which `at` and `after_actions` are called.
@@ -46,7 +46,7 @@ pub(crate) trait Supplement: Sync {
         None
     }
 
-    /// The quarters of a point that a ship has spent on its Commander's Options. *Public.*
+    /// The quarters of a point that a ship has spent on Commander's Options that it sells. *Public.*
     fn options_bought(&self, battle: &Battle, ship: UnitId) -> u32 {
         0
     }

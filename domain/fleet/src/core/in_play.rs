@@ -1,16 +1,16 @@
 //! The supplements that a battle holds, and where they come among the base game's own steps.
 //!
 //! Wherever the order of steps is a rule, one function lists them. It calls the base game's parts by name, and
-//! at most takes the supplements in two or three groups, with [`Supplements::before`].
+//! lets the supplements in at the landmarks that matter to it, with [`Supplements::before`].
 
 use std::sync::LazyLock;
 
 use crate::prelude::*;
 use crate::supplements::ALL;
 
-/// A landmark in the base game's lists. Each supplement comes before one of them, wherever a list marks it.
+/// A step in the base game's lists. Each supplement comes before one of them, wherever a list marks it.
 #[derive(Clone, Copy)]
-pub(crate) enum Point {
+pub(crate) enum Landmark {
     /// Wrecks explode: a weapon that strikes in a phase of its own comes before that.
     Explosions,
     /// Tractors set their towing speeds: whatever breaks a link comes before that.
@@ -27,14 +27,14 @@ pub(crate) enum Point {
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Supplements(u64);
 
-/// For each [`Point`], the supplements that come before it.
-const BEFORE: [u64; Point::End as usize + 1] = {
+/// For each [`Landmark`], the supplements that come before it.
+const BEFORE: [u64; Landmark::End as usize + 1] = {
     let (mut before, mut place) = ([0; _], 0);
     while place < ALL.len() {
-        let mut point = ALL[place].0 as usize;
-        while point < before.len() {
-            before[point] |= 1 << place;
-            point += 1;
+        let mut landmark = ALL[place].0 as usize;
+        while landmark < before.len() {
+            before[landmark] |= 1 << place;
+            landmark += 1;
         }
         place += 1;
     }
@@ -43,7 +43,7 @@ const BEFORE: [u64; Point::End as usize + 1] = {
 
 impl Supplements {
     pub(crate) const fn all() -> Self {
-        Self(BEFORE[Point::End as usize])
+        Self(BEFORE[Landmark::End as usize])
     }
 
     fn those(is_wanted: impl Fn(&dyn Supplement) -> bool) -> Self {
@@ -66,9 +66,9 @@ impl Supplements {
         Self(self.0 & WANTING[phase as usize].0)
     }
 
-    /// Takes out those that come before a point.
-    pub(crate) fn before(&mut self, point: Point) -> Self {
-        let taken = self.0 & BEFORE[point as usize];
+    /// Takes out those that come before a landmark.
+    pub(crate) fn before(&mut self, landmark: Landmark) -> Self {
+        let taken = self.0 & BEFORE[landmark as usize];
         self.0 ^= taken;
         Self(taken)
     }

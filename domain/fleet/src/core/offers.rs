@@ -6,7 +6,7 @@ use crate::base::{
     electronic_warfare, erratic, esg, explosion, fire_control, high_energy_turn, hit_and_run, mine, officer,
     repair, shields, shuttle, starbase, tactical, tractor, transporter, web, wild_weasel,
 };
-use crate::core::in_play::Point;
+use crate::core::in_play::Landmark;
 use crate::core::{seekers, weapons};
 use crate::prelude::*;
 
@@ -22,7 +22,7 @@ pub(super) fn list(battle: &Battle, unit: &Unit, window: Window, offers: &mut Of
             tractor::offer(battle, unit, window, offers);
             shuttle::offer(battle, unit, window, offers);
             deck_crew::offer(unit, offers);
-            supplements.before(Point::Boarding).for_each(|it| it.offer(battle, unit, window, offers));
+            supplements.before(Landmark::Boarding).for_each(|it| it.offer(battle, unit, window, offers));
             boarding::offer(battle, unit, offers);
             hit_and_run::offer(battle, unit, window, offers);
             officer::offer(battle, unit, offers);
@@ -47,9 +47,9 @@ pub(super) fn list(battle: &Battle, unit: &Unit, window: Window, offers: &mut Of
             dogfight::offer(battle, unit, window, offers);
             wild_weasel::offer(battle, unit, offers);
             mine::offer(battle, unit, window, offers);
-            supplements.before(Point::Cloaks).for_each(|it| it.offer(battle, unit, window, offers));
+            supplements.before(Landmark::Cloaks).for_each(|it| it.offer(battle, unit, window, offers));
             cloak::offer(battle, unit, offers);
-            supplements.before(Point::Boarding).for_each(|it| it.offer(battle, unit, window, offers));
+            supplements.before(Landmark::Boarding).for_each(|it| it.offer(battle, unit, window, offers));
             transporter::offer(battle, unit, offers);
             artillery::offer(battle, unit, offers);
             hit_and_run::offer(battle, unit, window, offers);
@@ -58,7 +58,7 @@ pub(super) fn list(battle: &Battle, unit: &Unit, window: Window, offers: &mut Of
         }
         Window::Fire => {
             electronic_warfare::offer(battle, unit, offers);
-            supplements.before(Point::Explosions).for_each(|it| it.offer(battle, unit, window, offers));
+            supplements.before(Landmark::Explosions).for_each(|it| it.offer(battle, unit, window, offers));
             dogfight::offer(battle, unit, window, offers);
             mine::offer(battle, unit, window, offers);
             supplements.for_each(|it| it.offer(battle, unit, window, offers));

@@ -9,7 +9,7 @@ use crate::base::{
     electronic_warfare, erratic, esg, explosion, fire_control, mine, officer, purchase, repair, shields,
     starbase, tractor, troops, web, wild_weasel,
 };
-use crate::core::in_play::{Point, Supplements};
+use crate::core::in_play::{Landmark, Supplements};
 use crate::core::{movement, seekers, weapons};
 use crate::prelude::*;
 
@@ -37,15 +37,15 @@ pub(super) fn begin(play: &mut Play<'_>, phase: Phase) -> Step {
         _ => any_other,
     };
     steps(play, &mut supplements)?;
-    supplements.work(play, Point::End)
+    supplements.work(play, Landmark::End)
 }
 
 /// The supplements that want a phase and have yet to work in it. Those that its steps leave come last.
 struct Waiting(Supplements, Phase);
 
 impl Waiting {
-    fn work(&mut self, play: &mut Play<'_>, before: Point) -> Step {
-        self.0.before(before).try_for_each(|it| it.at(play, self.1))
+    fn work(&mut self, play: &mut Play<'_>, landmark: Landmark) -> Step {
+        self.0.before(landmark).try_for_each(|it| it.at(play, self.1))
     }
 }
 
@@ -64,10 +64,10 @@ fn prelude(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     web::set_out(play);
     hangar::stock(play);
     mine::open(play)?;
-    supplements.work(play, Point::Cloaks)?;
+    supplements.work(play, Landmark::Cloaks)?;
     cloak::start_cloaked(play);
     troops::set_out(play);
-    supplements.work(play, Point::Boarding)?;
+    supplements.work(play, Landmark::Boarding)?;
     officer::appoint(play);
     crew_quality::rate_crews(play);
     purchase::deliver(play);
@@ -82,7 +82,7 @@ fn announcements(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     tractor::renew(play);
     catch_up(play);
     cloak::drop_unpaid(play);
-    supplements.work(play, Point::End)?;
+    supplements.work(play, Landmark::End)?;
     shields::follow_allocation(play);
     Ok(())
 }
@@ -109,9 +109,9 @@ fn forced_movement(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     explosion::explode_wrecks(play)?;
     black_hole::pull(play)?;
     gravity_wave::advance(play)?;
-    supplements.work(play, Point::Towing)?;
+    supplements.work(play, Landmark::Towing)?;
     catch_up(play);
-    supplements.work(play, Point::End)?;
+    supplements.work(play, Landmark::End)?;
     nebula::drift_all(play)
 }
 
@@ -126,7 +126,7 @@ fn movement_damage(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     shuttle::review(play);
     wild_weasel::review(play);
     mine::explode_tripped(play)?;
-    supplements.work(play, Point::End)?;
+    supplements.work(play, Landmark::End)?;
     nebula::wear_all(play);
     Ok(())
 }
@@ -189,7 +189,7 @@ fn dogfights(play: &mut Play<'_>, _: &mut Waiting) -> Step {
 }
 
 fn direct_fire(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
-    supplements.work(play, Point::Explosions)?;
+    supplements.work(play, Landmark::Explosions)?;
     explosion::explode_wrecks(play)?;
     catch_up(play);
     Ok(())
@@ -197,7 +197,7 @@ fn direct_fire(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
 
 fn after_fire(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     seekers::expire(play);
-    supplements.work(play, Point::Explosions)?;
+    supplements.work(play, Landmark::Explosions)?;
     explosion::explode_wrecks(play)?;
     tractor::let_go(play);
     catch_up(play);
@@ -224,7 +224,7 @@ fn final_activity(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     shuttle::review(play);
     deck_crew::finish(play);
     wild_weasel::review(play);
-    supplements.work(play, Point::Boarding)?;
+    supplements.work(play, Landmark::Boarding)?;
     boarding::fight_all(play)
 }
 
@@ -239,9 +239,9 @@ fn record_keeping(play: &mut Play<'_>, supplements: &mut Waiting) -> Step {
     hangar::reopen(play);
     shuttle::review(play);
     wild_weasel::review(play);
-    supplements.work(play, Point::Boarding)?;
+    supplements.work(play, Landmark::Boarding)?;
     officer::finish_jobs(play)?;
-    supplements.work(play, Point::End)?;
+    supplements.work(play, Landmark::End)?;
     // Once more, for the craft that have just been repaired.
     shuttle::review(play);
     Ok(())

@@ -6,7 +6,7 @@ use crate::base::{
     cloak, crew_quality, dogfight, electronic_warfare, erratic, fire_control, shuttle, small_targets,
     wild_weasel,
 };
-use crate::core::in_play::Point;
+use crate::core::in_play::Landmark;
 use crate::core::seekers;
 use crate::core::weapons::Mode;
 use crate::prelude::*;
@@ -68,7 +68,7 @@ pub(crate) fn jamming_terms(battle: &Battle, aim: &Aim<'_>, effective_range: u32
     shuttle::jamming_terms(aim, &mut terms);
     wild_weasel::jamming_terms(aim, &mut terms);
     supplements
-        .before(Point::Boarding)
+        .before(Landmark::Boarding)
         .for_each(|it| it.jamming_terms(battle, aim, effective_range, &mut terms));
     crew_quality::jamming_terms(aim, &mut terms);
     supplements.for_each(|it| it.jamming_terms(battle, aim, effective_range, &mut terms));

@@ -13,39 +13,39 @@ pub(crate) mod power_armor;
 pub(crate) mod souldra;
 pub(crate) mod vudar;
 
-use crate::core::in_play::Point;
+use crate::core::in_play::Landmark;
 use crate::prelude::*;
 
-/// Every supplement that has behaviour, and the point in the base game's lists before which it comes. Those
-/// with the same point are called in this order.
-pub(crate) const ALL: &[(Point, &dyn Supplement)] = &[
-    (Point::Explosions, &flivver::hyperdrone::Hyperdrone),
-    (Point::Towing, &nicozian::skipwarp::Skipwarp),
-    (Point::Cloaks, &nicozian::nicozian_missile::NicozianMissile),
-    (Point::Cloaks, &nicozian::collapsium_armor::CollapsiumArmor),
+/// Every supplement that has behaviour, and the landmark in the base game's lists before which it comes.
+/// Those with the same landmark are called in this order.
+pub(crate) const ALL: &[(Landmark, &dyn Supplement)] = &[
+    (Landmark::Explosions, &flivver::hyperdrone::Hyperdrone),
+    (Landmark::Towing, &nicozian::skipwarp::Skipwarp),
+    (Landmark::Cloaks, &nicozian::nicozian_missile::NicozianMissile),
+    (Landmark::Cloaks, &nicozian::collapsium_armor::CollapsiumArmor),
     // An auger doubles what has passed every kind of armour.
-    (Point::Cloaks, &nicozian::space_auger::SpaceAuger),
-    (Point::Cloaks, &flivver::hoverwarp::Hoverwarp),
-    (Point::Cloaks, &vudar::ion_pulse_generator::IonPulseGenerator),
-    (Point::Cloaks, &vudar::ion_storm_generator::IonStormGenerator),
-    (Point::Boarding, &power_armor::PowerArmor),
+    (Landmark::Cloaks, &nicozian::space_auger::SpaceAuger),
+    (Landmark::Cloaks, &flivver::hoverwarp::Hoverwarp),
+    (Landmark::Cloaks, &vudar::ion_pulse_generator::IonPulseGenerator),
+    (Landmark::Cloaks, &vudar::ion_storm_generator::IonStormGenerator),
+    (Landmark::Boarding, &power_armor::PowerArmor),
     // A clinging shard overrules whatever else guards its facing.
-    (Point::End, &souldra::vampirism::Vampirism),
-    (Point::End, &souldra::soul_shield::SoulShield),
-    (Point::End, &souldra::dark_matter::DarkMatter),
-    (Point::End, &souldra::dark_matter_bomb::DarkMatterBomb),
-    (Point::End, &souldra::dark_matter_torpedo::DarkMatterTorpedo),
-    (Point::End, &souldra::phase_device::PhaseDevice),
-    (Point::End, &souldra::shard::Shards),
-    (Point::End, &andromedan::displacement_device::DisplacementDevice),
-    (Point::End, &andromedan::power_absorber::PowerAbsorber),
-    (Point::End, &andromedan::satellite::Satellite),
-    (Point::End, &andromedan::tractor_repulsor::TractorRepulsor),
-    (Point::End, &jindarian::rail_gun::RailGun),
-    (Point::End, &paravian::quantum_wave_torpedo::QuantumWaveTorpedo),
-    (Point::End, &carnivon::death_bolt::DeathBolt),
-    (Point::End, &carnivon::heel_nipper::HeelNipper),
-    (Point::End, &frax::anti_fighter_defense::AntiFighterDefense),
-    (Point::End, &frax::axion_torpedo::AxionTorpedo),
-    (Point::End, &frax::catfish_drone::CatfishDrone),
+    (Landmark::End, &souldra::vampirism::Vampirism),
+    (Landmark::End, &souldra::soul_shield::SoulShield),
+    (Landmark::End, &souldra::dark_matter::DarkMatter),
+    (Landmark::End, &souldra::dark_matter_bomb::DarkMatterBomb),
+    (Landmark::End, &souldra::dark_matter_torpedo::DarkMatterTorpedo),
+    (Landmark::End, &souldra::phase_device::PhaseDevice),
+    (Landmark::End, &souldra::shard::Shards),
+    (Landmark::End, &andromedan::displacement_device::DisplacementDevice),
+    (Landmark::End, &andromedan::power_absorber::PowerAbsorber),
+    (Landmark::End, &andromedan::satellite::Satellite),
+    (Landmark::End, &andromedan::tractor_repulsor::TractorRepulsor),
+    (Landmark::End, &jindarian::rail_gun::RailGun),
+    (Landmark::End, &paravian::quantum_wave_torpedo::QuantumWaveTorpedo),
+    (Landmark::End, &carnivon::death_bolt::DeathBolt),
+    (Landmark::End, &carnivon::heel_nipper::HeelNipper),
+    (Landmark::End, &frax::anti_fighter_defense::AntiFighterDefense),
+    (Landmark::End, &frax::axion_torpedo::AxionTorpedo),
+    (Landmark::End, &frax::catfish_drone::CatfishDrone),
 ];

@@ -5,7 +5,7 @@ use umpire_kernel::{Goods, Served, Work};
 
 use super::{Condition, Extras, Veteran};
 use crate::base::{artillery, crew, crew_quality, mine, officer, purchase, shuttle, troops};
-use crate::core::in_play::{Point, Supplements};
+use crate::core::in_play::{Landmark, Supplements};
 use crate::core::setup::{Design, PriorDamage};
 use crate::core::weapons::Magazine;
 use crate::prelude::*;
@@ -74,7 +74,7 @@ pub(crate) fn check_wear(prior_damage: &PriorDamage, design: &Design) -> Vec<Leg
     let (mut supplements, check) =
         (Supplements::all(), |career: &dyn Career| career.check_wear(prior_damage, design));
     let mut checks = vec![crew::check_wear(prior_damage), shuttle::career::check_wear(prior_damage, design)];
-    checks.extend(careers(supplements.before(Point::Cloaks)).map(check));
+    checks.extend(careers(supplements.before(Landmark::Cloaks)).map(check));
     checks.extend([troops::career::check_wear(prior_damage), artillery::check_wear(prior_damage, design)]);
     checks.extend(careers(supplements).map(check));
     checks
@@ -84,7 +84,8 @@ pub(crate) fn check_wear(prior_damage: &PriorDamage, design: &Design) -> Vec<Leg
 pub(super) fn muster(ships: &[MusteredShip<'_>], given: &Value) -> Value {
     let (mut systems, mut supplements) = (json!({}), Supplements::all());
     crew::muster(given, &mut systems);
-    careers(supplements.before(Point::Boarding)).for_each(|career| career.muster(ships, given, &mut systems));
+    careers(supplements.before(Landmark::Boarding))
+        .for_each(|career| career.muster(ships, given, &mut systems));
     officer::career::muster(ships, &mut systems);
     crew_quality::muster(ships, &mut systems);
     purchase::career::muster(ships, &mut systems);

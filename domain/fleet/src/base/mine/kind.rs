@@ -1,4 +1,4 @@
-//! Kinds of mine, as `data/fleet/mines/` gives them.
+//! Kinds of mine, as `data/mines/` gives them.
 
 use std::sync::LazyLock;
 

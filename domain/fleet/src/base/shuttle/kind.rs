@@ -1,4 +1,4 @@
-//! Kinds of small craft, as `data/fleet/craft/` gives them.
+//! Kinds of small craft, as `data/craft/` gives them.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -36,7 +36,7 @@ pub(crate) fn energy_lines(unit: &Unit, lines: &mut Vec<EnergyLine>) {
 }
 
 /// Puts an allocation's power into the bombs. One that is part armed, and gets none, is lost.
-pub(crate) fn arm(unit: &Unit, secrets: &mut Secrets) {
+pub(crate) fn allocated(unit: &Unit, secrets: &mut Secrets) {
     for berth in unit.systems.shuttle.hangar.convertible() {
         let paid = unit.sealed.line(line(berth.id)).floor();
         let (power, turns_left) = match unit.sealed.systems.shuttle.cargo(berth.id) {
@@ -61,7 +61,8 @@ fn quarry<'a>(battle: &'a Battle, unit: &Unit) -> Option<&'a Unit> {
     check_guidance(battle, home, unit.hex, target).is_ok().then_some(target)
 }
 
-pub(crate) fn course(battle: &Battle, unit: &Unit) -> Option<Manoeuvre> {
+/// The move of a shuttle that has no pilot, whatever its orders.
+pub(crate) fn imposed_move(battle: &Battle, unit: &Unit) -> Option<Manoeuvre> {
     let pursuit = || quarry(battle, unit).map(|target| seekers::pursue(battle, unit, target));
     load::check_manned(unit).is_err().then(|| pursuit().unwrap_or_default())
 }

@@ -18,7 +18,7 @@ pub(crate) use flight::{Action, Craft, come_about, damage_taken, offer, review};
 pub(crate) use hangar::Fitting;
 pub(crate) use kind::{CraftKind, cite};
 pub(crate) use load::{Cargo, Outfit, Sealed, Secret};
-pub(crate) use mission::{arm as allocated, course as imposed_move, energy_lines};
+pub(crate) use mission::{allocated, energy_lines, imposed_move};
 
 use crate::core::setup::Draft;
 use crate::prelude::*;

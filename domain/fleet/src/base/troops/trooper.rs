@@ -1,5 +1,5 @@
 //! Troopers: units that are parties too. Among [`Parties`] a trooper goes by its own id, and it is off the
-//! map while it is at a site. Its own system says how it fights, and what harm does to it.
+//! map while it is at a site. Its own supplement says how it fights, and what harm does to it.
 
 use super::{Parties, Party, PartyId, RULE, Site, Training};
 use crate::core::{damage, unit};

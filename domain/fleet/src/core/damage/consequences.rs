@@ -5,14 +5,14 @@ use crate::base::{
     anti_drone, boarding, cloak, crew, crippling, esg, hellbore, hit_and_run, officer, ppd, shield_cracker,
     shields, shuttle,
 };
-use crate::core::in_play::Point;
+use crate::core::in_play::Landmark;
 use crate::core::{seekers, weapons};
 use crate::prelude::*;
 
 /// Follows a weapon's hit, and may change it before it joins a volley.
 pub(crate) fn on_hit(play: &mut Play<'_>, hit: &mut Hit) -> Step {
     let mut supplements = play.state().supplements();
-    supplements.before(Point::Cloaks).try_for_each(|it| it.on_hit(play, hit))?;
+    supplements.before(Landmark::Cloaks).try_for_each(|it| it.on_hit(play, hit))?;
     cloak::blunt_hit(play, hit)?;
     supplements.try_for_each(|it| it.on_hit(play, hit))?;
     anti_drone::burst(play, hit)
@@ -46,7 +46,7 @@ pub(super) fn penetrate(play: &mut Play<'_>, volley: &Volley, through: u32) -> S
     let points = meet_armor(play, volley.target, through);
     let points = shuttle::damage_taken(play.state(), volley.target, points);
     let points = supplements
-        .before(Point::Cloaks)
+        .before(Landmark::Cloaks)
         .try_fold(points, |points, it| it.penetrate(play, volley, points))?;
     cloak::expose_by_damage(play, volley);
     supplements.try_fold(points, |points, it| it.penetrate(play, volley, points))

@@ -5,7 +5,7 @@ use crate::base::{
     cloak, deck_crew, electronic_warfare, erratic, esg, fire_control, high_energy_turn, mine, repair,
     shields, shuttle, tactical, tractor, transporter, web, wild_weasel,
 };
-use crate::core::in_play::Point;
+use crate::core::in_play::Landmark;
 use crate::core::{energy, weapons};
 use crate::prelude::*;
 
@@ -26,9 +26,9 @@ pub(super) fn lines(battle: &Battle, unit: &Unit, ship: &Ship) -> Vec<EnergyLine
     shuttle::energy_lines(unit, &mut lines);
     wild_weasel::energy_lines(battle, unit, &mut lines);
     mine::energy_lines(battle, unit, &mut lines);
-    supplements.before(Point::Cloaks).for_each(|it| it.energy_lines(battle, unit, ship, &mut lines));
+    supplements.before(Landmark::Cloaks).for_each(|it| it.energy_lines(battle, unit, ship, &mut lines));
     cloak::energy_lines(unit, &mut lines);
-    supplements.before(Point::Boarding).for_each(|it| it.energy_lines(battle, unit, ship, &mut lines));
+    supplements.before(Landmark::Boarding).for_each(|it| it.energy_lines(battle, unit, ship, &mut lines));
     transporter::energy_lines(unit, ship, &mut lines);
     supplements.for_each(|it| it.energy_lines(battle, unit, ship, &mut lines));
     shields::energy_lines(battle, unit, ship, &mut lines);

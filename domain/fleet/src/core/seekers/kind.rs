@@ -1,4 +1,4 @@
-//! Kinds of seeking weapon, as `data/fleet/seekers/` gives them.
+//! Kinds of seeking weapon, as `data/seekers/` gives them.
 
 use std::sync::LazyLock;
 

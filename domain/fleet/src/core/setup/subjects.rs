@@ -6,7 +6,7 @@ use crate::base::{
     artillery, boarding, boarding_conversion, cloak, crew_quality, esg, mine, officer, purchase, shuttle,
     starbase, troops, web,
 };
-use crate::core::in_play::{Point, Supplements};
+use crate::core::in_play::{Landmark, Supplements};
 use crate::core::{energy, weapons};
 use crate::prelude::*;
 
@@ -24,10 +24,10 @@ pub(super) fn prepare(battle: &Battle, draft: &Draft, flaws: &mut Flaws, secrets
     web::prepare(battle, flaws);
     shuttle::prepare(battle, draft, flaws, secrets);
     mine::prepare(battle, draft, flaws, secrets);
-    supplements.before(Point::Cloaks).for_each(|it| it.prepare(battle, draft, flaws, secrets));
+    supplements.before(Landmark::Cloaks).for_each(|it| it.prepare(battle, draft, flaws, secrets));
     cloak::prepare(battle, flaws);
     troops::prepare(battle, flaws);
-    supplements.before(Point::Boarding).for_each(|it| it.prepare(battle, draft, flaws, secrets));
+    supplements.before(Landmark::Boarding).for_each(|it| it.prepare(battle, draft, flaws, secrets));
     artillery::prepare(battle, flaws);
     boarding::prepare(battle, flaws);
     boarding_conversion::prepare(battle, flaws);

@@ -1,4 +1,4 @@
-//! Kinds of weapon, as `data/fleet/weapons/` gives them.
+//! Kinds of weapon, as `data/weapons/` gives them.
 
 use std::sync::LazyLock;
 
@@ -41,7 +41,7 @@ pub(crate) struct Weapon {
     pub(crate) lost_under: Option<RuleId>,
     /// Points of continuous repair. The dearest weapon is also the "best type".
     pub(crate) repair: u32,
-    /// Words by which systems know it, such as `phaser`. Each mode has them too.
+    /// Words by which rules know it, such as `phaser`. Each mode has them too.
     #[serde(default)]
     tags: Vec<Tag>,
     /// The hits that it takes to destroy.
@@ -266,10 +266,10 @@ mod tests {
     fn every_name_in_the_weapon_data_is_of_something() {
         for weapon in all() {
             assert!(std::ptr::eq(Weapon::find(weapon.id).unwrap(), weapon), "{} is listed twice", weapon.id);
-            let in_turn = weapon.rack.as_ref().and_then(|rack| rack.in_turn.clone());
-            let exempt = weapon.modes.iter().flat_map(|mode| mode.despite.clone());
-            let own = [Some(weapon.rule.clone()), weapon.lost_under.clone(), weapon.cools.clone(), in_turn];
-            let own = own.into_iter().flatten().chain(exempt);
+            let of_rack = weapon.rack.iter().flat_map(|rack| [&rack.in_turn, &rack.in_pairs]);
+            let optional = of_rack.chain([&weapon.lost_under, &weapon.cools]).flatten();
+            let exempt = weapon.modes.iter().flat_map(|mode| &mode.despite);
+            let own = optional.chain(exempt).chain([&weapon.rule]).cloned();
             for rule in weapon.modes.iter().map(|mode| weapon.rule_of(mode)).chain(own) {
                 assert!(umpire_kernel::rules().iter().any(|known| known.id == rule), "{rule}");
             }

@@ -35,11 +35,11 @@ impl LegalShot {
 struct AlikeGuns<'a> {
     guns: Vec<Ready<'a>>,
     mode: &'static Mode,
-    power: Power,
+    power: Supply,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Power {
+struct Supply {
     reserve: bool,
     /// As a shot asks for it.
     extra: Option<Energy>,
@@ -48,13 +48,13 @@ struct Power {
 }
 
 /// What it has; or else with reserve power; or else, short of that for the most extra, the most that it can pay for.
-fn power(unit: &Unit, mount: &Mount, mode: &Mode) -> Option<Power> {
+fn power(unit: &Unit, mount: &Mount, mode: &Mode) -> Option<Supply> {
     let in_part = mode.extra.iter().flat_map(|Extra { step, most, .. }| {
         (1..most.buys(*step)).rev().map(|steps| (true, Some(*step * steps)))
     });
     [(false, None), (true, None)].into_iter().chain(in_part).find_map(|(reserve, extra)| {
         let shot = Shot { extra, ..Shot::plain(unit.id, mount.id, unit.id, Some(mode.id), reserve) };
-        shot.supply(unit, mount, mode).ok().map(|(.., total_extra)| Power { reserve, extra, total_extra })
+        shot.supply(unit, mount, mode).ok().map(|(.., total_extra)| Supply { reserve, extra, total_extra })
     })
 }
 

@@ -1,5 +1,5 @@
 //! A suit in space: how hard it is to hit, what kills it outright, what it cannot do that a fighter can,
-//! and how it leaves the battle. The rest of its flight is a shuttle's, with `data/fleet/craft/`.
+//! and how it leaves the battle. The rest of its flight is a shuttle's, with `data/craft/`.
 
 use super::suit::PackState;
 use super::{PackKind, change, flying, snapshots, suit, terms};

@@ -1,4 +1,4 @@
-//! A fire prompt works its shots out by a shorter way than an order is checked. The two must agree.
+//! A fire prompt groups the weapons that are alike. It must still list just the shots that an order may make.
 
 use serde_json::{Value, json};
 use umpire_domain::{DiceMode, read, scenarios};
@@ -13,7 +13,7 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
 
-pub fn are_the_legal_shots(scenario: &str) {
+pub fn are_those_that_a_prompt_lists(scenario: &str) {
     let mut bots = Bots::start(scenarios().iter().find(|it| it.id == scenario).unwrap(), 1, DiceMode::Fair);
     let mut compared = 0;
     while bots.is_running() && compared < 300 {
@@ -28,11 +28,11 @@ pub fn are_the_legal_shots(scenario: &str) {
                     .map(|forecast| json(&forecast)["attacks"][0]["odds"].take())
             };
             let mut listed = Vec::new();
-            for opening in items(&decision["options"]["shots"]) {
-                for weapon in items(&opening["other_weapons"]).chain([&opening["shot"]["weapon"]]) {
-                    let mut shot = opening["shot"].clone();
+            for legal in items(&decision["options"]["shots"]) {
+                for weapon in items(&legal["other_weapons"]).chain([&legal["shot"]["weapon"]]) {
+                    let mut shot = legal["shot"].clone();
                     shot["weapon"] = weapon.clone();
-                    assert_eq!(preview(&shot).as_ref(), Some(&opening["odds"]), "{shot}");
+                    assert_eq!(preview(&shot).as_ref(), Some(&legal["odds"]), "{shot}");
                     listed.push(["unit", "weapon", "target"].map(|field| shot[field].clone()));
                 }
             }

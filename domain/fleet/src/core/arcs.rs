@@ -75,19 +75,21 @@ impl FiringArc {
     }
 
     fn read<E: de::Error>(written: &str) -> Result<Self, E> {
-        let written = written.trim().to_ascii_uppercase();
-        let name = match NUMBERED_ROWS.iter().find(|(number, _)| *number == written) {
+        let capitals = written.trim().to_ascii_uppercase();
+        let name = match NUMBERED_ROWS.iter().find(|(number, _)| *number == capitals) {
             Some((_, row)) => row,
-            None if written == "FULL" || written == "360" => "360",
-            // By its letters alone, the nearest to `180` would be `360`.
-            None if written.parse::<u32>().is_ok() => {
-                let unknown =
-                    umpire_kernel::wire::unknown("arc", &written, NUMBERED_ROWS.map(|(_, row)| row));
+            None if capitals == "FULL" || capitals == "360" => "360",
+            None if let Ok(degrees) = capitals.parse::<u16>() => {
+                // By its letters alone, the nearest to `180` would be `360`.
+                let (_, nearest) = NUMBERED_ROWS[(usize::from(degrees) + 30) / 60 % 6];
+                let unknown = umpire_kernel::wire::unknown("arc", written, [nearest]);
                 return Err(E::custom(format!("a row is named by its degrees from the bow, and {unknown}")));
             }
-            None => written.as_str(),
+            None => capitals.as_str(),
         };
+        // The second reading fails too, and quotes the text as it was written.
         Self::deserialize(name.into_deserializer())
+            .or_else(|_: E| Self::deserialize(written.into_deserializer()))
     }
 
     pub(crate) fn covers(self, bearing: Bearing) -> bool {
@@ -227,6 +229,14 @@ mod tests {
                     assert_eq!(is_covered, line.contains(&hex), "{row:?} facing {facing}: {hex:?}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn bare_degrees_are_refused_with_the_name_of_their_row() {
+        for (written, row) in [("0", "ROW-0"), ("60", "ROW-60"), ("175", "ROW-180"), ("300", "ROW-300")] {
+            let fault = FiringArc::read::<de::value::Error>(written).unwrap_err().to_string();
+            assert!(fault.ends_with(&format!("no arc `{written}`; the nearest is `{row}`")), "{fault}");
         }
     }
 }

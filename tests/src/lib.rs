@@ -7,4 +7,8 @@ mod table;
 pub use client::{Client, Reply};
 pub use server::{Server, umpire};
 pub use table::{Table, answers};
-pub use umpire_cases::{mismatch, root};
+
+/// The root of the repository.
+pub fn root() -> &'static std::path::Path {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}

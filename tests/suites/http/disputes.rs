@@ -1,7 +1,8 @@
 //! Disputes, rewinds and forks, as far as they concern the service. Their rules have cases.
 
 use serde_json::{Value, json};
-use umpire_tests::{Server, Table, mismatch};
+use umpire_cases::mismatch;
+use umpire_tests::{Server, Table};
 
 use crate::{boarding, choice, finished, offline, seeded, verdicts};
 

@@ -3,7 +3,8 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use umpire_tests::{Server, Table, mismatch};
+use umpire_cases::mismatch;
+use umpire_tests::{Server, Table};
 
 use crate::campaigns::short_campaign;
 use crate::{boarding, choice, file_of, finished, lines_of, offline, seeded, verdicts};

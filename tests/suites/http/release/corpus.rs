@@ -5,7 +5,8 @@ use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use umpire_tests::{Server, Table, mismatch};
+use umpire_cases::mismatch;
+use umpire_tests::{Server, Table};
 
 use super::player::{Player, list};
 use super::{folder, json_in, run};

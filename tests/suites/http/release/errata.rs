@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use umpire_tests::{Server, mismatch};
+use umpire_cases::mismatch;
+use umpire_tests::Server;
 
 use super::corpus::Corpus;
 use super::player::Player;

@@ -15,7 +15,8 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use umpire_tests::{Client, Server, Table, mismatch, umpire};
+use umpire_cases::mismatch;
+use umpire_tests::{Client, Server, Table, umpire};
 
 use crate::operator::{back_up, restore};
 use crate::{OPERATOR_KEY, Ran, WITH_OPERATOR, seeded};

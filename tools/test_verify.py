@@ -2,6 +2,7 @@
 
 import copy
 import json
+import os
 import random
 import re
 import subprocess
@@ -68,10 +69,11 @@ def resigned(export: list[Json]) -> list[Json]:
 
 
 def setUpModule() -> None:
-    """Start a service. On Unix `cargo run` becomes the program that it runs."""
+    """Start `TEST_BINARY`, or `cargo run`, which on Unix becomes its program."""
     data = unittest.enterModuleContext(tempfile.TemporaryDirectory())
-    command = ["cargo", "run", "--quiet", "--locked", "--", "serve"]
-    command += ["--listen", "127.0.0.1:0", "--data", data, "--log", "warn"]
+    binary = os.environ.get("TEST_BINARY")
+    command = [binary] if binary else ["cargo", "run", "--quiet", "--locked", "--"]
+    command += ["serve", "--listen", "127.0.0.1:0", "--data", data, "--log", "warn"]
     service = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
     unittest.enterModuleContext(service)
     unittest.addModuleCleanup(service.terminate)

@@ -92,11 +92,10 @@ impl Export {
                 ));
             }
             let unchecked = checks(&audit).filter(|(_, finding)| finding.verdict == Verdict::Unchecked);
+            let is_over = battle.bodies().flatten().any(Body::finishes_game);
             caveats.extend(unchecked.map(|(check, finding)| {
-                format!(
-                    "The {check} check of game {id:.64} could not be made in full. {}",
-                    finding.caveats.join(". ")
-                )
+                let why = finding.caveats.join(". ");
+                (is_over, format!("The {check} check of game {id:.64} could not be made in full. {why}"))
             }));
         }
         let check = || {
@@ -108,9 +107,16 @@ impl Export {
                 games.iter().map(|(game, hash)| Fought { game, hash: hash.clone() }).collect();
             audit_results(&self.bodies().collect::<Vec<_>>(), &games)
         };
-        let trail = panic::catch_unwind(AssertUnwindSafe(check))
+        let mut trail = panic::catch_unwind(AssertUnwindSafe(check))
             .unwrap_or_else(|_| Trail::failed(1, "battles that the rules can play", "one that they cannot"));
-        Some(caveats.into_iter().fold(trail, Trail::with_caveat))
+        for (has_result, caveat) in caveats {
+            if has_result {
+                trail.skip(WHOLE_LOG, caveat);
+            } else {
+                trail = trail.with_caveat(caveat);
+            }
+        }
+        Some(trail)
     }
 
     /// The earliest fault in an audit of this export, as one line.

@@ -96,10 +96,10 @@ impl Service {
             // Not held any earlier: looking for a repeat may lock this same game.
             let parent = loaded.record.blocking_read();
             if parent.ledger.imported.is_some()
-                && !audit_rules(parent.game.bodies(), None).holds_but_for_errata()
+                && !audit_rules(parent.game.bodies(), None).holds_but_for_swaps()
             {
                 return Err(Code::Forbidden.because(
-                    "An imported game can be forked only if the audit of its rules is `ok`, but for errata",
+                    "An imported game can be forked only if the audit of its rules is `ok`, or leaves only swapped events unchecked",
                 ));
             }
             let keys = service.keys.dice(&id);

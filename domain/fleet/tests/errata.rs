@@ -11,7 +11,9 @@ use chrono::DateTime;
 use libtest_mimic::{Arguments, Trial};
 use serde_json::{Value, json};
 use umpire_kernel::wire::read;
-use umpire_kernel::{Body, Creation, DiceKeys, DiceMode, Finding, Game, Input, Source, Verdict, audit_rules};
+use umpire_kernel::{
+    Body, Creation, DiceKeys, DiceMode, Finding, Game, Input, Source, Trail, Verdict, audit_rules,
+};
 
 umpire_kernel::library! { rulesets: [umpire_ground, umpire_fleet], files: data }
 
@@ -83,9 +85,13 @@ fn played_with(mistake: &str, how: &str) -> Vec<Value> {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
-fn audit(entries: &[Value], from: usize, to: usize) -> Finding {
+fn trail(entries: &[Value]) -> Trail {
     let bodies: Vec<Body> = entries.iter().map(|entry| read(entry).unwrap()).collect();
-    audit_rules(&bodies, Some(&keys())).finding(&(from as u64..=to as u64))
+    audit_rules(&bodies, Some(&keys()))
+}
+
+fn audit(entries: &[Value], from: usize, to: usize) -> Finding {
+    trail(entries).finding(&(from as u64..=to as u64))
 }
 
 fn whole(entries: &[Value]) -> Finding {
@@ -123,11 +129,24 @@ fn a_changed_result_is_unchecked_there_and_nowhere_else(how: &str) {
 }
 
 fn an_order_that_is_now_refused_is_unchecked_with_what_came_of_it() {
-    let finding = whole(&played_with("disruptor", "by hand"));
+    let entries = played_with("disruptor", "by hand");
+    let finding = whole(&entries);
     assert_eq!(finding.verdict, Verdict::Unchecked, "{finding:?}");
     assert!(
         finding.caveats[0].contains("corrected fleet.disruptor. Today's rules give: a refusal"),
         "{finding:?}"
+    );
+}
+
+fn a_live_audit_says_nothing_of_a_sealed_order_that_is_now_refused() {
+    let entries = played_with("disruptor", "by hand");
+    let live = |length: usize| trail(&entries[..length]).without_detail().finding(&(1..=u64::MAX));
+    let first = whole(&entries).caveats[0].split(' ').nth(1).unwrap().parse().unwrap();
+    assert_eq!(live(first), live(first - 1));
+    let later = live(entries.len());
+    assert!(
+        later.verdict == Verdict::Unchecked && !later.caveats.concat().contains("disruptor"),
+        "{later:?}"
     );
 }
 
@@ -167,6 +186,7 @@ fn main() -> ExitCode {
         .into_iter()
         .chain([
             trial!(an_order_that_is_now_refused_is_unchecked_with_what_came_of_it),
+            trial!(a_live_audit_says_nothing_of_a_sealed_order_that_is_now_refused),
             trial!(a_change_with_no_erratum_fails_even_if_the_record_cites_one),
             trial!(an_erratum_excuses_nothing_that_was_judged_after_it),
         ]);

@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::meaning::{self, fits};
 use crate::erased::AnyEvent;
 use crate::errata::Excuse;
-use crate::{Body, Erratum, RuleId, wire};
+use crate::referee::Hearing;
+use crate::{Body, Erratum, GameEvent, RuleId, wire};
 
 /// The erratum that explains a difference, and the one of its rules that does.
 #[derive(Clone, Copy)]
@@ -57,7 +58,7 @@ impl Later {
     }
 
     /// For a stage that asked for other dice than it does today, and that writes this entry once it has them.
-    pub(super) fn request_for_dice(&self, today: &Body) -> Option<Cause> {
+    fn after_dice(&self, today: &Body) -> Option<Cause> {
         let event = wire::json(&today.event);
         let swapped = || {
             self.find(|excuse, rules| match excuse {
@@ -107,4 +108,30 @@ impl Hindsight {
         self.swaps.push((place, today, cause));
         recorded.clone()
     }
+}
+
+fn asks_for_dice(body: &Body) -> bool {
+    matches!(body.game_event(), Some(GameEvent::RollRequested { .. } | GameEvent::DieDropped { .. }))
+}
+
+/// A stage that runs out of entered dice writes only its request for more, which cites none of the ruleset's rules.
+/// So this looks at what that stage goes on to write, by today's rules, when it has all the dice that it wants.
+pub(super) fn request_for_dice(
+    hearing: &Hearing<'_>,
+    later: &Later,
+    expected: Option<&Body>,
+    recorded: &[Body],
+    place: usize,
+) -> Option<Cause> {
+    let asked_then = match recorded.last()?.game_event() {
+        Some(GameEvent::RollRequested { stage, .. }) if recorded[place..].iter().all(asks_for_dice) => {
+            Some(stage)
+        }
+        _ if expected.is_some_and(asks_for_dice) => None,
+        _ => return None,
+    };
+    let (today, hindsight) = hearing.again(Some(Hindsight::new(later, recorded, true))).ok()?;
+    let (stage, written) = hindsight?.stages.into_iter().find(|(_, written)| written.contains(&place))?;
+    let is_that_stage = written.start == place && asked_then.is_none_or(|then| then == stage);
+    today[written].iter().filter(|_| is_that_stage).find_map(|body| later.after_dice(body))
 }

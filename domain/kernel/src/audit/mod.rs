@@ -67,15 +67,24 @@ impl Fault {
 struct Gap {
     span: RangeInclusive<u64>,
     reason: String,
-    /// Whether it is a difference that an erratum explains.
-    is_erratum: bool,
-    /// Whether the reason tells nothing that is sealed.
-    is_public: bool,
+    kind: GapKind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum GapKind {
+    /// Nothing to do with errata.
+    Plain,
+    /// One public event that an erratum lets stand for another. All around it is checked.
+    Swap,
+    /// Any other difference that an erratum excuses. What today's rules give there may follow from a secret.
+    Excused,
+    /// The same, in the decision that is still open: even that there is one could tell of a sealed order.
+    ExcusedInOpenDecision,
 }
 
 impl Gap {
     fn new(span: RangeInclusive<u64>, reason: String) -> Self {
-        Self { span, reason, is_erratum: false, is_public: true }
+        Self { span, reason, kind: GapKind::Plain }
     }
 }
 
@@ -117,17 +126,19 @@ impl Trail {
         }
     }
 
-    /// Whether nothing failed, and all was checked but what errata explain.
+    /// Whether nothing failed, and all was checked but single events that errata let stand, so that the state is one that
+    /// play can reach.
     #[doc(hidden)]
-    pub fn holds_but_for_errata(&self) -> bool {
-        self.fault.is_none() && self.gaps.iter().all(|gap| gap.is_erratum)
+    pub fn holds_but_for_swaps(&self) -> bool {
+        self.fault.is_none() && self.gaps.iter().all(|gap| gap.kind == GapKind::Swap)
     }
 
     /// The same, but saying only where a fault is: what should be there may follow from a secret.
     #[must_use]
     #[doc(hidden)]
     pub fn without_detail(mut self) -> Self {
-        for gap in self.gaps.iter_mut().filter(|gap| !gap.is_public) {
+        self.gaps.retain(|gap| gap.kind != GapKind::ExcusedInOpenDecision);
+        for gap in self.gaps.iter_mut().filter(|gap| gap.kind == GapKind::Excused) {
             gap.reason = "An order or a result is from before a rule was corrected. Which it is stays sealed until the game ends".to_owned();
         }
         let hidden = "Sealed until the game ends";

@@ -1,9 +1,9 @@
 //! Checks the entries that were written as a game was created.
 
-use super::Fault;
 use super::excuses::Later;
 use super::meaning::first_difference;
 use super::rules::RulesAudit;
+use super::{Fault, GapKind};
 use crate::creation::shapes_the_board;
 use crate::erased::AnyEvent;
 use crate::position::Charter;
@@ -82,6 +82,6 @@ fn check_setup(audit: &mut RulesAudit, charter: &Charter, recorded: &[Body]) -> 
         Err(other) => return Err(unsound(other.to_string())),
     };
     let cause = cause.ok_or_else(|| fault.clone())?;
-    audit.excuse(1..=length, fault, cause, false);
+    audit.excuse(1..=length, length, fault, cause, GapKind::Excused);
     Ok(())
 }

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::excuses::{Cause, Hindsight, Later};
+use super::excuses::{Cause, Hindsight, Later, request_for_dice};
 use super::meaning::{self, first_difference};
-use super::{Fault, Gap, Trail, opening};
+use super::{Fault, Gap, GapKind, Trail, opening};
 use crate::dice::Key;
 use crate::referee::Hearing;
 use crate::report::differences;
@@ -26,6 +26,12 @@ pub fn audit_rules(bodies: &[Body], keys: Option<&DiceKeys>) -> Trail {
     };
     let mut audit = RulesAudit { game, keys, trail: Trail::default(), disallowed: None };
     let fault = audit.walk(bodies).err();
+    let open = audit.game.now().timeline.last_decision.map_or(u64::MAX, |decision| decision.id);
+    for gap in
+        audit.trail.gaps.iter_mut().filter(|gap| gap.kind == GapKind::Excused && *gap.span.end() > open)
+    {
+        gap.kind = GapKind::ExcusedInOpenDecision;
+    }
     Trail { fault, ..audit.trail }
 }
 
@@ -75,10 +81,6 @@ fn is_planned(body: &Body) -> bool {
     matches!(body.game_event(), Some(GameEvent::CommandGiven { by: Some(Proxy::Plan), .. }))
 }
 
-fn asks_for_dice(body: &Body) -> bool {
-    matches!(body.game_event(), Some(GameEvent::RollRequested { .. } | GameEvent::DieDropped { .. }))
-}
-
 impl RulesAudit {
     fn walk(&mut self, bodies: &[Body]) -> Result<(), Fault> {
         if !opening::check(self, bodies)? {
@@ -121,70 +123,96 @@ impl RulesAudit {
         let (seq, now) = (self.next_seq(), self.game.now());
         let revision = recorded[0].game_event().and_then(GameEvent::revision).unwrap_or(now.revision);
         let hearing = Hearing { game: &self.game, input, keys: &self.keys, at: recorded[0].at, revision };
-        let mut today = hearing.again(None).map(|(today, _)| today);
-        if today.as_ref().is_ok_and(|today| today == recorded) {
+        if hearing.again(None).is_ok_and(|(today, _)| today == recorded) {
             self.game.extend(recorded.iter().cloned());
             return Ok(recorded.len());
         }
 
-        let (later, mut swaps) = (Later(now.errata_since(revision)), Vec::new());
-        if let Ok((swapped, Some(hindsight))) = hearing.again(Some(Hindsight::new(&later, recorded, false))) {
-            (today, swaps) = (Ok(swapped), hindsight.swaps);
-        }
-        let place = today.as_ref().map_or(Some(0), |today| first_difference(today, recorded));
+        let later = Later(now.errata_since(revision));
+        let (today, swaps, refusal) = match hearing.again(Some(Hindsight::new(&later, recorded, false))) {
+            Ok((today, hindsight)) => (today, hindsight.map(|it| it.swaps).unwrap_or_default(), None),
+            Err(refusal) => (Vec::new(), Vec::new(), Some(refusal)),
+        };
+        let place = first_difference(&today, recorded);
         let by_dice =
-            today.as_ref().ok().zip(place).and_then(|(today, place)| {
-                request_for_dice(&hearing, &later, today.get(place), recorded, place)
-            });
+            place.and_then(|place| request_for_dice(&hearing, &later, today.get(place), recorded, place));
         let agreed = place.unwrap_or(recorded.len());
         self.game.extend(recorded[..agreed].iter().cloned());
-
-        let span = seq..=seq + recorded.len() as u64 - 1;
+        self.note_wording(&today[..agreed], &recorded[..agreed]);
         for (place, event, cause) in swaps.into_iter().filter(|(place, ..)| *place < agreed) {
             let contrast =
                 self.contrast(Some(&Body { event, ..recorded[place].clone() }), recorded.get(place));
-            self.excuse(span.clone(), Fault { seq: seq + place as u64, ..contrast }, cause, true);
+            let (span, swapped) = (seq..=seq + agreed as u64 - 1, seq + place as u64);
+            self.excuse(span, swapped, Fault { seq: swapped, ..contrast }, cause, GapKind::Swap);
         }
-        if let Ok(today) = &today {
-            self.note_wording(&today[..agreed], &recorded[..agreed]);
+        if place.is_none() {
+            return Ok(agreed);
         }
-        let Some(place) = place else { return Ok(agreed) };
 
-        let (found, decision) = (recorded.get(place), self.game.now().timeline.last_decision.map(|it| it.id));
-        let (expected, refusal) = match &today {
-            Ok(today) => (today.get(place), self.broken_plan(found)),
-            Err(refusal) => (None, Some(refusal.clone())),
-        };
-        let (fault, cause) = match refusal {
-            Some(refusal) => {
-                let cause = later.refusal(&refusal.rule);
-                self.disallowed = decision.zip(cause);
-                let fault =
-                    Fault::new(self.next_seq(), format!("a refusal: {refusal}"), self.described(found));
-                (fault, cause.or_else(|| today.is_ok().then(|| later.difference(expected, found))?))
-            }
-            None => {
-                let disallowed = self.disallowed.filter(|(id, _)| Some(*id) == decision && place > 0);
-                let cause =
-                    later.difference(expected, found).or(by_dice).or(disallowed.map(|(_, cause)| cause));
-                (self.contrast(expected, found), cause)
-            }
-        };
-        let cause = cause.ok_or_else(|| fault.clone())?;
-        let unchecked = recorded[place..].iter().skip(1).take_while(|body| !is_planned(body)).count();
-        let followed = recorded.len().min(place + 1 + unchecked);
-        let is_public = [expected, found].iter().all(|body| body.is_some_and(|body| body.audience.is_none()));
-        self.excuse(seq..=seq + followed as u64 - 1, fault, cause, is_public);
-        self.game.extend(recorded[place..followed].iter().cloned());
+        let (fault, cause) = self.explain(&later, today.get(agreed), recorded.get(agreed), refusal);
+        let decision = self.game.now().timeline.last_decision.map(|decision| decision.id);
+        let disallowed = self.disallowed.filter(|(id, _)| Some(*id) == decision && agreed > 0);
+        let cause = cause.or(by_dice).or(disallowed.map(|(_, cause)| cause)).ok_or_else(|| fault.clone())?;
+        let followed = agreed + self.follow_unchecked(&recorded[agreed..]);
+        let last = seq + followed as u64 - 1;
+        self.excuse(seq..=last, last, fault, cause, GapKind::Excused);
         Ok(followed)
     }
 
-    /// Why today's rules do not give an order that the record has from a plan.
-    fn broken_plan(&self, recorded: Option<&Body>) -> Option<Refusal> {
-        match recorded?.game_event()? {
-            GameEvent::CommandGiven { seat, by: Some(Proxy::Plan), .. } => self.game.now().plan_break(*seat),
-            _ => None,
+    /// The first difference, which is at the next entry, and the erratum that excuses it if one does.
+    fn explain(
+        &mut self,
+        later: &Later,
+        expected: Option<&Body>,
+        found: Option<&Body>,
+        refusal: Option<Refusal>,
+    ) -> (Fault, Option<Cause>) {
+        let refusals = refusal.into_iter().chain(self.plan_breaks(expected, found));
+        let refusals: Vec<_> = refusals.map(|refusal| (later.refusal(&refusal.rule), refusal)).collect();
+        let refused =
+            |refusal| Fault::new(self.next_seq(), format!("a refusal: {refusal}"), self.described(found));
+        if let Some((Some(cause), refusal)) = refusals.iter().find(|(cause, _)| cause.is_some()) {
+            let fault = refused(refusal);
+            self.disallowed = self.game.now().timeline.last_decision.map(|decision| (decision.id, *cause));
+            return (fault, Some(*cause));
         }
+        let fault = match (expected, refusals.first()) {
+            (None, Some((_, refusal))) => refused(refusal),
+            _ => self.contrast(expected, found),
+        };
+        (fault, later.difference(expected, found))
+    }
+
+    /// Why today's rules would stop a plan here, or refuse the order that the record has from one.
+    fn plan_breaks(&self, expected: Option<&Body>, found: Option<&Body>) -> Vec<Refusal> {
+        match (expected.and_then(Body::game_event), found.and_then(Body::game_event)) {
+            (_, Some(GameEvent::CommandGiven { seat, command, by: Some(Proxy::Plan), .. })) => self
+                .game
+                .preview(*seat, command)
+                .err()
+                .into_iter()
+                .chain(self.game.now().plan_break(*seat))
+                .collect(),
+            (Some(GameEvent::CommandGiven { plan_break, .. }), _) => plan_break.iter().cloned().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Folds in the entries that an excused difference leaves unchecked, and gives their number. They end before the
+    /// next order from a plan. An order that leaves other seats to answer has led to nothing yet.
+    fn follow_unchecked(&mut self, recorded: &[Body]) -> usize {
+        let Some((first, rest)) = recorded.split_first() else { return 0 };
+        self.game.extend([first.clone()]);
+        let is_seats_own = matches!(
+            first.game_event(),
+            Some(GameEvent::CommandGiven { decision: Some(_), by: None | Some(Proxy::Plan), .. })
+        );
+        if is_seats_own && !self.game.now().waiting_for().is_empty() {
+            return 1;
+        }
+        let length = rest.iter().take_while(|body| !is_planned(body)).count();
+        self.game.extend(rest[..length].iter().cloned());
+        1 + length
     }
 
     pub(super) fn note_wording(&mut self, today: &[Body], recorded: &[Body]) {
@@ -193,20 +221,26 @@ impl RulesAudit {
         }
     }
 
-    /// Leaves a span unchecked, for a difference that an erratum explains.
+    /// Makes a command's `span` unchecked, for a difference that an erratum excuses up to entry `last`.
     pub(super) fn excuse(
         &mut self,
         span: RangeInclusive<u64>,
+        last: u64,
         difference: Fault,
         cause: Cause,
-        is_public: bool,
+        kind: GapKind,
     ) {
         let (Fault { seq, expected, found }, Cause { erratum, rule }) = (difference, cause);
-        let reason = format!(
+        let mut reason = format!(
             "Entry {seq} is from before revision {} corrected {rule}. Today's rules give: {expected}. The record has: {found}",
             erratum.revision
         );
-        self.trail.gaps.push(Gap { span, reason, is_erratum: true, is_public });
+        if last > seq {
+            let is_the_end = self.game.now().result().is_some() && self.game.now().seq() == last;
+            let result = if is_the_end { ", and nor can the game's result" } else { "" };
+            reason += &format!(". What follows up to entry {last} cannot be checked{result}");
+        }
+        self.trail.gaps.push(Gap { span, reason, kind });
     }
 
     /// What today's rules write at the next entry, and what the record has there.
@@ -224,26 +258,4 @@ impl RulesAudit {
     pub(super) fn described(&self, body: Option<&Body>) -> String {
         body.map_or_else(|| "no further entry".to_owned(), |body| self.game.now().text(body))
     }
-}
-
-/// A stage that runs out of entered dice writes only its request for more, which cites none of the ruleset's rules.
-/// So this looks at what that stage goes on to write, by today's rules, when it has all the dice that it wants.
-fn request_for_dice(
-    hearing: &Hearing<'_>,
-    later: &Later,
-    expected: Option<&Body>,
-    recorded: &[Body],
-    place: usize,
-) -> Option<Cause> {
-    let asked_then = match recorded.last()?.game_event() {
-        Some(GameEvent::RollRequested { stage, .. }) if recorded[place..].iter().all(asks_for_dice) => {
-            Some(stage)
-        }
-        _ if expected.is_some_and(asks_for_dice) => None,
-        _ => return None,
-    };
-    let (today, hindsight) = hearing.again(Some(Hindsight::new(later, recorded, true))).ok()?;
-    let (stage, written) = hindsight?.stages.into_iter().find(|(_, written)| written.contains(&place))?;
-    let is_that_stage = written.start == place && asked_then.is_none_or(|then| then == stage);
-    today[written].iter().filter(|_| is_that_stage).find_map(|body| later.request_for_dice(body))
 }

@@ -51,7 +51,7 @@ impl Misread {
 
     #[cold]
     pub(super) fn in_field(self, key: &str) -> Self {
-        Self(Box::new(self.0.within(key)))
+        Self(Box::new(self.0.within(&key.replace(APART, "\u{fffd}"))))
     }
 
     #[cold]
@@ -80,6 +80,7 @@ impl Misread {
     }
 }
 
+#[doc(hidden)]
 impl From<Misread> for Malformed {
     fn from(fault: Misread) -> Self {
         *fault.0

@@ -93,11 +93,13 @@ impl<'de> Reader<'de> {
         }
     }
 
-    /// A struct can also be written as the list of its fields, and the setups that games have stored may do so.
+    /// A struct can also be the list of its fields, after a variant's `type`. Setups are stored as they were sent, and some
+    /// languages write an empty object as `[]`.
     fn fields(self, names: Names) -> Read<Fields<'de>> {
+        let tag = usize::from(self.is_variant);
         let (named, listed): (&[_], &[_]) = match self.value {
             Value::Object(fields) => (fields.as_vec(), &[]),
-            Value::Array(items) if (1..=names.len()).contains(&items.len()) => (&[], items),
+            Value::Array(items) if items.len() - tag <= names.len() => (&[], &items[tag..]),
             _ => return Err(self.is_not("an object")),
         };
         Ok(Fields {
@@ -111,7 +113,12 @@ impl<'de> Reader<'de> {
 
     fn variant(self, name: &str) -> Read<Variant<'de>> {
         if name == TAGGED {
-            return Ok(Variant { name: self.tag()?, content: Self { is_variant: true, ..self }, key: "" });
+            let first = self.value.as_array().and_then(|items| items.first()?.as_str());
+            return Ok(Variant {
+                name: first.map_or_else(|| self.tag(), Ok)?,
+                content: Self { is_variant: true, ..self },
+                key: "",
+            });
         }
         match self.value {
             Value::Str(name) => Ok(Variant { name, content: self.part(&Value::Null), key: "" }),
@@ -317,7 +324,9 @@ impl<'de> VariantAccess<'de> for Variant<'de> {
     type Error = Misread;
 
     fn unit_variant(self) -> Read<()> {
-        let is_bare = self.content.is_variant || self.content.value.is_null();
+        let is_bare = self.content.is_variant
+            || self.content.value.is_null()
+            || self.content.value.as_object().is_some_and(|fields| fields.is_empty());
         if is_bare { Ok(()) } else { Err(self.locate(self.content.is_not("null"))) }
     }
 

@@ -10,7 +10,7 @@ use super::{Malformed, Reader};
 /// # Errors
 /// When it is not one.
 pub fn read<T: DeserializeOwned>(json: &serde_json::Value) -> Result<T, Malformed> {
-    Ok(T::deserialize(Reader::new(&json.into()))?)
+    Ok(T::deserialize(Reader::new(&borrowed(json)))?)
 }
 
 /// Reads the names and values of a query string as a `T`.
@@ -18,12 +18,17 @@ pub fn read<T: DeserializeOwned>(json: &serde_json::Value) -> Result<T, Malforme
 /// # Errors
 /// When they are not one.
 pub fn read_query<T: DeserializeOwned>(pairs: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<T, Malformed> {
-    let fields = pairs.iter().map(|(name, text)| (name.as_ref(), text.as_ref().into())).collect();
-    Ok(T::deserialize(Reader::of_query(&Value::Object(fields)))?)
+    let fields: Vec<_> = pairs.iter().map(|(name, text)| (name.as_ref(), text.as_ref().into())).collect();
+    Ok(T::deserialize(Reader::of_query(&Value::Object(fields.into())))?)
 }
 
 pub(crate) fn read_text<T: DeserializeOwned>(text: &str) -> Result<T, Malformed> {
     Ok(T::deserialize(Reader::new(&parse(text)?))?)
+}
+
+/// Not by `From`, which looks through an object's earlier keys for each new one.
+fn borrowed(json: &serde_json::Value) -> Value<'_> {
+    serde::Deserialize::deserialize(json).expect("JSON can be read as JSON")
 }
 
 fn parse(text: &str) -> Result<Value<'_>, Malformed> {
@@ -81,6 +86,15 @@ mod tests {
     fn a_struct_may_be_the_list_of_its_fields() {
         assert_eq!(read(&json!([3, -4])), Ok(Hex::new(3, -4)));
         assert!(read::<Hex>(&json!([3, -4, 1])).is_err());
+        assert_eq!(read(&json!(["move", 1, 2])), Ok(Order::Move { hexes: 1, speed: 2 }));
+        assert_eq!(read(&json!(["go", 1, 2])), Ok(Order::Go(Hex::new(1, 2))));
+
+        #[derive(Debug, PartialEq, Deserialize)]
+        struct Optional {
+            #[serde(default)]
+            speed: u8,
+        }
+        assert_eq!(read(&json!([])), Ok(Optional { speed: 0 }));
     }
 
     #[test]

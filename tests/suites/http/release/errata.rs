@@ -1,5 +1,7 @@
 //! The first release's games under today's errata: honest ones are never `failed`, and forged ones still are.
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
@@ -28,6 +30,18 @@ static OLD: LazyLock<Exports> = LazyLock::new(|| {
         speed_drop: export("speed-drop-finished"),
         plain: export("plain-duel-finished"),
     }
+});
+
+/// The exports of `0.1.0-edges.tar.xz`, by name.
+static EDGES: LazyLock<BTreeMap<String, Vec<Value>>> = LazyLock::new(|| {
+    let (archive, unpacked) = (super::folder().join("0.1.0-edges.tar.xz"), tempfile::tempdir().unwrap());
+    super::run("tar", &["-xJf", archive.to_str().unwrap()], unpacked.path());
+    let paths = fs::read_dir(unpacked.path()).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| {
+            (path.file_stem().unwrap().display().to_string(), lines_of(&fs::read_to_string(path).unwrap()))
+        })
+        .collect()
 });
 
 /// The first entry after `seq` whose event fits a pattern.
@@ -181,4 +195,28 @@ fn a_dispute_is_unchecked_only_if_it_spans_the_command_that_met_the_erratum() {
         rules(full)["verdict"] == "unchecked" && rules(full)["caveats"][0].as_str().unwrap().contains(FADING)
     );
     assert_eq!(rules(next)["verdict"], "ok");
+}
+
+#[test]
+fn no_honest_game_at_the_edge_of_an_erratum_fails() {
+    assert_eq!(EDGES.len(), 9);
+    for (name, lines) in &*EDGES {
+        let rules = audit(lines)["rules"].take();
+        assert_eq!(rules["verdict"], if name == "empty-list" { "ok" } else { "unchecked" }, "{name}");
+        assert_eq!(rules.to_string().contains("fleet.cloak.reversing"), name.starts_with("twice"), "{name}");
+    }
+}
+
+#[test]
+fn an_order_that_is_now_refused_excuses_nothing_until_its_decision_is_carried_out() {
+    let lines = &EDGES["twice-by-hand-fair"];
+    let switch = json!({ "command": { "actions": { "0": { "action": { "type": "switch_cloak" } } } } });
+    let third = (0..3).fold(0, |after, _| find(lines, after, switch.clone()));
+    let ending = find(lines, third, json!({ "type": "game_finished" }));
+    caught(&forged(lines, |lines| _ = lines.drain(third + 1..ending - 1)), third + 1);
+
+    let server = Server::start();
+    let imported = server.send("POST", "/v1/games/import", file_of(lines).as_bytes()).unwrap().ok();
+    let forks = format!("/v1/games/{}/forks", imported["id"].as_str().unwrap());
+    server.post(&forks, &json!({ "seq": ending })).problem(403, "forbidden");
 }

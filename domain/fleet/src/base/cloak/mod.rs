@@ -289,11 +289,6 @@ impl Act for Action {
         let last = if on { state.last_on } else { state.last_off };
         let is_first = !last.is_some_and(|moment| battle.is_this_turn(moment));
         require!(is_first, "fleet.cloak", "A cloak is switched {} only once a turn", word(on));
-        require!(
-            !(state.reversed && state.is_fading()),
-            "fleet.cloak.reversing",
-            "{unit} has already turned this fade back, and must finish it"
-        );
         if on {
             require!(
                 !unit.sealed.line(LINE).is_zero(),
@@ -302,6 +297,11 @@ impl Act for Action {
             );
             battle.permits(unit, Attempt::Cloak)?;
         }
+        require!(
+            !(state.reversed && state.is_fading()),
+            "fleet.cloak.reversing",
+            "{unit} has already turned this fade back, and must finish it"
+        );
         Ok(())
     }
 

@@ -21,7 +21,7 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--quiet", "--bin", "umpire", "--message-format", "json"]);
     // With any test named, Cargo gives the dependencies the features that `cargo test` did, and builds none again.
-    cargo.args(if cfg!(debug_assertions) { &["--test", "chain"][..] } else { &["--release"] });
+    cargo.args(if cfg!(debug_assertions) { &["--test", "binary"][..] } else { &["--release"] });
     let output = cargo.current_dir(crate::root()).stderr(Stdio::inherit()).output().unwrap();
     assert!(output.status.success(), "umpire does not build");
     let mut messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();

@@ -128,8 +128,8 @@ fn a_changed_result_is_unchecked_there_and_nowhere_else(how: &str) {
     assert_eq!(whole(&forged).seq, Some(later as u64));
 }
 
-fn an_order_that_is_now_refused_is_unchecked_with_what_came_of_it() {
-    let entries = played_with("disruptor", "by hand");
+fn an_order_that_is_now_refused_is_unchecked_with_what_came_of_it(how: &str) {
+    let entries = played_with("disruptor", how);
     let finding = whole(&entries);
     assert_eq!(finding.verdict, Verdict::Unchecked, "{finding:?}");
     assert!(
@@ -185,7 +185,8 @@ fn main() -> ExitCode {
         .map(|how| trial!(a_changed_result_is_unchecked_there_and_nowhere_else, how))
         .into_iter()
         .chain([
-            trial!(an_order_that_is_now_refused_is_unchecked_with_what_came_of_it),
+            trial!(an_order_that_is_now_refused_is_unchecked_with_what_came_of_it, "by hand"),
+            trial!(an_order_that_is_now_refused_is_unchecked_with_what_came_of_it, "by plan"),
             trial!(a_live_audit_says_nothing_of_a_sealed_order_that_is_now_refused),
             trial!(a_change_with_no_erratum_fails_even_if_the_record_cites_one),
             trial!(an_erratum_excuses_nothing_that_was_judged_after_it),

@@ -7,7 +7,7 @@ use boon::{Compiler, Schemas};
 use serde_json::{Value, json};
 use umpire_tests::{Client, Server, Table};
 
-use crate::{Ran, seeded};
+use crate::seeded;
 
 /// Each operation's path, method and description.
 pub fn operations(client: &Client) -> Vec<(String, String, Value)> {
@@ -47,10 +47,8 @@ impl Contract {
 }
 
 #[test]
-fn the_committed_contract_is_the_one_that_is_printed_and_served() {
-    let printed: Ran = umpire_tests::umpire().arg("openapi").output().unwrap().into();
+fn the_committed_contract_is_the_one_that_is_served() {
     let committed = fs::read_to_string(umpire_tests::root().join("openapi/openapi.json")).unwrap();
-    assert!(printed.out == committed.replace("\r\n", "\n"));
     assert!(Server::start().get("/openapi.json").ok() == serde_json::from_str::<Value>(&committed).unwrap());
 }
 

@@ -7,17 +7,20 @@
 
 use crate::board::{Board, StageIndex};
 use crate::wire::View;
-use crate::{Ruleset, Viewer};
+use crate::{Ruleset, Viewer, library};
+
+const LISTED: &str = "a program that lists a ruleset lists those that it draws on";
 
 /// The state of another ruleset, held by a host.
-pub struct Guest<'a>(&'a dyn Board);
+pub struct Guest<'a>(pub(crate) &'a dyn Board);
 
 /// The same, for the kernel to fold entries into and to play.
 pub struct GuestMut<'a>(pub(crate) &'a mut dyn Board);
 
 impl<'a> Guest<'a> {
-    pub fn of(state: &'a impl Ruleset) -> Self {
-        Self(state)
+    /// It goes by way of the guest's rulebook, so that the guest's rules are not compiled again in the host's crate.
+    pub fn of<R: Ruleset>(state: &'a R) -> Self {
+        library::rulebook(R::ID).and_then(|rulebook| rulebook.guest(state)).expect(LISTED)
     }
 
     /// What a game of its own would show, for the host to put in its view.
@@ -32,7 +35,7 @@ impl<'a> Guest<'a> {
 }
 
 impl<'a> GuestMut<'a> {
-    pub fn of(state: &'a mut impl Ruleset) -> Self {
-        Self(state)
+    pub fn of<R: Ruleset>(state: &'a mut R) -> Self {
+        library::rulebook(R::ID).and_then(|rulebook| rulebook.guest_mut(state)).expect(LISTED)
     }
 }

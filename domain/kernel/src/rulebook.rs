@@ -1,5 +1,6 @@
 //! What a ruleset offers outside any game: scenarios, designs, odds, and the checking of a setup.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock};
@@ -14,8 +15,8 @@ use crate::wire::{
     self, Design, Malformed, Misread, OddsQuery, Reader, Setup, SetupDraft, Subject, ToSchema, Vocabulary,
 };
 use crate::{
-    Audience, Bounds, Cast, Flaw, Flaws, Game, GameEvent, Odds, Refusal, Ruleset, ServiceEntry, SideId,
-    UnitId, Viewer, data, errata, library, rulesets,
+    Audience, Bounds, Cast, Flaw, Flaws, Game, GameEvent, Guest, GuestMut, Odds, Refusal, Ruleset,
+    ServiceEntry, SideId, UnitId, Viewer, data, errata, library, rulesets,
 };
 
 /// More than any setup has units.
@@ -60,6 +61,9 @@ pub trait Rulebook: Sync {
     fn odds(&self, query: &OddsQuery) -> Result<Odds, Rejection>;
     fn prepare(&self, draft: &SetupDraft, swaps: &BTreeMap<UnitId, String>) -> Result<Prepared, Rejection>;
     fn open(&self, setup: &Setup) -> Result<Opened, Malformed>;
+    /// `None` unless the state is its own.
+    fn guest<'a>(&self, state: &'a dyn Any) -> Option<Guest<'a>>;
+    fn guest_mut<'a>(&self, state: &'a mut dyn Any) -> Option<GuestMut<'a>>;
 }
 
 /// A checked setup, each side's sealed part of it, and the referee's copy of what was sent.
@@ -158,6 +162,14 @@ impl<R: Ruleset> Rulebook for Rules<R> {
             .chain([for_referee])
             .collect();
         Ok(Prepared { setup: Setup(wire::tagged(R::ID, &setup)), sealed })
+    }
+
+    fn guest<'a>(&self, state: &'a dyn Any) -> Option<Guest<'a>> {
+        Some(Guest(state.downcast_ref::<R>()?))
+    }
+
+    fn guest_mut<'a>(&self, state: &'a mut dyn Any) -> Option<GuestMut<'a>> {
+        Some(GuestMut(state.downcast_mut::<R>()?))
     }
 
     fn open(&self, setup: &Setup) -> Result<Opened, Malformed> {

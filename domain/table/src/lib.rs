@@ -236,8 +236,7 @@ impl Ruleset for Table {
 
     fn apply(&mut self, event: &Event) {
         if let Event::Own(Staging::TargetSetOut { setup }) = event {
-            self.target =
-                wire::read(&wire::untagged(&setup.0)).ok().map(fleet::Battle::with_every_supplement);
+            self.target = fleet::Battle::at_a_table(setup);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use umpire_kernel::{Score, Viewer};
+use umpire_kernel::{Score, Viewer, wire};
 
 use crate::base::boarding_conversion::{ActionView, BoardingActions};
 use crate::core::in_play::Supplements;
@@ -50,9 +50,9 @@ impl Battle {
         Self::with(setup, supplements)
     }
 
-    /// A battle whose ships may be hit by weapons that its setup lacks, as they are at a real table.
-    pub fn with_every_supplement(setup: Setup) -> Self {
-        Self::with(setup, Supplements::all())
+    /// A real table's target, which has every supplement, since it may be hit by weapons that its setup lacks.
+    pub fn at_a_table(setup: &wire::Setup) -> Option<Self> {
+        Some(Self::with(wire::read(&wire::untagged(&setup.0)).ok()?, Supplements::all()))
     }
 
     fn with(setup: Setup, supplements: Supplements) -> Self {

@@ -202,7 +202,11 @@ fn no_honest_game_at_the_edge_of_an_erratum_fails() {
     assert_eq!(EDGES.len(), 9);
     for (name, lines) in &*EDGES {
         let rules = audit(lines)["rules"].take();
-        assert_eq!(rules["verdict"], if ["empty-list", "unpaid-plan-fair"].contains(&&**name) { "ok" } else { "unchecked" }, "{name}");
+        assert_eq!(
+            rules["verdict"],
+            if ["empty-list", "unpaid-plan-fair"].contains(&&**name) { "ok" } else { "unchecked" },
+            "{name}"
+        );
         assert_eq!(rules.to_string().contains("fleet.cloak.reversing"), name.starts_with("twice"), "{name}");
     }
 }

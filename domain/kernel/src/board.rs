@@ -191,7 +191,7 @@ impl<R: Ruleset> Board for R {
         let menu = legal_menu(self, question::<R>(stage)?, seat);
         Some(Offer {
             choices: menu.choices.into_iter().map(|(group, order)| (group, AnyCommand::new(order))).collect(),
-            options: menu.options.map(|options| Arc::new(options) as AnyOptions),
+            options: menu.options.map(AnyOptions::new),
         })
     }
 

@@ -8,6 +8,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use crate::wire::{self, Misread, Reader, Subject};
 use crate::{Cast, GameCommand, GameEvent, Narrate, library};
@@ -155,7 +156,22 @@ impl<'de> Deserialize<'de> for AnySecret {
 }
 
 /// A decision's whole space of orders, which is only ever written.
-pub(crate) type AnyOptions = Arc<dyn erased_serde::Serialize + Send + Sync>;
+///
+/// It is the bulk of a large prompt, so its ruleset writes it as text with no erased serialiser in between.
+#[derive(Clone)]
+pub(crate) struct AnyOptions(Arc<dyn Fn() -> serde_json::Result<Box<RawValue>> + Send + Sync>);
+
+impl AnyOptions {
+    pub(crate) fn new(options: impl Serialize + Send + Sync + 'static) -> Self {
+        Self(Arc::new(move || serde_json::value::to_raw_value(&options)))
+    }
+}
+
+impl Serialize for AnyOptions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.0)().map_err(serde::ser::Error::custom)?.serialize(serializer)
+    }
+}
 
 /// Anything that a seat can send.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
